@@ -1,0 +1,24 @@
+"""A board as plain text."""
+
+from gomoku_fast._core.linked_board import LinkedBoard
+from gomoku_fast._core.notation import column_name
+from gomoku_fast._core.stone import Stone
+
+SYMBOLS = {None: ".", Stone.BLACK: "X", Stone.WHITE: "O"}
+
+
+def draw_board(board: LinkedBoard) -> str:
+    """The board with its coordinates. [X] marks the last move, and (X) a winning line."""
+    marks = dict.fromkeys(board.winning_cells, "({})")
+    marks.update(dict.fromkeys(board.moves[-1:], "[{}]"))
+    margin = len(str(board.rows))
+    gap = " " if len(column_name(board.cols - 1)) > 2 else ""
+    letters = gap.join(f"{column_name(col):>2} "[:3] for col in range(board.cols))
+    lines = [f"{'':{margin}} {letters}".rstrip()]
+    for row in reversed(range(board.rows)):
+        cells = gap.join(
+            marks.get((row, col), " {} ").format(SYMBOLS[board[row, col]])
+            for col in range(board.cols)
+        )
+        lines.append(f"{row + 1:>{margin}} {cells} {row + 1}")
+    return "\n".join([*lines, lines[0]])

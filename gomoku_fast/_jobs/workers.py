@@ -1,0 +1,79 @@
+"""The one thread runner. Native work runs on workers, so the caller's thread hears Ctrl-C."""
+
+import threading
+from collections.abc import Callable
+from queue import Empty, SimpleQueue
+from typing import TypeAlias, TypeVar
+
+from gomoku_fast._core.control import Control
+
+T = TypeVar("T")
+
+Progress: TypeAlias = Callable[[float], object]
+"""Called on the caller's thread with the share of a job that is done, from 0 to 1."""
+
+_TICK_SECONDS = 0.1
+
+
+def run_workers(
+    control: Control,
+    work: Callable[[int], T],
+    threads: int = 1,
+    tick: Callable[[], object] | None = None,
+) -> list[T]:
+    """The results of `work(0)` to `work(threads - 1)`, each run on a thread of its own.
+
+    Meanwhile `tick` is called ten times a second. The first exception, whether from a worker,
+    from `tick` or from a signal, stops the job and is raised once all workers have ended.
+    """
+    outcomes: SimpleQueue[BaseException | None] = SimpleQueue()
+    results: dict[int, T] = {}
+
+    def serve(number: int) -> None:
+        try:
+            results[number] = work(number)
+            outcomes.put(None)
+        except BaseException as error:
+            outcomes.put(error)
+
+    workers = [threading.Thread(target=serve, args=(n,), daemon=True) for n in range(threads)]
+    control.reset_tickets()
+    try:
+        _start(workers)
+        _await_outcomes(outcomes, threads, tick)
+    except BaseException:
+        control.stop()
+        raise
+    finally:
+        for worker in filter(threading.Thread.is_alive, workers):
+            worker.join()
+    return [results[number] for number in range(threads)]
+
+
+def _start(workers: list[threading.Thread]) -> None:
+    """Start the threads; the system refuses one when it has no room for the stack."""
+    try:
+        for worker in workers:
+            worker.start()
+    except RuntimeError as error:
+        raise MemoryError("the system refused to start a thread") from error
+
+
+def _await_outcomes(
+    outcomes: SimpleQueue[BaseException | None], pending: int, tick: Callable[[], object] | None
+) -> None:
+    """Wait until all workers have reported, and raise the first failure."""
+    while pending:
+        try:
+            error = outcomes.get(timeout=_TICK_SECONDS)
+        except Empty:
+            error = None
+        else:
+            pending -= 1
+        if error is not None:
+            try:
+                raise error
+            finally:
+                del error  # a cycle through this frame would keep the job's buffers alive
+        if tick is not None:
+            tick()

@@ -1,0 +1,1 @@
+"""What the front ends of both games share: questions, progress, numbers and exit statuses."""

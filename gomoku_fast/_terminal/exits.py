@@ -1,0 +1,78 @@
+"""Runs a command, and turns each way it can end into a message and an exit status."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import click
+
+from gomoku_fast._core.errors import (
+    BudgetExceeded,
+    MemoryBudgetExceeded,
+    OutsideFailure,
+    TimeLimitExceeded,
+)
+from gomoku_fast._terminal.dialogue import Leave
+from gomoku_fast._terminal.text import printable
+
+DONE, OUTSIDE_FAILURE, BAD_INPUT, OVER_BUDGET, INTERRUPTED = 0, 1, 2, 3, 130
+
+_FLAG_TO_RAISE = {MemoryBudgetExceeded: "--memory", TimeLimitExceeded: "--time-limit"}
+
+
+def run(command: click.Command, name: str, arguments: Sequence[str] | None = None) -> NoReturn:
+    """Run `command` as the program `name`, and exit."""
+    for stream, errors in ((sys.stdin, "replace"), (sys.stdout, "replace")):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=errors)
+    try:
+        status = _status_of(command, name, sys.argv[1:] if arguments is None else arguments)
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = DONE
+    except KeyboardInterrupt:
+        click.echo("\nInterrupted.", err=True)
+        status = INTERRUPTED
+    sys.exit(status)
+
+
+def _status_of(command: click.Command, name: str, arguments: Sequence[str]) -> int:
+    """The exit status of the command, with any failure explained on standard error."""
+    try:
+        with command.make_context(name, list(arguments)) as context:
+            command.invoke(context)
+        sys.stdout.flush()
+    except (Leave, click.exceptions.Exit) as ending:
+        return int(getattr(ending, "exit_code", DONE))
+    except click.ClickException as error:
+        error.message = printable(error.message)
+        error.show()
+        return error.exit_code
+    except (BudgetExceeded, MemoryError) as error:
+        return _fail(_with_advice(error, command, arguments), OVER_BUDGET)
+    except ValueError as error:
+        return _fail(str(error), BAD_INPUT)
+    except BrokenPipeError:
+        raise
+    except (OutsideFailure, OSError) as error:
+        return _fail(str(error), OUTSIDE_FAILURE)
+    return DONE
+
+
+def _with_advice(error: Exception, command: click.Command, arguments: Sequence[str]) -> str:
+    """The error, and the flag that would allow more if the command that was run has it."""
+    message = str(error) or "the system has no more memory"
+    if isinstance(command, click.Group) and arguments:
+        command = command.commands.get(arguments[0], command)
+    flag = _FLAG_TO_RAISE.get(type(error))  # type: ignore[arg-type]
+    if any(flag in parameter.opts for parameter in command.params):
+        return f"{message}\nA larger {flag} allows more."
+    return message
+
+
+def _fail(message: str, status: int) -> int:
+    """Print an error."""
+    click.echo("Error: " + "\n".join(map(printable, message.split("\n"))), err=True)
+    return status

@@ -1,0 +1,49 @@
+"""Flags that mean the same on every command of both games."""
+
+import json
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import click
+
+from gomoku_fast._jobs.budget import DEFAULT_TIME_LIMIT, MAX_THREADS
+
+Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+HELP_SETTINGS = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
+
+json_option: Decorator = click.option(
+    "--json", "as_json", is_flag=True, help="Print the result as JSON."
+)
+seed_option: Decorator = click.option(
+    "--seed", type=int, help="Make the random choices repeatable."
+)
+threads_option: Decorator = click.option(
+    "--threads",
+    type=click.IntRange(1, MAX_THREADS),
+    metavar="N",
+    help="Threads to use.  [default: all cores]",
+)
+memory_option: Decorator = click.option(
+    "--memory",
+    metavar="SIZE",
+    help="Memory budget, such as 500M or 4G.  [default: 3/4 of what is free]",
+)
+time_limit_option: Decorator = click.option(
+    "--time-limit",
+    type=click.FloatRange(0, min_open=True),
+    default=DEFAULT_TIME_LIMIT,
+    metavar="SECONDS",
+    help="Give up after this long.  [default: one hour]",
+)
+
+
+def examples(*commands: str) -> str:
+    """The end of a command's help: example commands, which click leaves unwrapped."""
+    heading = "Examples:" if len(commands) > 1 else "Example:"
+    return "\n".join(["\b", heading, *(f"  {command}" for command in commands)])
+
+
+def print_json(fields: dict[str, Any]) -> None:
+    """Print a command's result under --json."""
+    click.echo(json.dumps(fields, indent=2, allow_nan=False))

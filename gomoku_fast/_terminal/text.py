@@ -1,0 +1,64 @@
+"""Text and numbers on their way to a terminal."""
+
+import math
+import unicodedata
+from decimal import MAX_EMAX, Context, Decimal
+
+# Control codes, surrogates and line separators, and the characters that reverse a line.
+_UNSAFE_CATEGORIES = frozenset({"Cc", "Cs", "Zl", "Zp"})
+_DIRECTION_CODES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+_ROUNDED_FROM = 10**15
+
+
+def printable(text: str) -> str:
+    """`text` as typed, in any script, with control codes written out as escapes."""
+    return "".join(
+        char.encode("unicode_escape").decode()
+        if char in _DIRECTION_CODES or unicodedata.category(char) in _UNSAFE_CATEGORIES
+        else char
+        for char in text
+    )
+
+
+def digits(number: int) -> str:
+    """All decimal digits, also beyond the 4300 that str() allows."""
+    return str(Decimal(number))
+
+
+def grouped(number: int) -> str:
+    """All decimal digits, with thousands separators."""
+    return f"{Decimal(number):,}"
+
+
+def rounded(number: int) -> str:
+    """Four significant digits, such as 1.020e40."""
+    return f"{Context(prec=4, Emax=MAX_EMAX).create_decimal(number):.3e}".replace("e+", "e")
+
+
+def short_count(number: int) -> str:
+    """A count for a table: exact while it is short, and otherwise rounded and marked with ~."""
+    return grouped(number) if number < _ROUNDED_FROM else "~" + rounded(number)
+
+
+def full_count(number: int) -> str:
+    """An exact count, followed by its rounded form if it is huge."""
+    return grouped(number) + (f" (about {rounded(number)})" if number >= _ROUNDED_FROM else "")
+
+
+def plural(number: int, noun: str) -> str:
+    """Such as "1 move" or "1,024 moves"."""
+    return f"{grouped(number)} {noun}{'' if number == 1 else 's'}"
+
+
+def table(rows: list[list[str]]) -> str:
+    """Rows of ASCII cells in right-aligned columns."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.rjust, row, widths)) for row in rows)
+
+
+def percent(part: int, whole: int) -> str:
+    """A share of two integers of any size. It says 0% or 100% only if that is exact."""
+    share = 100 * part / whole
+    if part in (0, whole):
+        return f"{math.floor(share)}%"
+    return "<0.01%" if share < 0.01 else ">99.99%" if share > 99.99 else f"{share:.2f}%"

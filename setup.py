@@ -1,0 +1,55 @@
+"""Compiles every .pyx under csrc/ into the module with the same dotted path."""
+
+import os
+import sys
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+SOURCES = Path("csrc")
+
+# A list such as "address,undefined" makes a checked build; see `make sanitize`.
+SANITIZERS = os.environ.get("GOMOKU_FAST_SANITIZE", "")
+
+DIRECTIVES = {
+    "language_level": 3,
+    "auto_pickle": False,
+    "autotestdict": False,
+    "boundscheck": bool(SANITIZERS),
+    "wraparound": False,
+    "cdivision": True,
+}
+
+
+def compiler_flags() -> list[str]:
+    """-O2, because gcc 12 at -O3 miscompiled a recursion over small structs."""
+    if sys.platform == "win32":
+        return ["/O2"]
+    if SANITIZERS:
+        return ["-O1", "-g1", "-fno-wrapv", f"-fsanitize={SANITIZERS}", "-fno-sanitize-recover=all"]
+    return ["-O2", "-g0"]
+
+
+def extension(source: Path) -> Extension:
+    """The extension module for one .pyx file."""
+    return Extension(
+        ".".join(source.relative_to(SOURCES).with_suffix("").parts),
+        [source.as_posix()],
+        include_dirs=[str(SOURCES)],
+        depends=[header.as_posix() for header in sorted(SOURCES.rglob("*.h"))],
+        extra_compile_args=compiler_flags(),
+        extra_link_args=[f"-fsanitize={SANITIZERS}"] if SANITIZERS else [],
+    )
+
+
+setup(
+    ext_modules=cythonize(
+        [extension(source) for source in sorted(SOURCES.rglob("*.pyx"))],
+        include_path=[str(SOURCES)],
+        # Cython does not notice changed directives, so each set has its own folder.
+        build_dir="build/checked" if SANITIZERS else "build/cython",
+        compiler_directives=DIRECTIVES,
+    ),
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)

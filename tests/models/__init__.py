@@ -1,0 +1,1 @@
+"""Naive pure-Python models of both games: the oracles."""
