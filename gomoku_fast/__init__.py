@@ -10,6 +10,9 @@ from gomoku_fast._core.errors import (
 )
 from gomoku_fast._core.stone import Stone
 from gomoku_fast._move_stack import MoveStack
+from gomoku_fast._records.loading import load
+from gomoku_fast._records.record import RecordError
+from gomoku_fast._records.saving import save
 
 __version__ = "1.0.0"
 
@@ -20,6 +23,9 @@ __all__ = [
     "MoveError",
     "MoveStack",
     "OutsideFailure",
+    "RecordError",
     "Stone",
     "UnreadableMove",
+    "load",
+    "save",
 ]

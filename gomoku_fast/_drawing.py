@@ -1,4 +1,7 @@
-"""A board as plain text."""
+"""A board as text."""
+
+from collections.abc import Callable
+from typing import TypeAlias
 
 from gomoku_fast._core.linked_board import LinkedBoard
 from gomoku_fast._core.notation import column_name
@@ -6,8 +9,11 @@ from gomoku_fast._core.stone import Stone
 
 SYMBOLS = {None: ".", Stone.BLACK: "X", Stone.WHITE: "O"}
 
+Paint: TypeAlias = Callable[[str, tuple[int, int]], str]
+"""Given the text of a cell and its (row, col), returns what to print for it."""
 
-def draw_board(board: LinkedBoard) -> str:
+
+def draw_board(board: LinkedBoard, paint: Paint = lambda text, cell: text) -> str:
     """The board with its coordinates. [X] marks the last move, and (X) a winning line."""
     marks = dict.fromkeys(board.winning_cells, "({})")
     marks.update(dict.fromkeys(board.moves[-1:], "[{}]"))
@@ -17,7 +23,7 @@ def draw_board(board: LinkedBoard) -> str:
     lines = [f"{'':{margin}} {letters}".rstrip()]
     for row in reversed(range(board.rows)):
         cells = gap.join(
-            marks.get((row, col), " {} ").format(SYMBOLS[board[row, col]])
+            paint(marks.get((row, col), " {} ").format(SYMBOLS[board[row, col]]), (row, col))
             for col in range(board.cols)
         )
         lines.append(f"{row + 1:>{margin}} {cells} {row + 1}")

@@ -1,0 +1,60 @@
+"""A game on the screen. Colour only adds emphasis: the text says everything without it."""
+
+import click
+
+from gomoku_fast._board import Board
+from gomoku_fast._core.notation import cell_name
+from gomoku_fast._core.stone import Stone
+from gomoku_fast._drawing import SYMBOLS, draw_board
+from gomoku_fast._terminal.text import plural
+
+_COLOURS = {Stone.BLACK: "red", Stone.WHITE: "cyan"}  # legible on dark and light backgrounds
+
+
+def side_name(stone: Stone) -> str:
+    """Such as "Black (X)"."""
+    return click.style(f"{stone.value.title()} ({SYMBOLS[stone]})", fg=_COLOURS[stone], bold=True)
+
+
+def board_text(board: Board) -> str:
+    """The board in colour, with the last move and a winning line in reverse."""
+    marked = {*board.winning_cells, *board.moves[-1:]}
+
+    def paint(text: str, cell: tuple[int, int]) -> str:
+        if (stone := board[cell]) is None:
+            return text
+        return click.style(text, fg=_COLOURS[stone], bold=True, reverse=cell in marked or None)
+
+    return draw_board(board, paint)
+
+
+def last_move_text(board: Board) -> str:
+    """The number of moves made, and the last of them."""
+    made = f"{plural(board.move_count, 'move')} made."
+    if not board.move_count:
+        return made
+    return f"{made} {side_name(board.turn.opponent)} played {cell_name(*board.moves[-1])}."
+
+
+def state_text(board: Board) -> str:
+    """Who has won, or whose turn it is."""
+    moves = plural(board.move_count, "move")
+    if board.winner is not None:
+        line = " ".join(cell_name(*cell) for cell in sorted(board.winning_cells, key=_by_column))
+        return (
+            click.style(f"{board.winner.value.title()} wins", bold=True)
+            + f" after {moves}: {line}."
+        )
+    if board.is_over:
+        return click.style("It is a draw", bold=True) + f": the board is full after {moves}."
+    return f"{side_name(board.turn)} is to move."
+
+
+def _by_column(cell: tuple[int, int]) -> tuple[int, int]:
+    """Sorts cells from left to right."""
+    return cell[1], cell[0]
+
+
+def moves_text(board: Board) -> str:
+    """The moves so far, as --moves reads them."""
+    return " ".join(cell_name(*move) for move in board.moves)

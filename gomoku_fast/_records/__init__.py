@@ -1,0 +1,1 @@
+"""Game files: SGF, Piskvork's .psq and plain move lists."""

@@ -1,0 +1,86 @@
+"""Reads a game file of any format that we know."""
+
+import os
+import re
+
+from gomoku_fast._board import Board
+from gomoku_fast._core.checks import flag, whole_number
+from gomoku_fast._core.linked_board import MAX_SIDE
+from gomoku_fast._records.decoding import readings
+from gomoku_fast._records.move_list import read_move_list
+from gomoku_fast._records.psq import HEADER_START, read_psq
+from gomoku_fast._records.record import Record, RecordError, Rules
+from gomoku_fast._records.sgf import read_sgf
+from gomoku_fast._records.sgf_syntax import GAME_START
+
+MAX_FILE_SIZE = 4 << 20
+
+_LOOKS_LIKE_SGF = re.compile(r"\s*+[(;]")
+
+
+def load(
+    path: str | os.PathLike[str],
+    *,
+    game: int = 1,
+    rows: int | None = None,
+    cols: int | None = None,
+    in_a_row: int | None = None,
+    gravity: bool | None = None,
+) -> Board:
+    """The board after the moves in an SGF file, a Piskvork .psq file or a move list.
+
+    `game` chooses among a file's games, from 1. The other options supply what the file does not
+    say. A broken file, or an option that contradicts it, raises RecordError.
+    """
+    return read_record(path, Rules(rows, cols, in_a_row, gravity), game).board
+
+
+def read_record(path: str | os.PathLike[str], wanted: Rules, game: int = 1) -> Record:
+    """As `load`, with what else a front end should say about the file."""
+    name = os.fsdecode(path)
+    wanted, game = _checked(wanted), whole_number("game", game, 1)
+    with open(name, "rb") as file:
+        data = file.read(MAX_FILE_SIZE + 1)
+    try:
+        return read_bytes(data, os.path.splitext(name)[1].lower(), wanted, game)
+    except RecordError as error:
+        raise RecordError(error.reason, name, error.line) from None
+
+
+def _checked(wanted: Rules) -> Rules:
+    """The caller's rules as plain values, so that a bad one is not blamed on the file."""
+    rows, cols, in_a_row, gravity = wanted
+    return Rules(
+        None if rows is None else whole_number("rows", rows, 1, MAX_SIDE),
+        None if cols is None else whole_number("cols", cols, 1, MAX_SIDE),
+        None if in_a_row is None else whole_number("in_a_row", in_a_row, 1),
+        None if gravity is None else flag("gravity", gravity),
+    )
+
+
+def read_bytes(data: bytes, suffix: str, wanted: Rules, game: int) -> Record:
+    """Game number `game` of a file with this content."""
+    if len(data) > MAX_FILE_SIZE:
+        raise RecordError(f"the file is larger than {MAX_FILE_SIZE >> 20} MiB, the limit")
+    record = _read_any_format(readings(data), suffix, wanted, game)
+    if game > record.games_in_file:
+        held = "1 game" if record.games_in_file == 1 else f"{record.games_in_file:,} games"
+        raise RecordError(f"the file holds only {held}")
+    return record
+
+
+def _read_any_format(texts: list[str], suffix: str, wanted: Rules, game: int) -> Record:
+    """Choose the reader by the content. The suffix decides only for an unmarked file."""
+    text = texts[0]
+    if not text.strip():
+        raise RecordError("the file is empty")
+    sgf, psq = GAME_START.search(text), HEADER_START.search(text)
+    if psq and not (sgf and sgf.start() < psq.start()):
+        return read_psq(text, wanted, game)
+    if sgf or _LOOKS_LIKE_SGF.match(text):
+        return read_sgf(texts, wanted, game)
+    if "\0" in text:
+        raise RecordError("this is not a text file; SGF, .psq and move lists can be read")
+    if suffix == ".psq":  # without its header, x,y would be misread as row,column
+        return read_psq(text, wanted, game)
+    return read_move_list(text, wanted)
