@@ -8,17 +8,23 @@ import click
 
 from gomoku_fast import __version__
 from gomoku_fast._cli import commands
+from gomoku_fast._cli.console.menu import run_menu
+from gomoku_fast._terminal.dialogue import Dialogue
 from gomoku_fast._terminal.exits import run
 from gomoku_fast._terminal.options import HELP_SETTINGS, examples
 
 
 @click.group(
+    invoke_without_command=True,
     context_settings=HELP_SETTINGS,
     epilog=examples("gomoku", "gomoku count -m 3 -n 3 -k 3"),
 )
 @click.version_option(__version__, prog_name="gomoku-fast")
-def gomoku() -> None:
+@click.pass_context
+def gomoku(context: click.Context) -> None:
     """Play, count and solve Gomoku on any board. With no command, it opens the menu."""
+    if context.invoked_subcommand is None:
+        run_menu(Dialogue())
 
 
 for _module in pkgutil.iter_modules(commands.__path__):

@@ -1,0 +1,58 @@
+"""`gomoku play`."""
+
+import click
+
+from gomoku_fast._board import Board
+from gomoku_fast._cli.console.game import Game
+from gomoku_fast._cli.console.seats import HUMAN, PLAYER_NAMES, Thinking, check_can_play
+from gomoku_fast._cli.player_options import move_time_option, nodes_option
+from gomoku_fast._cli.position import position_options
+from gomoku_fast._terminal.dialogue import Dialogue
+from gomoku_fast._terminal.options import Decorator, examples, seed_option
+
+
+def _player_option(colour: str, default: str, help_text: str) -> Decorator:
+    """The flag that names one side's player."""
+    names = click.Choice(PLAYER_NAMES, case_sensitive=False)
+    return click.option(
+        f"--{colour}",
+        type=names,
+        default=default,
+        show_default=True,
+        metavar="PLAYER",
+        help=help_text,
+    )
+
+
+@click.command(
+    "play",
+    epilog=examples(
+        "gomoku play --white search",
+        "gomoku play -m 6 -n 7 -k 4 --gravity --black tactical --white human",
+        "gomoku play --load game.sgf --white human",
+    ),
+)
+@position_options
+@_player_option("black", HUMAN, f"Who moves first: {', '.join(PLAYER_NAMES)}.")
+@_player_option("white", "random", "Who moves second.")
+@move_time_option
+@nodes_option
+@seed_option
+def command(
+    board: Board,
+    black: str,
+    white: str,
+    move_time: float | None,
+    nodes: int | None,
+    seed: int | None,
+) -> None:
+    """Play a game, with any mix of humans and computers.
+
+    At the prompt, type a move such as h8, or help.
+    """
+    check_can_play(board, black, white)
+    game = Game(Dialogue(), board, black, white, Thinking(seed, move_time, nodes))
+    if HUMAN in (black, white):
+        game.play_with_rematches()
+    else:
+        game.play_once()

@@ -1,0 +1,1 @@
+"""Gomoku at the console: the menu, the game, and the commands at the move prompt."""

@@ -1,0 +1,109 @@
+"""The exercise's menu: its questions, in its order."""
+
+import re
+
+import gomoku_fast
+from gomoku_fast._board import Board
+from gomoku_fast._cli.console.game import Game
+from gomoku_fast._cli.console.help_text import OPENING
+from gomoku_fast._cli.console.seats import HUMAN, PLAYER_NAMES, Thinking, check_can_play
+from gomoku_fast._cli.display import side_name
+from gomoku_fast._core.checks import brief
+from gomoku_fast._core.errors import BudgetExceeded
+from gomoku_fast._core.linked_board import MAX_SIDE
+from gomoku_fast._core.stone import Stone
+from gomoku_fast._terminal.dialogue import Dialogue, read_number
+from gomoku_fast._terminal.progress import progress_bar
+from gomoku_fast.players import STRENGTHS
+
+_MAX_GAMES = 10**12
+_MAX_IN_A_ROW = MAX_SIDE * MAX_SIDE
+_USUAL_IN_A_ROW = 5
+_READY_SIZES = {
+    "gomoku": (15, 15, 5, False),
+    "tictactoe": (3, 3, 3, False),
+    "connectfour": (6, 7, 4, True),
+    "connect4": (6, 7, 4, True),
+}
+_PLAYERS = f"""
+A player is a human or the computer, which moves at random. For a better
+opponent, answer with its name:
+  tactical: wins when it can, blocks and makes threats
+  {", ".join(STRENGTHS)}: looks ahead, from weak to strong"""
+_SIZES = """
+Give the number of rows, or the name of a ready size:
+  gomoku         15x15, 5 in a row
+  tic-tac-toe    3x3, 3 in a row
+  connect four   6x7, 4 in a row, with gravity"""
+
+
+def run_menu(dialogue: Dialogue) -> None:
+    """Ask who plays what, and then play one game in view or many for their statistics."""
+    dialogue.say(OPENING)
+    dialogue.say(_PLAYERS)
+    black = _ask_player(dialogue, f"First player, {side_name(Stone.BLACK)}", HUMAN)
+    white = _ask_player(dialogue, f"Second player, {side_name(Stone.WHITE)}", "computer")
+    dialogue.say(_SIZES)
+    board = _ask_board_for(dialogue, black, white)
+    games = 1
+    if HUMAN not in (black, white):
+        games = dialogue.ask_number("How many games? A single one is shown.", 1, _MAX_GAMES, 1)
+    dialogue.say()
+    if games == 1:
+        Game(dialogue, board, black, white, Thinking()).play_with_rematches()
+        return
+    from gomoku_fast._cli.reports import simulation_text
+
+    with progress_bar("Playing") as progress:
+        result = gomoku_fast.simulate(board, games, black=black, white=white, progress=progress)
+    dialogue.say(simulation_text(result))
+
+
+def _ask_player(dialogue: Dialogue, who: str, default: str) -> str:
+    """Ask for one of PLAYER_NAMES."""
+    return dialogue.ask(f"{who}: human or computer?", _read_player, default)
+
+
+def _read_player(text: str) -> str:
+    """The first name that starts with `text`, so that h is human and c is computer."""
+    for name in ("computer", *PLAYER_NAMES):
+        if name.startswith(text.lower()):
+            return "random" if name == "computer" else name
+    names = ", ".join(PLAYER_NAMES[1:])
+    raise ValueError(f"{brief(text)} is not a player; type human, computer, or one of {names}")
+
+
+def _ask_board_for(dialogue: Dialogue, black: str, white: str) -> Board:
+    """Ask for a board until both players can play on it."""
+    while True:
+        board = _ask_board(dialogue)
+        try:
+            check_can_play(board, black, white)
+        except BudgetExceeded as error:
+            dialogue.complain(error)
+        else:
+            return board
+
+
+def _ask_board(dialogue: Dialogue) -> Board:
+    """Ask for m, n, h and gravity, unless the first answer is a ready size."""
+    rows = dialogue.ask("Rows (m), or a ready size?", _read_rows, "15")
+    if isinstance(rows, Board):
+        return rows
+    cols = dialogue.ask_number("Columns (n)?", 1, MAX_SIDE, rows)
+    usual = min(_USUAL_IN_A_ROW, max(rows, cols))
+    in_a_row = dialogue.ask_number("Stones in a row to win (h)?", 1, _MAX_IN_A_ROW, usual)
+    gravity = dialogue.ask_yes_no("Gravity, so that stones fall down their column?", False)
+    return Board(rows, cols, in_a_row, gravity)
+
+
+def _read_rows(text: str) -> int | Board:
+    """A number of rows, or the board of the ready size whose name starts with `text`."""
+    word = re.sub(r"[\s-]", "", text.lower())
+    for name, rules in _READY_SIZES.items():
+        if word and name.startswith(word):
+            return Board(*rules)
+    try:
+        return read_number(text, 1, MAX_SIDE)
+    except ValueError as error:
+        raise ValueError(f"{error}, or gomoku, tic-tac-toe or connect four") from None

@@ -1,0 +1,47 @@
+"""Who plays each colour."""
+
+from dataclasses import dataclass
+
+from gomoku_fast._board import Board
+from gomoku_fast._core.stone import Stone
+from gomoku_fast.players import STRENGTHS, Player, make_player
+
+HUMAN = "human"
+PLAYER_NAMES = (HUMAN, "random", "tactical", "search", *STRENGTHS)
+
+
+@dataclass(frozen=True)
+class Seat:
+    """A side's player by name; `computer` is None for a human."""
+
+    name: str
+    computer: Player | None
+
+
+@dataclass(frozen=True)
+class Thinking:
+    """The settings that all computer players of a game share, the one behind `hint` included."""
+
+    seed: int | None = None
+    move_time: float | None = None
+    nodes: int | None = None
+
+    def seats(self, black: str, white: str) -> dict[Stone, Seat]:
+        """The two named players. Each has a random stream of its own."""
+        sides = enumerate(((Stone.BLACK, black), (Stone.WHITE, white)))
+        return {stone: self._seat(name, stream) for stream, (stone, name) in sides}
+
+    def _seat(self, name: str, stream: int) -> Seat:
+        """One named player."""
+        if name == HUMAN:
+            return Seat(name, None)
+        seed = None if self.seed is None else 2 * self.seed + stream
+        return Seat(name, make_player(name, seed=seed, move_time=self.move_time, nodes=self.nodes))
+
+
+def check_can_play(board: Board, *names: str) -> None:
+    """Raise BudgetExceeded now, and not in mid-game, if the board is beyond a named player."""
+    empty = Board(board.rows, board.cols, board.in_a_row, board.gravity)
+    for name in names:
+        if name != HUMAN:
+            make_player(name, nodes=1).choose(empty)
