@@ -24,6 +24,7 @@ cdef struct Position:
     uint8_t heights[PACKED_SIDE]  # stones in each column: under gravity, its open row
     int rows
     int cols
+    int longer_side
     int in_a_row  # capped at the longer side + 1
     bint gravity
     int stones  # on the board; its lowest bit is the colour to move
@@ -50,6 +51,7 @@ cdef inline void pack(Position* position, Grid* grid) noexcept nogil:
     memset(position, 0, sizeof(Position))
     position.rows, position.cols, position.stones = grid.rows, grid.cols, grid.stones
     position.in_a_row, position.gravity = grid.in_a_row, grid.gravity
+    position.longer_side = max(grid.rows, grid.cols)
     for row in range(grid.rows):
         for col in range(grid.cols):
             stone = cell_at(grid, row, col).stone
@@ -80,18 +82,48 @@ cdef inline void unplace(Position* position, int row, int col) noexcept nogil:
 cdef inline uint64_t run_starts(uint64_t word, int length) noexcept nogil:
     """The bits at which `length` set bits in a row begin."""
     cdef int covered = 1
+    if length == 5:  # the usual game, without the loop
+        word &= word >> 1
+        word &= word >> 2
+        return word & (word >> 1)
     while 2 * covered <= length:
         word &= word >> covered
         covered *= 2
     return word & (word >> (length - covered))
 
 
+cdef inline bint any_line(Position* position, uint64_t across, uint64_t upright, uint64_t rising,
+                          uint64_t falling) noexcept nogil:
+    """Whether one of the four words through a cell holds a line.
+
+    Short words are tested side by side in one, with an empty bit between neighbours.
+    """
+    cdef int length = position.in_a_row
+    if position.longer_side < 16:
+        return run_starts(across | upright << 16 | rising << 32 | falling << 48, length) != 0
+    if position.longer_side < 32:
+        return (run_starts(across | upright << 32, length)
+                | run_starts(rising | falling << 32, length)) != 0
+    return (run_starts(across, length) | run_starts(upright, length)
+            | run_starts(rising, length) | run_starts(falling, length)) != 0
+
+
 cdef inline bint would_win(Position* position, int colour, int row, int col) noexcept nogil:
     """Whether a stone of `colour`, which has no line yet, makes one on this cell."""
     cdef uint64_t* words = position.words[colour]
     cdef uint64_t bit = (<uint64_t>1) << col
-    cdef int length = position.in_a_row
-    return (run_starts(words[row] | bit, length)
-            | run_starts(words[COLUMNS + col] | (<uint64_t>1) << row, length)
-            | run_starts(words[RISING + col - row] | bit, length)
-            | run_starts(words[FALLING + col + row] | bit, length)) != 0
+    return any_line(position, words[row] | bit, words[COLUMNS + col] | (<uint64_t>1) << row,
+                    words[RISING + col - row] | bit, words[FALLING + col + row] | bit)
+
+
+cdef inline bint flip_wins(Position* position, int colour, int row, int col) noexcept nogil:
+    """Put a stone in its four words, and say whether it makes a line."""
+    cdef uint64_t* words = position.words[colour]
+    cdef uint64_t bit = (<uint64_t>1) << col
+    cdef uint64_t across = words[row] | bit
+    cdef uint64_t upright = words[COLUMNS + col] | (<uint64_t>1) << row
+    cdef uint64_t rising = words[RISING + col - row] | bit
+    cdef uint64_t falling = words[FALLING + col + row] | bit
+    words[row], words[COLUMNS + col] = across, upright
+    words[RISING + col - row], words[FALLING + col + row] = rising, falling
+    return any_line(position, across, upright, rising, falling)

@@ -30,3 +30,8 @@ cdef inline uint32_t random_below(Rng* rng, uint32_t limit) noexcept nogil:
     while <uint32_t>product < limit and <uint32_t>product < (0 - limit) % limit:
         product = (random_word(rng) >> 32) * limit
     return <uint32_t>(product >> 32)
+
+
+cdef inline double random_share(Rng* rng) noexcept nogil:
+    """Uniform from 0 up to, but never, 1."""
+    return (random_word(rng) >> 11) / 9007199254740992.0
