@@ -1,0 +1,101 @@
+"""Saving keeps the whole game, and never damages another file."""
+
+import errno
+import os
+import random
+
+import pytest
+
+from gomoku_fast import Board, RecordError, load, save
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links, modes and pipes")
+
+
+def failing(code):
+    def fail(*arguments):
+        raise OSError(code, os.strerror(code))
+
+    return fail
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "game.sgf"
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [(15, 15, 5), (6, 7, 4, True), (1, 1, 1), (3, 3, 9), (20, 20, 21), (27, 2, 3), (52, 52, 53)],
+)
+def test_round_trip(path, rules):
+    board, rng = Board(*rules), random.Random(0)
+    save(board, path)
+    assert repr(load(path)) == repr(board)
+    while not board.is_over:
+        board.play_random(rng)
+    save(board, path, overwrite=True)
+    assert repr(load(path)) == repr(board)
+    assert os.listdir(path.parent) == [path.name]
+
+
+def test_the_format(path):
+    board = Board(2, 3, 2, gravity=True)
+    board.play_text("a c a")
+    save(board, path)
+    assert path.read_bytes() == (
+        b"(;FF[4]GM[4]CA[UTF-8]SZ[3:2]XV[1]XK[2]XG[1]RE[B+]\n;B[ab];W[cb];B[aa])\n"
+    )
+
+
+def test_a_board_beyond_sgf(path):
+    with pytest.raises(RecordError, match="up to 52 a side, not 3x53"):
+        save(Board(3, 53), path)
+    assert not path.exists()
+
+
+@pytest.mark.parametrize("hard_links", [True, False])
+def test_no_file_is_replaced_unasked(path, monkeypatch, hard_links):
+    if not hard_links:
+        monkeypatch.setattr(os, "link", failing(errno.EPERM))
+    save(Board(4, 4), path)
+    with pytest.raises(FileExistsError) as caught:
+        save(Board(5, 5), path)
+    assert caught.value.filename == str(path)
+    assert load(path).rows == 4
+    assert os.listdir(path.parent) == [path.name]
+
+
+def test_a_full_disk_leaves_the_old_file(path, monkeypatch):
+    path.write_text("old")
+    monkeypatch.setattr(os, "fsync", failing(errno.ENOSPC))
+    with pytest.raises(OSError, match=r"game\.sgf"):
+        save(Board(), path, overwrite=True)
+    assert path.read_text() == "old"
+    assert os.listdir(path.parent) == [path.name]
+
+
+@posix_only
+def test_replacing_keeps_a_link_and_the_mode(path):
+    path.write_text("old")
+    path.chmod(0o600)
+    link = path.with_name("link")
+    link.symlink_to(path)
+    save(Board(4, 4), link, overwrite=True)
+    assert link.is_symlink()
+    assert (load(path).rows, path.stat().st_mode & 0o777) == (4, 0o600)
+
+
+@posix_only
+def test_only_regular_files_are_replaced(path):
+    os.mkfifo(path)
+    with pytest.raises(OSError, match="not a regular file"):
+        save(Board(), path, overwrite=True)
+    with pytest.raises(IsADirectoryError):
+        save(Board(), path.parent, overwrite=True)
+
+
+def test_wrong_arguments(path):
+    with pytest.raises(TypeError, match="board must be a Board"):
+        save(path, Board())
+    with pytest.raises(TypeError, match="overwrite must be True or False"):
+        save(Board(), path, overwrite="no")
