@@ -35,6 +35,7 @@ def _back_to_prompt(dialogue: Dialogue) -> Iterator[None]:
 def give_hint(dialogue: Dialogue, board: Board, thinking: Thinking) -> None:
     """Say the search player's move, and the result if it proved one."""
     with _back_to_prompt(dialogue):
+        dialogue.say("Thinking. Ctrl-C returns to the game.")
         seconds = thinking.move_time or _HINT_SECONDS
         adviser = SearchPlayer(move_time=seconds, nodes=thinking.nodes, seed=thinking.seed)
         advice = adviser.advise(board)
