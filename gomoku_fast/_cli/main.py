@@ -8,7 +8,6 @@ import click
 
 from gomoku_fast import __version__
 from gomoku_fast._cli import commands
-from gomoku_fast._cli.console.menu import run_menu
 from gomoku_fast._terminal.dialogue import Dialogue
 from gomoku_fast._terminal.exits import run
 from gomoku_fast._terminal.options import HELP_SETTINGS, examples
@@ -24,6 +23,8 @@ from gomoku_fast._terminal.options import HELP_SETTINGS, examples
 def gomoku(context: click.Context) -> None:
     """Play, count and solve Gomoku on any board. With no command, it opens the menu."""
     if context.invoked_subcommand is None:
+        from gomoku_fast._cli.console.menu import run_menu  # not needed for --help
+
         run_menu(Dialogue())
 
 

@@ -3,7 +3,6 @@
 import click
 
 from gomoku_fast._board import Board
-from gomoku_fast._cli.console.game import Game
 from gomoku_fast._cli.console.seats import HUMAN, PLAYER_NAMES, Thinking, check_can_play
 from gomoku_fast._cli.player_options import move_time_option, nodes_option
 from gomoku_fast._cli.position import position_options
@@ -50,6 +49,8 @@ def command(
 
     At the prompt, type a move such as h8, or help.
     """
+    from gomoku_fast._cli.console.game import Game  # not needed for --help
+
     check_can_play(board, black, white)
     game = Game(Dialogue(), board, black, white, Thinking(seed, move_time, nodes))
     if HUMAN in (black, white):

@@ -14,7 +14,7 @@ Enter accepts the answer in [brackets], and quit leaves at any time.
 For counting, solving and more, see gomoku --help."""
 
 _COMMANDS = {
-    "undo": "take back your last move and the reply; repeat it to go further back",
+    "undo": "take back your last move and the reply, as often as you like",
     "hint": "suggest a move, and say if a win or a loss is proved",
     "count": "count the games that can follow from here",
     "save FILE": "save the game as SGF; resume with gomoku play --load FILE",

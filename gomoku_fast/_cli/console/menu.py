@@ -69,8 +69,7 @@ def _read_player(text: str) -> str:
     for name in ("computer", *PLAYER_NAMES):
         if name.startswith(text.lower()):
             return "random" if name == "computer" else name
-    names = ", ".join(PLAYER_NAMES[1:])
-    raise ValueError(f"{brief(text)} is not a player; type human, computer, or one of {names}")
+    raise ValueError(f"{brief(text)} is not a player; type human, computer or a name from above")
 
 
 def _ask_board_for(dialogue: Dialogue, black: str, white: str) -> Board:
@@ -106,4 +105,4 @@ def _read_rows(text: str) -> int | Board:
     try:
         return read_number(text, 1, MAX_SIDE)
     except ValueError as error:
-        raise ValueError(f"{error}, or gomoku, tic-tac-toe or connect four") from None
+        raise ValueError(f"{error},\nor gomoku, tic-tac-toe or connect four") from None

@@ -33,7 +33,7 @@ def _write(board: Board, path: str, shown: str, overwrite: bool) -> bool:
     except FileExistsError:
         return False
     except OSError as error:
-        raise ValueError(f"cannot save {shown}: {error.strerror}. The game is kept") from None
+        raise ValueError(f"cannot save {shown}: {error.strerror}") from None
     except RecordError as error:
         advice = "Type moves for a list that --moves and --load can read"
         raise ValueError(f"cannot save {shown}: {error}. {advice}") from None
