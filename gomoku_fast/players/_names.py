@@ -1,24 +1,32 @@
 """Players by name, as the commands and the menu offer them."""
 
 from gomoku_fast._core.checks import brief
+from gomoku_fast._jobs.budget import native_seed
 from gomoku_fast.players._player import Player
 from gomoku_fast.players._random import RandomPlayer
-from gomoku_fast.players._search import SearchPlayer
-from gomoku_fast.players._tactical import TacticalPlayer
+from gomoku_fast.players._search import DEFAULT_MOVE_TIME, SearchPlayer
+from gomoku_fast.players._tactical import Beginner, TacticalPlayer
 
 STRENGTHS = ("beginner", "casual", "club", "expert")
 """The named strengths, weakest first."""
+
+_WITHOUT_SEARCH = {"random": RandomPlayer, "tactical": TacticalPlayer, "beginner": Beginner}
+_NODES = {"casual": 100, "club": 5000}
+_NAMES = ("random", "tactical", "search", *STRENGTHS)
 
 
 def make_player(
     name: str, *, seed: int | None = None, move_time: float | None = None, nodes: int | None = None
 ) -> Player:
-    """The player called "random", "tactical", "search" or one of STRENGTHS."""
-    if name == "random":
-        return RandomPlayer(seed)
-    if name == "tactical":
-        return TacticalPlayer(seed)
-    if name == "search" or name in STRENGTHS:
-        return SearchPlayer(move_time=move_time or 1.0, nodes=nodes, seed=seed)
-    names = ", ".join(("random", "tactical", "search", *STRENGTHS))
-    raise ValueError(f"there is no player {brief(name)}; choose from {names}")
+    """The player called "random", "tactical", "search" or one of STRENGTHS.
+
+    `move_time` and `nodes` are for "search" and "expert", which is the same player.
+    """
+    if name not in _NAMES:
+        raise ValueError(f"there is no player {brief(name)}; choose from {', '.join(_NAMES)}")
+    if name in _WITHOUT_SEARCH:
+        return _WITHOUT_SEARCH[name](seed)
+    if name in _NODES:
+        return SearchPlayer(nodes=_NODES[name], seed=native_seed(seed))
+    move_time = DEFAULT_MOVE_TIME if move_time is None else move_time
+    return SearchPlayer(move_time=move_time, nodes=nodes, seed=seed)

@@ -1,10 +1,20 @@
 """The player that searches."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from gomoku_fast._board import Board
-from gomoku_fast.players._tactical import TacticalPlayer
+from gomoku_fast._core.checks import seconds, whole_number
+from gomoku_fast._core.errors import MemoryBudgetExceeded
+from gomoku_fast._jobs.budget import format_memory, native_budget, native_seed, parse_memory
+from gomoku_fast.players._scene import Scene, scene_of
+from gomoku_fast.players._thinker import DEFAULT_TABLE, WORKING_MEMORY, Choice, Thinker
+
+Result: TypeAlias = Literal["black", "white", "draw"]
+
+DEFAULT_MOVE_TIME = 1.0
+
+_COLOURS: tuple[Result, Result] = ("black", "white")
 
 
 @dataclass(frozen=True)
@@ -12,26 +22,55 @@ class Advice:
     """A move, and the result under perfect play if the search proved it."""
 
     move: tuple[int, int]
-    proved: Literal["black", "white", "draw"] | None
+    proved: Result | None
+
+
+def table_budget(memory: int | str | None) -> int:
+    """The bytes that the table may take if the whole process is to stay within `memory`."""
+    if memory is None:
+        return DEFAULT_TABLE
+    spare = native_budget(memory) - WORKING_MEMORY
+    if spare <= 0:
+        budget = format_memory(parse_memory(memory))
+        raise MemoryBudgetExceeded(f"a memory budget of {budget} leaves no room for a search")
+    return spare
 
 
 class SearchPlayer:
-    """Looks ahead for `move_time` seconds, or for a repeatable number of `nodes`."""
+    """Looks ahead for `move_time` seconds a move, within a `memory` budget such as "200M".
+
+    `nodes` replaces the clock by a number of positions: the same board and `seed` then always
+    give the same move.
+    """
 
     def __init__(
         self,
         *,
-        move_time: float = 1.0,
+        move_time: float = DEFAULT_MOVE_TIME,
         nodes: int | None = None,
         memory: int | str | None = None,
         seed: int | None = None,
     ) -> None:
-        self._first_ply = TacticalPlayer(seed)
+        self._move_time = seconds("move_time", move_time)
+        self._nodes = None if nodes is None else whole_number("nodes", nodes, 1)
+        if seed is None and nodes is not None:
+            seed = 0
+        self._thinker = Thinker(native_seed(seed), table_budget(memory))
 
     def choose(self, board: Board) -> tuple[int, int]:
-        """The best (row, col) found."""
-        return self.advise(board).move
+        """The best (row, col) found. A move that is forced or wins comes at once."""
+        return self._search(scene_of(board), prove=False).move
 
     def advise(self, board: Board) -> Advice:
-        """The best move found, and what was proved."""
-        return Advice(self._first_ply.choose(board), None)
+        """The best move found. Any time that is left goes into proving the result."""
+        scene = scene_of(board)
+        move, outcome = self._search(scene, prove=True)
+        if outcome is None:
+            return Advice(move, None)
+        return Advice(move, _COLOURS[scene.turn ^ (outcome < 0)] if outcome else "draw")
+
+    def _search(self, scene: Scene, prove: bool) -> Choice:
+        """Search within this player's limit."""
+        if self._nodes is None:
+            return self._thinker.for_seconds(scene, self._move_time, prove)
+        return self._thinker.for_nodes(scene, self._nodes, prove)

@@ -1,34 +1,30 @@
-"""A player that looks one move ahead."""
-
-import random
-from collections import Counter
+"""The players that go by the shapes on the board, without search."""
 
 from gomoku_fast._board import Board
 from gomoku_fast._jobs.budget import native_seed
-from gomoku_fast.players._player import check_playable
+from gomoku_fast.players._scene import scene_of
+from gomoku_fast.players._thinker import glance
 
 
 class TacticalPlayer:
-    """Wins when it can, blocks, makes threats and plays near the stones."""
+    """Wins when it can, blocks, makes threats and plays near the stones.
+
+    A `seed` makes it repeatable.
+    """
+
+    _blur = 2  # how much chance may add to a move's appeal, in eighths of a log probability
+    _wary = True
 
     def __init__(self, seed: int | None = None) -> None:
-        self._rng = random.Random(native_seed(seed))
+        self._seed = native_seed(seed)
 
     def choose(self, board: Board) -> tuple[int, int]:
         """The (row, col) that does most for its own lines and against the opponent's."""
-        check_playable(board)
-        length, legal, worth = board.in_a_row, board.legal_moves(), Counter[tuple[int, int]]()
-        for row, col in board.moves if length <= max(board.rows, board.cols) else ():
-            for up, right in ((0, 1), (1, 0), (1, 1), (1, -1)):
-                for start in range(1 - length, 1):
-                    line = [(row + i * up, col + i * right) for i in range(start, start + length)]
-                    if all(0 <= r < board.rows and 0 <= c < board.cols for r, c in line):
-                        stones = [board[cell] for cell in line if board[cell]]
-                        if len(set(stones)) == 1:
-                            own = stones[0] is board.turn
-                            urgent = len(stones) == length - 1
-                            value = (
-                                1000 ** (length + own) if urgent else (2 + own) * 4 ** len(stones)
-                            )
-                            worth.update(dict.fromkeys(line, value))
-        return max(legal, key=lambda move: (worth[move], self._rng.random()))
+        return glance(scene_of(board), self._seed, self._blur, self._wary)
+
+
+class Beginner(TacticalPlayer):
+    """Completes a line and blocks one, but often overlooks anything less obvious."""
+
+    _blur = 120
+    _wary = False

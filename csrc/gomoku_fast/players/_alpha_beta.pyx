@@ -1,0 +1,258 @@
+"""Alpha-beta search with reductions, over the threats of the field.
+
+Why a score beyond PROVED is a proof, although the search skips moves:
+
+- Windows stay within -DECIDED to DECIDED, so a win ends a node at once and a loss never does.
+- Nothing is skipped while all moves so far lose, and a loss whose list of moves was not complete
+  is marked with DOUBT.
+- Every shortcut returns an opinion or a proved score, never a bound of the window.
+"""
+from libc.math cimport log
+from libc.stdint cimport uint64_t
+
+from gomoku_fast._core.native cimport prefetch
+from gomoku_fast.players._field cimport (
+    MAX_PLY, NO_CELL, Field, count_of, has_threat, is_playable, mover, put, stone_key, take_back,
+)
+from gomoku_fast.players._fours cimport win_by_fours
+from gomoku_fast.players._moves cimport (
+    CELL_BITS, CELL_MASK, EVERYWHERE, MoveList, appeal, is_threatened, list_blocks, list_moves,
+    ranked, take_best,
+)
+from gomoku_fast.players._patterns cimport FORCES
+from gomoku_fast.players._scores cimport DECIDED, DOUBT, OPEN, PROVED, WIN, evaluate, settle
+from gomoku_fast.players._state cimport EXHAUSTIVE, PLY, SELECTIVE, count_node
+from gomoku_fast.players._table cimport (
+    AT_LEAST, AT_MOST, EXACTLY, Entry, bucket_of, probe, shifted, store,
+)
+
+cdef enum:
+    RADIUS = 2  # of the cells around the stones that a selective search tries
+    LONGEST_CHAIN = 16  # of fours, at the horizon
+    HISTORY_LIMIT = 1024
+
+
+# One position under search.
+cdef struct Node:
+    int alpha
+    int beta
+    int depth
+    int best  # the highest score so far
+    int best_move  # at first, the table's
+    int tried
+    int opinion
+    bint threatened
+
+
+cdef inline uint64_t table_key(Search* search) noexcept nogil:
+    """The position's key. An exhaustive search must not read the opinions of the others."""
+    return ~search.field.totals.key if search.mode == EXHAUSTIVE else search.field.totals.key
+
+
+cdef int block_at_horizon(Search* search, int alpha, int beta, int depth) noexcept nogil:
+    """The score of the best block against a fork, where the depth has run out."""
+    cdef Field* field = &search.field
+    cdef int[3] blocks
+    cdef int number, best = -(WIN - field.ply - 4)
+    for number in range(list_blocks(field, blocks)):
+        put(field, blocks[number])
+        best = max(best, -search_node(search, -beta, -max(alpha, best), depth - PLY))
+        take_back(field)
+        if best >= beta:
+            break
+    if best <= -DECIDED and count_of(field, mover(field), FORCES):  # a four might still help
+        return min(evaluate(field), 0) - search.p[9]
+    return best
+
+
+cdef int horizon(Search* search, int alpha, int beta, int depth) noexcept nogil:
+    """The score where the depth has run out: a win by fours, or an opinion."""
+    cdef Field* field = &search.field
+    cdef int opinion = evaluate(field), score
+    if field.position.gravity:
+        return opinion
+    cdef bint must_block = depth > -search.p[8] and is_threatened(field)
+    if opinion < beta or must_block:
+        score = win_by_fours(search, NO_CELL, LONGEST_CHAIN)
+        if score:
+            return score
+    return block_at_horizon(search, alpha, beta, depth) if must_block else opinion
+
+
+cdef int recall(Search* search, Node* node) noexcept nogil:
+    """The table's score if it settles the node, else OPEN with its move noted."""
+    cdef Entry* entry = probe(&search.table, table_key(search))
+    if entry == NULL:
+        return OPEN
+    cdef int score = shifted(entry.score, -search.field.ply)
+    if 0 <= entry.move < search.field.cells and is_playable(&search.field, entry.move):
+        node.best_move = entry.move
+    if abs(score) >= DECIDED:
+        return score if abs(score) >= PROVED or search.mode == SELECTIVE else OPEN
+    if entry.depth >= node.depth and (entry.bound & AT_LEAST and score >= node.beta
+                                      or entry.bound & AT_MOST and score <= node.alpha):
+        return score
+    if search.p[15] and entry.bound & (AT_LEAST if score > node.opinion else AT_MOST):
+        node.opinion = score
+    return OPEN
+
+
+cdef int shortcut(Search* search, Node* node) noexcept nogil:
+    """A score that makes trying the moves needless, or OPEN."""
+    cdef int score
+    if search.field.position.gravity:
+        return OPEN
+    if (search.mode != EXHAUSTIVE and node.beta == node.alpha + 1
+            and -DECIDED < node.alpha and node.beta < DECIDED):
+        if not node.threatened and node.opinion - search.p[0] - search.p[1] * node.depth // PLY >= node.beta:
+            return node.opinion
+        if node.opinion + search.p[2] + search.p[3] * node.depth // PLY <= node.alpha:
+            return horizon(search, node.alpha, node.beta, 0)
+    if node.best_move == NO_CELL:
+        score = win_by_fours(search, NO_CELL, LONGEST_CHAIN)
+        if score:
+            return score
+    return OPEN
+
+
+cdef int reduction_of(Search* search, int number, int depth) noexcept nogil:
+    """By how much less a move is searched at first, if `number` others came before it."""
+    if number == 0 or depth <= PLY or search.mode == EXHAUSTIVE:
+        return 0
+    cdef int rate = search.p[16] if search.field.position.gravity else search.p[4]
+    return <int>(rate * 0.1 * log(number + 1) * log(<double>depth / PLY))
+
+
+cdef int score_move(Search* search, int cell, int number, int alpha, int beta, int depth,
+                    int reduction) noexcept nogil:
+    """The score of a move. All but the first must beat alpha in a cheap search to get a full."""
+    cdef Field* field = &search.field
+    cdef int score = alpha + 1
+    prefetch(bucket_of(&search.table, field.totals.key ^ (stone_key(field, mover(field), cell) | 1)))
+    put(field, cell)
+    if reduction > 0:
+        score = -search_node(search, -alpha - 1, -alpha, depth - reduction)
+    if number > 0 and beta > alpha + 1 and alpha < score < DECIDED:
+        score = -search_node(search, -alpha - 1, -alpha, depth)
+        if score >= beta:
+            take_back(field)
+            return score
+    if alpha < score < DECIDED:
+        score = -search_node(search, -beta, -alpha, depth)
+    take_back(field)
+    return score
+
+
+cdef bint try_move(Search* search, Node* node, int cell, int extra) noexcept nogil:
+    """Search one move of a node, and say whether that ends the node."""
+    cdef Field* field = &search.field
+    cdef int cost = PLY, reduction = reduction_of(search, node.tried, node.depth) + extra
+    if search.mode == EXHAUSTIVE:
+        cost = reduction = 0
+    elif has_threat(field, mover(field), cell, FORCES) and not field.position.gravity:
+        cost = search.p[11] if node.threatened else search.p[12]
+    elif node.threatened:
+        cost, reduction = search.p[10], 0
+    if node.beta > node.alpha + 1:
+        reduction -= search.p[17]
+    reduction = min(reduction, node.depth - cost - search.p[18])
+    cdef int score = score_move(search, cell, node.tried, node.alpha, node.beta,
+                                node.depth - cost, reduction)
+    node.tried += 1
+    if score > node.best:
+        node.best = score
+        if score > node.alpha:
+            node.alpha, node.best_move = score, cell
+    return search.stopped or score >= node.beta
+
+
+cdef void rank_moves(Search* search, MoveList* found) noexcept nogil:
+    """Rank the moves by their shapes and by how they fared elsewhere."""
+    cdef Field* field = &search.field
+    cdef int number, cell, rank, killer = search.killers[field.ply]
+    for number in range(found.count):
+        cell = found.moves[number]
+        rank = appeal(field, cell) + (search.history[mover(field)][cell] * search.p[13] >> 10)
+        found.moves[number] = ranked(cell, rank + (search.p[14] if cell == killer else 0))
+
+
+cdef inline void learn(Search* search, int cell, int amount) noexcept nogil:
+    """Move the history of a cell towards one of its limits."""
+    cdef int old = search.history[mover(&search.field)][cell]
+    search.history[mover(&search.field)][cell] = old + amount - old * abs(amount) // HISTORY_LIMIT
+
+
+cdef void try_moves(Search* search, Node* node) noexcept nogil:
+    """Search the moves of a node, the likeliest first, until the rest are not worth it."""
+    cdef Field* field = &search.field
+    cdef int first = node.best_move, cell, move, top = 0, gap
+    cdef MoveList found
+    if first != NO_CELL and try_move(search, node, first, 0):
+        return
+    cdef bint may_skip = search.mode != EXHAUSTIVE and not field.position.gravity
+    cdef int most = search.p[5] + search.p[6] * node.depth // PLY
+    cdef int widest = search.p[19] + search.p[20] * node.depth // PLY
+    cdef int lesson = min(256, node.depth * 4)
+    found.moves = search.move_stack + field.ply * (field.cells + 1)
+    list_moves(field, &found, RADIUS if search.mode == SELECTIVE else EVERYWHERE)
+    rank_moves(search, &found)
+    cdef int total = found.count
+    if total == 0:
+        node.best = -(WIN - field.ply - 4) if node.threatened else 0
+    while found.count:
+        move = take_best(&found)
+        cell = move & CELL_MASK
+        if found.count + 1 == total:
+            top = move
+        gap = (top - move) >> CELL_BITS
+        if may_skip and node.best > -DECIDED and (node.tried >= most or gap > widest) and not node.threatened:
+            return
+        if cell == first:
+            continue
+        if try_move(search, node, cell, gap * search.p[7] // 16 if node.tried and may_skip else 0):
+            search.killers[field.ply] = cell
+            learn(search, cell, lesson)
+            return
+        learn(search, cell, -lesson // 4)
+    if node.best <= -PROVED and not found.complete:
+        node.best += DOUBT
+
+
+cdef int search_choices(Search* search, int alpha, int beta, int depth) noexcept nogil:
+    """The score of a position in which the mover has a choice, and depth is left."""
+    cdef Field* field = &search.field
+    cdef Node node = Node(alpha, beta, depth, -WIN, NO_CELL, 0, evaluate(field),
+                          is_threatened(field))
+    cdef int score = recall(search, &node)
+    if score == OPEN:
+        score = shortcut(search, &node)
+    if score != OPEN:
+        return score
+    if node.best_move == NO_CELL and depth >= 4 * PLY and search.mode != EXHAUSTIVE:
+        node.depth -= search.p[21]
+    try_moves(search, &node)
+    if not search.stopped:
+        store(&search.table, table_key(search), shifted(node.best, field.ply), node.best_move,
+              depth, AT_LEAST if node.best >= beta else EXACTLY if node.best > alpha else AT_MOST)
+    return node.best
+
+
+cdef int search_node(Search* search, int alpha, int beta, int depth) noexcept nogil:
+    """The position's score for the mover; outside the window, a bound on it."""
+    cdef Field* field = &search.field
+    cdef int block, score
+    if count_node(search):
+        return 0
+    score = settle(field, &block)
+    if score != OPEN:
+        return score
+    if field.ply + 1 >= MAX_PLY:
+        return evaluate(field)
+    if block != NO_CELL:
+        put(field, block)
+        score = -search_node(search, -beta, -alpha, depth)
+        take_back(field)
+        return score
+    if depth <= 0:
+        return horizon(search, alpha, beta, depth)
+    return search_choices(search, alpha, beta, depth)

@@ -1,0 +1,59 @@
+# Line patterns for any line length: what a stone on an empty cell would make.
+#
+# The names are those of five in a row, but only the stones still missing count: a "four" lacks
+# one stone, a "three" two, a "two" three. A shape is open if one more stone can advance two of
+# its lines at once, so that an open four has two winning cells.
+cimport cython
+from libc.stdint cimport int8_t, int16_t, uint8_t, uint64_t
+
+from gomoku_fast._core.control cimport Buffer
+
+cdef enum:
+    DEAD = 0  # no line fits here any more
+    FAINT = 1  # a lone stone, where lines are longer than five
+    ONE = 2  # followed by two grades of open one
+    TWO = 5
+    OPEN_TWO = 6  # followed by two wider grades
+    THREE = 9
+    OPEN_THREE = 10  # followed by one wider grade
+    FOUR = 12
+    OPEN_FOUR = 13
+    FIVE = 14
+    SHAPES = 15
+    LONGEST_TABLED = 6  # longer lines are classified as they occur
+
+# What a cell's four shapes amount to. Each is a bit number in Crossing.threats.
+cdef enum:
+    WINS = 0  # completes a line
+    FORKS = 1  # leaves two winning cells
+    FORCES = 2  # leaves at least one winning cell
+    TWO_THREES = 3  # makes two open threes
+    FOUR_THREE = 4  # makes a four and an open three
+    THREATS = 5  # the kinds above are counted
+    PRESSES = 5  # makes a four, and something to go on with
+
+
+# One colour's prospects on one cell. Its code holds the four shapes, in four bits each.
+cdef struct Crossing:
+    int16_t moving  # its worth when that colour is to move, in 1600ths of the log odds of winning
+    int16_t waiting  # its worth when the other colour is
+    int8_t attack  # how much that colour wants to play here, in eighths of a log probability
+    int8_t defence  # how much the other colour does
+    uint8_t threats
+    uint8_t padding
+
+
+cdef struct Tables:
+    Crossing* crossings  # by code
+    uint8_t* shapes  # both colours' shapes by the cells around; NULL beyond LONGEST_TABLED
+    int bonus[2][THREATS]  # for having a kind of threat at all, when moving and when waiting
+
+
+@cython.final
+cdef class Patterns:
+    cdef Tables tables  # never written after construction, so threads share them
+    cdef Buffer memory  # holds both tables
+    cdef readonly int in_a_row
+
+
+cdef int classify(uint64_t usable, uint64_t empty, int place, int length) noexcept nogil

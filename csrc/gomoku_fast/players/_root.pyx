@@ -1,0 +1,239 @@
+"""The choice of a move: iterative deepening, and then a proof where one is in reach."""
+from libc.math cimport INFINITY
+from libc.stdint cimport INT64_MAX, int64_t
+
+from gomoku_fast._core.native cimport clock_seconds
+from gomoku_fast._core.rng cimport Rng, random_below, seeded_rng
+from gomoku_fast.players._alpha_beta cimport reduction_of, score_move
+from gomoku_fast.players._field cimport NO_CELL, Field, count_of, find_threats, is_playable, mover
+from gomoku_fast.players._moves cimport (
+    CELL_MASK, EVERYWHERE, MoveList, appeal, is_threatened, list_blocks, list_moves,
+    list_nearby, ranked, take_best,
+)
+from gomoku_fast.players._patterns cimport FORKS, TWO_THREES, WINS
+from gomoku_fast.players._scores cimport (
+    DECIDED, DOUBT, OPEN, PROVED, WIN, evaluate, settle, winning_cells,
+)
+from gomoku_fast.players._state cimport EXHAUSTIVE, PLY, SELECTIVE, THOROUGH
+
+cdef enum:
+    RADIUS = 3  # of the cells around the stones that are tried as the move itself
+    DEEPEST = 60
+    ENDGAME = 32  # with this few cells that matter, a search to the end is worth a try
+    TRIVIAL = 9  # with this few it takes no time to speak of, and no limit cuts it short
+    FIRST_WINDOW = 60  # around the last score
+
+
+cdef int central_cell(Field* field) noexcept nogil:
+    """The legal move nearest to the centre, on somebody's line if there is such a one."""
+    cdef int cell, up, right, distance, nearest = NO_CELL, least = 0
+    for cell in range(field.cells):
+        up = 2 * field.row_of[cell] + 1 - field.position.rows
+        right = 2 * field.col_of[cell] + 1 - field.position.cols
+        distance = up * up + right * right + (0 if field.codes[cell] else 10000)
+        if is_playable(field, cell) and (nearest == NO_CELL or distance < least):
+            nearest, least = cell, distance
+    return nearest
+
+
+cdef void list_urgent(Field* field, MoveList* found) noexcept nogil:
+    """A move that wins at once, or else those that stop the opponent from doing so."""
+    found.complete = True
+    found.count = min(1, winning_cells(field, mover(field), found.moves))
+    if found.count == 0:
+        found.count = winning_cells(field, mover(field) ^ 1, found.moves)
+
+
+cdef void list_sensible(Field* field, MoveList* found, int radius) noexcept nogil:
+    """The moves to choose from: at least one."""
+    cdef int own = mover(field), block
+    list_urgent(field, found)
+    if found.count:
+        return
+    if settle(field, &block) != OPEN:
+        found.count = find_threats(field, own, FORKS if count_of(field, own, FORKS) else TWO_THREES,
+                                   found.moves, field.cells)
+        return
+    list_moves(field, found, radius)
+    if found.count == 0 and is_threatened(field):  # lost, but the opponent may not see it
+        found.count = find_threats(field, own ^ 1, FORKS, found.moves, field.cells)
+    if found.count == 0:
+        found.moves[0], found.count = central_cell(field), 1
+
+
+cdef bint lifts_opponent(Field* field, int cell) noexcept nogil:
+    """Whether, under gravity, this move lets the opponent win on top of it."""
+    cdef int above = cell + field.position.cols
+    return (field.position.gravity and above < field.cells
+            and field.threats[mover(field) ^ 1][above] & 1 << WINS)
+
+
+cdef void sort_moves(Search* search, MoveList* found, Rng* rng, int blur) noexcept nogil:
+    """Put the moves in the order of their appeal, to which up to `blur` is added at random."""
+    cdef Field* field = &search.field
+    cdef int number, cell, rank
+    cdef MoveList rest = MoveList(search.move_stack + field.cells + 1, found.count, True)
+    for number in range(found.count):
+        cell = found.moves[number]
+        rank = appeal(field, cell) - 1000 * lifts_opponent(field, cell)
+        rest.moves[number] = ranked(cell, 16 * rank + <int>random_below(rng, 16 * blur))
+    for number in range(found.count):
+        found.moves[number] = take_best(&rest) & CELL_MASK
+
+
+cdef int glance(Search* search, uint64_t seed, int blur, bint wary) noexcept nogil:
+    """A move by its shapes alone. Only a `wary` player looks out for forks."""
+    cdef Field* field = &search.field
+    cdef MoveList found = MoveList(search.move_stack, 0, True)
+    cdef Rng rng = seeded_rng(seed, field.totals.key)
+    cdef int block
+    list_urgent(field, &found)
+    if found.count == 0 and not field.position.gravity:
+        if not wary:
+            list_nearby(field, &found, 1)
+        elif is_threatened(field) and settle(field, &block) == OPEN:
+            found.count = list_blocks(field, found.moves)
+    if found.count == 0:
+        list_sensible(field, &found, 2)
+    sort_moves(search, &found, &rng, blur)
+    return found.moves[0]
+
+
+cdef void promote(MoveList* found, int number) noexcept nogil:
+    """Bring a move to the front, and keep the order of the others."""
+    cdef int cell = found.moves[number]
+    while number > 0:
+        found.moves[number] = found.moves[number - 1]
+        number -= 1
+    found.moves[0] = cell
+
+
+cdef int search_moves(Search* search, MoveList* found, int alpha, int beta,
+                      int depth) noexcept nogil:
+    """The best score among the moves. One that beats alpha comes first, even if time runs out."""
+    cdef int number, number_now, score, best = -WIN, longest = 0
+    for number in range(found.count):
+        score = score_move(search, found.moves[number], number, alpha, beta, depth - PLY,
+                           min(reduction_of(search, number, depth) * search.p[22] // 8, depth - 2 * PLY))
+        if best <= -DECIDED and (search.stopped or score > -DECIDED):
+            promote(found, number)  # any move is better than one that is known to lose
+            number_now = 0
+        else:
+            number_now = number
+        if search.stopped:
+            return best
+        if score > best:
+            best, longest = score, number
+        if score > alpha:
+            alpha = score
+            promote(found, number_now)
+            if score >= beta:
+                break
+    if best <= -DECIDED:
+        promote(found, longest)
+    return best + DOUBT if best <= -PROVED and not found.complete else best
+
+
+cdef int search_around(Search* search, MoveList* found, int guess, int depth) noexcept nogil:
+    """The score at one depth: first in a narrow window around the guess, then in wider ones."""
+    cdef int margin = search.p[23] if depth > 3 * PLY else 2 * DECIDED
+    cdef int alpha = max(-DECIDED, guess - margin), beta = min(<int>DECIDED, guess + margin)
+    cdef int score
+    while True:
+        score = search_moves(search, found, alpha, beta, depth)
+        if search.stopped or alpha < score < beta or abs(score) >= DECIDED:
+            return score
+        margin *= 3
+        if score <= alpha:
+            alpha = max(-DECIDED, score - margin)
+        else:
+            beta = min(<int>DECIDED, score + margin)
+
+
+cdef void deepen(Search* search, MoveList* found, Verdict* verdict) noexcept nogil:
+    """Search ever deeper, until the game is decided or the budget is spent."""
+    cdef int depth, score
+    search.mode = SELECTIVE
+    for depth in range(1, min(<int>DEEPEST, search.field.empties + 2) + 1):
+        score = search_around(search, found, verdict.score, depth * PLY)
+        verdict.move = found.moves[0]
+        if search.stopped:
+            return
+        verdict.score, verdict.depth = score, depth
+        if abs(score) >= DECIDED:
+            return
+
+
+cdef void remove_doubt(Search* search, MoveList* found, Verdict* verdict) noexcept nogil:
+    """Try to prove the win of the chosen move, or the loss of all moves, against far defences."""
+    cdef int depth, score, alpha = DECIDED - 1 if verdict.score > 0 else -DECIDED
+    search.mode = THOROUGH
+    if verdict.score > 0:
+        found.count = 1
+    else:
+        list_sensible(&search.field, found, EVERYWHERE)
+    for depth in range(verdict.depth, DEEPEST + 1):
+        score = search_moves(search, found, alpha, alpha + 1, depth * PLY)
+        if search.stopped:
+            return
+        if abs(score) >= PROVED and (score > 0) == (verdict.score > 0):
+            verdict.score = score
+            return
+
+
+cdef void solve_endgame(Search* search, MoveList* found, Verdict* verdict) noexcept nogil:
+    """Search to the end of the game. Among equal moves, the one chosen so far stays."""
+    cdef int number, score
+    search.mode, search.stopped = EXHAUSTIVE, False
+    list_sensible(&search.field, found, EVERYWHERE)
+    for number in range(found.count):
+        if found.moves[number] == verdict.move:
+            promote(found, number)
+    score = search_moves(search, found, -1, 1, 2 * PLY)
+    if score >= 0:
+        verdict.move = found.moves[0]
+    if not search.stopped:
+        verdict.score, verdict.drawn = score, score == 0
+
+
+cdef int cells_that_matter(Field* field) noexcept nogil:
+    """How many more moves can make a difference."""
+    cdef int cell, count = 0
+    for cell in range(field.cells):
+        count += field.codes[cell] != 0
+    return field.empties if field.position.gravity and count else count
+
+
+cdef void think_in_endgame(Search* search, MoveList* found, Verdict* verdict,
+                           int cells) noexcept nogil:
+    """Spend a third of the budget on an opinion, and the rest on a search to the end."""
+    cdef int64_t node_limit = search.node_limit
+    cdef double now = clock_seconds(), deadline = search.pause_at
+    search.node_limit, search.pause_at = node_limit // 3, now + (deadline - now) / 3
+    deepen(search, found, verdict)
+    search.node_limit = INT64_MAX if cells <= TRIVIAL else node_limit
+    search.pause_at = INFINITY if cells <= TRIVIAL else deadline
+    if abs(verdict.score) < PROVED:
+        solve_endgame(search, found, verdict)
+
+
+cdef Verdict think(Search* search, bint prove) noexcept nogil:
+    """The best move found. Without `prove`, no time is spent once the move is certain."""
+    cdef Field* field = &search.field
+    cdef MoveList found = MoveList(search.move_stack, 0, True)
+    cdef Rng rng = seeded_rng(0, field.totals.key)
+    cdef int block, score = settle(field, &block), cells = cells_that_matter(field)
+    list_sensible(field, &found, EVERYWHERE if cells <= ENDGAME else RADIUS)
+    sort_moves(search, &found, &rng, 1)
+    cdef Verdict verdict = Verdict(found.moves[0], evaluate(field), 0, cells == 0)
+    if score != OPEN:
+        verdict.score = score
+    elif cells == 0 or found.count == 1 and not (prove and found.complete):
+        pass
+    elif cells <= ENDGAME:
+        think_in_endgame(search, &found, &verdict, cells)
+    else:
+        deepen(search, &found, &verdict)
+        if prove and DECIDED <= abs(verdict.score) < PROVED:
+            remove_doubt(search, &found, &verdict)
+    return verdict

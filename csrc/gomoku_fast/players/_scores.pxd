@@ -1,0 +1,77 @@
+# What a position is worth to the side to move, without searching.
+from gomoku_fast.players._field cimport NO_CELL, Field, count_of, find_threats, mover
+from gomoku_fast.players._patterns cimport FORCES, FORKS, THREATS, TWO_THREES, WINS
+
+# Scores, from the top down; a loss is the negative of a win. 200 is a factor e in the odds.
+#     WIN - ply                 proved: a line is complete by that ply, whatever the defence
+#     WIN - ply - DOUBT         the same, but quiet defences far from all stones were not tried
+#     below DECIDED             an opinion; 0 is also the score of a draw
+cdef enum:
+    WIN = 30000
+    PROVED = 29500
+    DOUBT = 1000
+    DECIDED = 28000
+    STRONGEST_OPINION = 5000
+    OPEN = 32000  # in place of a score: the position has to be searched
+    WELL_TIMED = 90  # under gravity, a winning cell on a row that the filling board will give us
+    MOST_FLOATING = 64  # winning cells that are looked at for that
+
+
+cdef inline int winning_cells(Field* field, int colour, int* found) noexcept nogil:
+    """List up to two cells on which `colour` could complete a line now, and count them."""
+    cdef int col, cell, count = 0
+    if count_of(field, colour, WINS) == 0:
+        return 0
+    if not field.position.gravity:
+        return find_threats(field, colour, WINS, found, min(2, count_of(field, colour, WINS)))
+    for col in range(field.position.cols):
+        if field.position.heights[col] < field.position.rows and count < 2:
+            cell = field.position.heights[col] * field.position.cols + col
+            found[count] = cell
+            count += field.threats[colour][cell] & 1 << WINS
+    return count
+
+
+cdef inline int settle(Field* field, int* block) noexcept nogil:
+    """The proved score if the shapes alone decide, else OPEN with any forced move in `block`."""
+    cdef int own = mover(field), other = own ^ 1
+    cdef int[2] cells
+    block[0] = NO_CELL
+    if winning_cells(field, own, cells):
+        return WIN - field.ply - 1
+    cdef int dangers = winning_cells(field, other, cells)
+    if dangers > 1:
+        return -(WIN - field.ply - 2)
+    if dangers == 1:
+        block[0] = cells[0]
+    elif not field.position.gravity:
+        if count_of(field, own, FORKS):
+            return WIN - field.ply - 3
+        # One stone stops only one of two crossing threes, and there is no four to gain time.
+        if count_of(field, own, TWO_THREES) and not count_of(field, other, FORCES):
+            return WIN - field.ply - 5
+    return OPEN if field.empties else 0
+
+
+cdef inline int timing(Field* field, int colour) noexcept nogil:
+    """Under gravity, the bonus for a winning cell that `colour` gets if all else is filled."""
+    cdef int[MOST_FLOATING] cells
+    cdef int number, rows = field.position.rows, elsewhere = field.cells - rows
+    if count_of(field, colour, WINS):
+        for number in range(find_threats(field, colour, WINS, cells, MOST_FLOATING)):
+            if (elsewhere + field.row_of[cells[number]]) & 1 == colour:
+                return WELL_TIMED * (2 - colour)
+    return 0
+
+
+cdef inline int evaluate(Field* field) noexcept nogil:
+    """The opinion of the weights, blurred a little by the key so that seeds play differently."""
+    cdef int own = mover(field), other = own ^ 1, threat
+    cdef int worth = field.totals.moving[own] - field.totals.waiting[other]
+    for threat in range(THREATS):
+        worth += field.tables.bonus[0][threat] * (count_of(field, own, threat) > 0)
+        worth -= field.tables.bonus[1][threat] * (count_of(field, other, threat) > 0)
+    worth = worth // 8 + <int>(field.totals.key >> 61) - 4
+    if field.position.gravity:
+        worth += timing(field, own) - timing(field, other)
+    return max(-STRONGEST_OPINION, min(STRONGEST_OPINION, worth))

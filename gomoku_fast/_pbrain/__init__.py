@@ -1,0 +1,1 @@
+"""pbrain-gomoku-fast: the search player behind the Gomocup protocol."""

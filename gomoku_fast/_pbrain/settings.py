@@ -1,0 +1,79 @@
+"""What the manager says with INFO: the rule, the memory and the clocks."""
+
+import math
+
+from gomoku_fast._pbrain.lines import read_numbers, split_word
+from gomoku_fast.players._search import DEFAULT_MOVE_TIME
+
+_KEYS = ("timeout_turn", "timeout_match", "time_left", "max_memory", "rule")
+_OTHER_RULES = {1: "exactly five", 2: "continuous play", 4: "renju", 8: "caro"}
+
+_SHARE_OF_MATCH = 1 / 15  # of the time left, for one move
+_SHARE_KEPT = 0.97  # of a move's time; the rest and the margin are for the pipes and the scheduler
+_MARGIN = 0.02
+_SHORTEST = 0.001
+
+
+class Settings:
+    """The values last given. INFO has no reply, so its faults wait for a request to move."""
+
+    def __init__(self) -> None:
+        self._values: dict[str, int] = {}
+        self._fault: str | None = None
+        self._spent = 0.0  # seconds of thought since time_left was given, or the game began
+
+    def note(self, text: str) -> None:
+        """Take in "key value"; an unknown key is ignored."""
+        word, value = split_word(text)
+        key = word.lower()
+        if key not in _KEYS:
+            return
+        try:
+            (number,) = read_numbers(value, "a value")
+            if number < 0 and key != "time_left":
+                raise ValueError("the value must not be negative")
+        except ValueError as error:
+            self._fault = self._fault or f"INFO {key}: {error}"
+            return
+        self._values[key] = number
+        if key == "time_left":
+            self._spent = 0.0
+
+    def check(self) -> None:
+        """Raise for a bad INFO line, once, and for a rule that is not ours, every time."""
+        fault, self._fault = self._fault, None
+        if fault:
+            raise ValueError(fault)
+        if rule := self._values.get("rule", 0):
+            names = ", ".join(name for bit, name in _OTHER_RULES.items() if rule & bit)
+            raise ValueError(
+                f"rule {rule} ({names or 'unknown'}) is not supported, "
+                "only rule 0: five or more in a row"
+            )
+
+    @property
+    def max_memory(self) -> int | None:
+        """The bytes that the process may take, if there is a limit."""
+        return self._values.get("max_memory") or None
+
+    def end_game(self) -> None:
+        """Forget the match clock of the game that was played."""
+        self._values.pop("time_left", None)
+        self._spent = 0.0
+
+    def spend(self, seconds: float) -> None:
+        """Run down the match clock, for a manager that does not send time_left each move."""
+        self._spent += seconds
+
+    def move_time(self) -> float:
+        """The seconds to think about the next move."""
+        turn = self._values.get("timeout_turn", 1000 * DEFAULT_MOVE_TIME) / 1000
+        allowed = min(turn, self._time_left() * _SHARE_OF_MATCH)
+        return max(_SHORTEST, allowed * _SHARE_KEPT - _MARGIN)
+
+    def _time_left(self) -> float:
+        """The seconds on the match clock."""
+        match, left = self._values.get("timeout_match"), self._values.get("time_left")
+        if left is None or (match == 0 and left <= 0):
+            return match / 1000 - self._spent if match else math.inf
+        return left / 1000 - self._spent

@@ -1,0 +1,30 @@
+from collections.abc import Iterable
+from typing import Self, final
+
+from gomoku_fast._core.control import Control
+from gomoku_fast.players._patterns import Patterns
+
+LARGEST_SIDE: int
+ENTRY_BYTES: int
+
+@final
+class Memory:
+    def __new__(cls, size: int) -> Self: ...
+
+@final
+class Engine:
+    def __new__(
+        cls,
+        patterns: Patterns,
+        rows: int,
+        cols: int,
+        gravity: bool,
+        stones: tuple[Iterable[tuple[int, int]], Iterable[tuple[int, int]]],
+        turn: int,
+        seed: int,
+    ) -> Self: ...
+    def glance(self, seed: int, blur: int, wary: bool) -> tuple[int, int]: ...
+    def think(
+        self, control: Control, memory: Memory, seconds: float, nodes: int | None, prove: bool
+    ) -> tuple[tuple[int, int], int | None, int, int]: ...
+    def codes(self) -> bytes: ...

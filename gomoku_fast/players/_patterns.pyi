@@ -1,0 +1,9 @@
+from typing import Self, final
+
+from gomoku_fast.players._weights import Weights
+
+@final
+class Patterns:
+    def __new__(cls, in_a_row: int, weights: Weights) -> Self: ...
+    @property
+    def in_a_row(self) -> int: ...

@@ -1,0 +1,136 @@
+"""Runs the native engine on a scene of any size."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from threading import Event
+from typing import NamedTuple
+
+from gomoku_fast._core.control import Control
+from gomoku_fast._jobs.budget import MEGABYTE
+from gomoku_fast._jobs.workers import run_workers
+from gomoku_fast.players._engine import ENTRY_BYTES, LARGEST_SIDE, Engine, Memory
+from gomoku_fast.players._fitted import WITHOUT_GRAVITY
+from gomoku_fast.players._patterns import Patterns
+from gomoku_fast.players._scene import Cell, Scene, Survey
+from gomoku_fast.players._weights import WITH_GRAVITY
+
+DEFAULT_TABLE = 256 * MEGABYTE
+WORKING_MEMORY = 4 * MEGABYTE  # the engine and its patterns, on the largest board
+
+_ENTRIES_A_SECOND = 2_000_000
+_SMALLEST_TABLE = 1 << 16
+P = [40, 50, 200, 100, 35, 3, 3, 4, 16, 100, 4, 6, 8, 8, 6, 1, 20, 4, 1, 16, 4, 8, 4, 60]
+
+
+class Choice(NamedTuple):
+    """A move, and whether the mover provably wins (1), draws (0) or loses (-1)."""
+
+    move: Cell
+    outcome: int | None = None
+
+
+@lru_cache(maxsize=8)
+def _patterns(in_a_row: int, gravity: bool) -> Patterns:
+    """The tables take milliseconds to make and never change, so all players share them."""
+    return Patterns(in_a_row, WITH_GRAVITY if gravity else WITHOUT_GRAVITY)
+
+
+def _engine_for(scene: Scene, seed: int) -> Engine:
+    """The engine on a scene that it can hold."""
+    patterns = _patterns(min(scene.in_a_row, max(scene.rows, scene.cols) + 1), scene.gravity)
+    return Engine(patterns, scene.rows, scene.cols, scene.gravity, scene.stones, scene.turn, seed)
+
+
+def _cropped(scene: Scene, focus: Cell) -> tuple[Scene, Cell]:
+    """As much of a scene around a cell as the engine can hold, and its bottom left cell."""
+    rows, cols = min(scene.rows, LARGEST_SIDE), min(scene.cols, LARGEST_SIDE)
+    bottom = max(0, min(focus[0] - rows // 2, scene.rows - rows))
+    left = max(0, min(focus[1] - cols // 2, scene.cols - cols))
+
+    def within(stones: Sequence[Cell]) -> list[Cell]:
+        shifted = ((row - bottom, col - left) for row, col in stones)
+        return [(row, col) for row, col in shifted if 0 <= row < rows and 0 <= col < cols]
+
+    stones = (within(scene.stones[0]), within(scene.stones[1]))
+    return scene._replace(rows=rows, cols=cols, stones=stones), (bottom, left)
+
+
+def _consult(scene: Scene, seed: int, ask: Callable[[Engine], Choice]) -> Choice:
+    """The engine's choice. On too large a board: a win, a block, or its choice in one part."""
+    if max(scene.rows, scene.cols) <= LARGEST_SIDE:
+        return ask(_engine_for(scene, seed))
+    survey = Survey(scene)
+    if win := survey.focus() if scene.in_a_row == 1 else survey.winning_move(scene.turn):
+        return Choice(win, 1)
+    if block := survey.winning_move(1 - scene.turn):
+        return Choice(block)
+    part, (bottom, left) = _cropped(scene, survey.focus())
+    row, col = ask(_engine_for(part, seed)).move
+    return Choice((survey.heights[left + col] if scene.gravity else bottom + row, left + col))
+
+
+def glance(scene: Scene, seed: int, blur: int, wary: bool) -> Cell:
+    """A move without search. A larger `blur` is more random; only the `wary` see forks coming."""
+    return _consult(scene, seed, lambda engine: Choice(engine.glance(seed, blur, wary))).move
+
+
+class Thinker:
+    """Searches, and keeps its table of at most `table_bytes` from one timed move to the next.
+
+    A search is cut short once `hurry` is set.
+    """
+
+    def __init__(
+        self, seed: int, table_bytes: int = DEFAULT_TABLE, hurry: Event | None = None
+    ) -> None:
+        self._hurry = hurry
+        self._seed = seed
+        self._table_bytes = table_bytes
+        self._kept: list[tuple[int, Memory]] = []  # taken out while in use: threads never share
+
+    def __reduce__(self) -> tuple[type["Thinker"], tuple[int, int]]:
+        return Thinker, (self._seed, self._table_bytes)
+
+    def for_nodes(self, scene: Scene, nodes: int, prove: bool = False) -> Choice:
+        """The choice after so many positions, which depends on nothing but the arguments."""
+        memory = Memory(self._table_size(nodes))
+        return self._think(scene, memory, Control(), nodes, prove)
+
+    def for_seconds(self, scene: Scene, seconds: float, prove: bool = False) -> Choice:
+        """The choice when the time is up, or sooner if more search cannot change it."""
+        clock, wanted = Control(seconds), self._table_size(seconds * _ENTRIES_A_SECOND)
+        try:
+            size, memory = self._kept.pop()
+        except IndexError:
+            size = 0
+        if 2 * size <= wanted:
+            memory = Memory(0)  # lets go of the old table first
+            size, memory = wanted, Memory(wanted)
+        try:
+            return self._think(scene, memory, clock, None, prove)
+        finally:
+            self._kept[:] = [(size, memory)]
+
+    def _table_size(self, entries: float) -> int:
+        """The bytes for a table that should hold so many entries."""
+        return int(min(self._table_bytes, max(_SMALLEST_TABLE, entries * ENTRY_BYTES)))
+
+    def _think(
+        self, scene: Scene, memory: Memory, clock: Control, nodes: int | None, prove: bool
+    ) -> Choice:
+        """Search on a worker thread, so that this one hears Ctrl-C."""
+        control = Control()  # no deadline: the engine finishes a trivial endgame regardless
+
+        def tick() -> None:
+            if self._hurry is not None and self._hurry.is_set():
+                control.stop()
+
+        def ask(engine: Engine) -> Choice:
+            def work(_: int) -> Choice:
+                return Choice(
+                    *engine.think(control, memory, clock.seconds_left, nodes, prove, P)[:2]
+                )
+
+            return run_workers(control, work, tick=tick)[0]
+
+        return _consult(scene, self._seed, ask)
