@@ -1,0 +1,13 @@
+from typing import Self, final
+
+from gomoku_fast._core.control import Control
+from nim._core.state import GameState
+
+MAX_STONES: int
+
+@final
+class GameCounter:
+    def __new__(cls, game: GameState, control: Control) -> Self: ...
+    def run(self) -> int: ...
+    @property
+    def total_work(self) -> int: ...

@@ -1,0 +1,37 @@
+"""The two kinds of move."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from gomoku_fast._core.checks import brief, whole_number
+from gomoku_fast._core.errors import WrongType
+
+MOST = 3
+"""The stones in one move."""
+
+
+@dataclass(frozen=True)
+class Take:
+    """Take `stones` from a pile. Piles count from 0."""
+
+    pile: int
+    stones: int
+
+
+@dataclass(frozen=True)
+class Add:
+    """Add `stones` to a pile, in place of taking. Piles count from 0."""
+
+    pile: int
+    stones: int
+
+
+Move: TypeAlias = Take | Add
+
+
+def move_fields(move: object) -> tuple[int, int, bool]:
+    """A caller's move as plain values: the pile, the stones, and whether they are added."""
+    if not isinstance(move, Take | Add):
+        raise WrongType(f"a move must be a Take or an Add, not {brief(move)}")
+    pile, stones = whole_number("pile", move.pile), whole_number("stones", move.stones)
+    return pile, stones, isinstance(move, Add)

@@ -1,0 +1,50 @@
+"""The winner under perfect play: proved, or refused."""
+
+from dataclasses import dataclass
+
+from gomoku_fast._core.checks import instance
+from gomoku_fast._jobs.budget import DEFAULT_TIME_LIMIT, new_control
+from gomoku_fast._jobs.workers import Progress
+from nim._choice import FORMULA, Oracle, best_move
+from nim._core.moves import Move
+from nim._core.solver import Solver
+from nim._game import Game, private_copy
+from nim._jobs import check_progress, run_job
+
+
+@dataclass(frozen=True)
+class Solution:
+    """`winner` is 0 or 1. `best_move` wins, or resists best; it is None once the game is over."""
+
+    winner: int
+    first_player_wins: bool
+    best_move: Move | None
+
+
+def solve(
+    game: Game,
+    *,
+    memory: int | str | None = None,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    progress: Progress | None = None,
+) -> Solution:
+    """Who wins under perfect play. It never guesses: over budget it raises BudgetExceeded."""
+    instance("game", game, Game)
+    check_progress(progress)
+    control = new_control(time_limit, memory)
+    game = private_copy(game)
+    if game._winner_by_formula() is not None:
+        return solution_by(FORMULA, game)
+    solver = Solver(game)
+
+    def job() -> Solution:
+        solver.fill(control)
+        return solution_by(Oracle(solver.winner), game)
+
+    return run_job(control, job, solver.sets, progress)
+
+
+def solution_by(oracle: Oracle, game: Game) -> Solution:
+    """The oracle's verdict on a private copy of a game."""
+    winner = oracle.winner(game)
+    return Solution(winner, winner == 0, None if game.is_over else best_move(game, oracle))
