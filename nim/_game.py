@@ -18,6 +18,9 @@ from nim._drawing import draw_piles
 from nim._jobs import check_progress, run_job
 from nim._notation import move_name, read_move, rule_names, split_list
 
+ONE_PILE = (20,)
+FOUR_PILES = (15, 15, 15, 15)
+
 _PICKLE_VERSION = 1
 
 

@@ -1,0 +1,96 @@
+"""`drnim solve` and `drnim count`."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from gomoku_fast._terminal.options import (
+    examples,
+    json_option,
+    memory_option,
+    print_json,
+    time_limit_option,
+)
+from gomoku_fast._terminal.progress import progress_bar
+from gomoku_fast._terminal.text import digits, full_count
+from nim import Game, Rules, Solution, solve
+from nim._cli.options import rule_options
+from nim._console.wording import describe
+from nim._notation import move_name, read_piles
+
+_PLAYERS = ("first", "second")
+
+_piles_option = click.option(
+    "--piles",
+    default="20",
+    show_default=True,
+    metavar="SIZES",
+    help="The piles at the start, such as 1,2,3 or 4x15.",
+)
+_moves_option = click.option(
+    "--moves", default="", help="The moves so far: 2-3 takes 3 from pile 2, and 2+1 adds 1 to it."
+)
+
+
+def _analysis_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    position = (_piles_option, _moves_option, rule_options)
+    for option in reversed((*position, time_limit_option, memory_option, json_option)):
+        command = option(command)
+    return command
+
+
+def _game(piles: str, moves: str, rules: dict[str, bool]) -> Game:
+    game = Game(read_piles(piles), Rules(**rules))
+    game.play_text(moves)
+    return game
+
+
+@click.command(
+    "solve",
+    epilog=examples(
+        "drnim solve --piles 1,2,3 --extra-turn", 'drnim solve --piles 4x15 --moves "1-3 2-2"'
+    ),
+)
+@_analysis_options
+def solve_command(
+    piles: str, moves: str, time_limit: float, memory: str | None, as_json: bool, **rules: bool
+) -> None:
+    """Prove who wins under perfect play, and name the best move."""
+    game = _game(piles, moves, rules)
+    with progress_bar("Solving") as progress:
+        solution = solve(game, memory=memory, time_limit=time_limit, progress=progress)
+    if as_json:
+        best_move = solution.best_move and move_name(solution.best_move)
+        print_json({**vars(solution), "best_move": best_move})
+    else:
+        click.echo(_verdict(game, solution))
+
+
+def _verdict(game: Game, solution: Solution) -> str:
+    winner, move = _PLAYERS[solution.winner], solution.best_move
+    if move is None:
+        return f"The game is over: the {winner} player has won."
+    quality = "A winning move" if solution.winner == game.turn else "The best resistance"
+    return (
+        f"The {winner} player wins with perfect play.\n"
+        f"{quality} for the {_PLAYERS[game.turn]} player: "
+        f"{describe(move, len(game.piles) > 1)} ({move_name(move)})."
+    )
+
+
+@click.command(
+    "count", epilog=examples("drnim count --piles 20", "drnim count --piles 4x15 --no-repeat")
+)
+@_analysis_options
+def count_command(
+    piles: str, moves: str, time_limit: float, memory: str | None, as_json: bool, **rules: bool
+) -> None:
+    """Count exactly in how many ways a game can go on."""
+    game = _game(piles, moves, rules)
+    with progress_bar("Counting") as progress:
+        games = game.count_games(memory=memory, time_limit=time_limit, progress=progress)
+    if as_json:
+        print_json({"games": digits(games)})
+    else:
+        click.echo(f"Possible games: {full_count(games)}")

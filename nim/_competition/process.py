@@ -1,0 +1,147 @@
+"""A bot's process, held at arm's length: nothing it does can block or flood the referee."""
+
+import io
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from queue import Empty, Full, Queue, SimpleQueue
+from typing import IO
+
+import psutil
+
+from gomoku_fast._core.checks import brief
+
+LONGEST_LINE = 1000  # bytes
+_ERROR_TAIL = 2000  # bytes of standard error that are kept
+_MOST_UNREAD = 100  # lines
+_CHUNK = 1 << 16
+_GRACE_SECONDS = 0.2
+
+
+class Forfeit(Exception):
+    """The bot loses this game. The text completes a sentence that starts with its name."""
+
+
+class BotProcess:
+    """One running bot. A thread serves each of its three pipes."""
+
+    def __init__(self, command: Sequence[str]) -> None:
+        try:
+            self._process = subprocess.Popen(
+                command,
+                bufsize=0,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                env={**os.environ, "PYTHONUNBUFFERED": "1"},
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise Forfeit(f"could not be started: {error.strerror or error}") from None
+        self._requests: SimpleQueue[bytes | None] = SimpleQueue()
+        self._lines: Queue[bytes] = Queue(_MOST_UNREAD)  # b"" is the end of the output
+        self._greeted = False
+        self._error_tail = b""
+        self._offspring: set[psutil.Process] = set()
+        self._error_reader = _serve(self._process.stderr, self._read_errors)
+        _serve(self._process.stdin, self._write)
+        _serve(self._process.stdout, self._read)
+
+    @property
+    def is_running(self) -> bool:
+        """Whether the process has not ended."""
+        return self._process.poll() is None
+
+    def ask(self, request: str, seconds: float) -> str:
+        """Send lines, and return the one line that answers them."""
+        self._refuse_unasked_output()
+        self._requests.put(f"{request}\n".encode())
+        try:
+            line = self._lines.get(timeout=min(seconds, threading.TIMEOUT_MAX))
+        except Empty:
+            late = f"gave no answer within {seconds:g} s"
+            raise Forfeit(late if self.is_running else self._obituary()) from None
+        if not line:
+            raise Forfeit(self._obituary())
+        if len(line) > LONGEST_LINE:
+            raise Forfeit(f"flooded its output with a line of over {LONGEST_LINE} bytes")
+        return line.decode("utf-8-sig", "replace").strip()
+
+    def _refuse_unasked_output(self) -> None:
+        """A line that waits before the question was asked is one too many."""
+        if not self._greeted:
+            self._greeted = True  # a bot may say ready before it has read the first line
+        elif not self._lines.empty():
+            line = self._lines.get()
+            if not line:
+                raise Forfeit(self._obituary())
+            text = line.decode(errors="replace").strip()
+            raise Forfeit(f"flooded its output: it printed {brief(text)} without being asked")
+
+    def _obituary(self) -> str:
+        """How the bot ended, with the last line of its standard error."""
+        try:
+            status = self._process.wait(_GRACE_SECONDS)
+        except subprocess.TimeoutExpired:
+            return "closed its output"
+        self._error_reader.join(_GRACE_SECONDS)
+        cause = f"died of signal {-status}" if status < 0 else f"exited with status {status}"
+        last_words = self._error_tail.decode(errors="replace").strip().splitlines()
+        return f"{cause}: {last_words[-1][:200]}" if last_words else cause
+
+    def note_offspring(self) -> None:
+        """Remember the bot's own processes, which cannot be traced to it once it has died."""
+        if self.is_running:
+            with suppress(psutil.Error):
+                self._offspring.update(psutil.Process(self._process.pid).children(recursive=True))
+
+    def close(self, *, gently: bool) -> None:
+        """End the bot and its processes. `gently` first lets it see the end of its input."""
+        try:
+            self.note_offspring()
+            self._requests.put(None)
+            if gently:
+                with suppress(subprocess.TimeoutExpired):
+                    self._process.wait(_GRACE_SECONDS)
+        finally:
+            if sys.platform != "win32":
+                with suppress(OSError):
+                    os.killpg(self._process.pid, signal.SIGKILL)
+            self._process.kill()
+            for process in self._offspring:
+                with suppress(psutil.Error):
+                    process.kill()
+            self._process.wait()
+
+    def _write(self, pipe: IO[bytes]) -> None:
+        while request := self._requests.get():
+            while request:
+                request = request[pipe.write(request) :]
+
+    def _read(self, pipe: IO[bytes]) -> None:
+        """Pass on lines until the output ends, or until too many are unread."""
+        with io.BufferedReader(pipe) as lines, suppress(Full):  # type: ignore[type-var]
+            while line := lines.readline(LONGEST_LINE + 1):
+                self._lines.put_nowait(line)
+            self._lines.put_nowait(b"")
+
+    def _read_errors(self, pipe: IO[bytes]) -> None:
+        while chunk := pipe.read(_CHUNK):
+            self._error_tail = (self._error_tail + chunk)[-_ERROR_TAIL:]
+
+
+def _serve(pipe: IO[bytes] | None, work: Callable[[IO[bytes]], None]) -> threading.Thread:
+    """Start a thread that owns a pipe, and closes it when the work ends or the pipe breaks."""
+
+    def serve() -> None:
+        assert pipe is not None
+        with suppress(OSError), pipe:
+            work(pipe)
+
+    thread = threading.Thread(target=serve, daemon=True)
+    thread.start()
+    return thread

@@ -1,0 +1,70 @@
+"""The lines that a referee and a bot exchange, as docs/nim-protocol.md defines them."""
+
+from collections.abc import Mapping
+
+from gomoku_fast._core.checks import brief
+from gomoku_fast._terminal.dialogue import read_number
+from nim._core.moves import Move
+from nim._core.position import Position
+from nim._game import Game
+from nim._notation import move_name, read_piles, read_rules, rule_names
+
+HELLO = "nim 1"
+READY = "ready"
+LAST_KEY = "moves"
+KEYS = ("rules", "piles", "bans", "may-add", "has-added", "extra-turn", LAST_KEY)
+
+
+def write_request(game: Game) -> str:
+    """The position as the mover sees it, and their legal moves."""
+    position = game.position
+    order = 1 if position.turn == 0 else -1
+    values = (
+        rule_names(position.rules) or ["base"],
+        position.piles,
+        position.bans[::order],
+        position.may_add[::order],
+        map(int, position.has_added[::order]),
+        [int(position.extra_turn)],
+        map(move_name, game.legal_moves()),
+    )
+    lines = ([key, *map(str, words)] for key, words in zip(KEYS, values, strict=True))
+    return "\n".join(map(" ".join, lines))
+
+
+def read_request(lines: Mapping[str, list[str]]) -> Game:
+    """The game in a request, given as the words after each key. The bot is player 0."""
+    if missing := [key for key in KEYS if key not in lines]:
+        raise ValueError(f"the request has no line for {', '.join(missing)}")
+
+    def numbers(key: str, wanted: int, most: int) -> list[int]:
+        if len(lines[key]) != wanted:
+            raise ValueError(f"the line {key} needs {wanted} values, not {len(lines[key])}")
+        try:
+            return [read_number(word, 0, most) for word in lines[key]]
+        except ValueError:
+            raise ValueError(f"the line {key} holds only numbers from 0 to {most}") from None
+
+    bans, may_add = numbers("bans", 2, 3), numbers("may-add", 2, 3)
+    has_added = numbers("has-added", 2, 1)
+    game = Game(
+        Position(
+            read_piles(" ".join(lines["piles"])),
+            bans=(bans[0], bans[1]),
+            may_add=(may_add[0], may_add[1]),
+            has_added=(bool(has_added[0]), bool(has_added[1])),
+            extra_turn=bool(numbers("extra-turn", 1, 1)[0]),
+            rules=read_rules(lines["rules"]),
+        )
+    )
+    if game.turn != 0 or set(lines[LAST_KEY]) != set(map(move_name, game.legal_moves())):
+        raise ValueError("the moves in the request are not the legal moves of its position")
+    return game
+
+
+def read_answer(line: str, game: Game) -> Move:
+    """The legal move that a bot's answer names."""
+    legal = {move_name(move): move for move in game.legal_moves()}
+    if line.strip() not in legal:
+        raise ValueError(f"answered {brief(line.strip())}, which is not a legal move")
+    return legal[line.strip()]

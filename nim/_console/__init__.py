@@ -1,0 +1,1 @@
+"""The exercise's game, in printed lines and typed answers."""
