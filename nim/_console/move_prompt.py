@@ -123,7 +123,7 @@ class MovePrompt:
             outlook = "With perfect play you win."
         else:
             outlook = "Against perfect play you lose, but this resists best."
-        self._dialogue.say(f"Hint: {describe(advice.move, self._several)}. {outlook}")
+        self._dialogue.say(f"Hint: {describe(advice.move, self._several)}.\n{outlook}")
 
     def _count(self) -> None:
         try:
