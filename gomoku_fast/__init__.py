@@ -13,6 +13,7 @@ from gomoku_fast._move_stack import MoveStack
 from gomoku_fast._records.loading import load
 from gomoku_fast._records.record import RecordError
 from gomoku_fast._records.saving import save
+from gomoku_fast._solving.solve import Solution, solve
 
 __version__ = "1.0.0"
 
@@ -24,8 +25,10 @@ __all__ = [
     "MoveStack",
     "OutsideFailure",
     "RecordError",
+    "Solution",
     "Stone",
     "UnreadableMove",
     "load",
     "save",
+    "solve",
 ]

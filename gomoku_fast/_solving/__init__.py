@@ -1,0 +1,1 @@
+"""The proved result of a position under perfect play."""

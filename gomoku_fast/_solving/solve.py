@@ -1,0 +1,60 @@
+"""The library's `solve`."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from gomoku_fast._board import Board
+from gomoku_fast._core.checks import instance
+from gomoku_fast._core.errors import WrongType
+from gomoku_fast._core.stone import Stone
+from gomoku_fast._jobs.budget import DEFAULT_TIME_LIMIT, new_control
+from gomoku_fast._jobs.workers import Progress, run_workers
+from gomoku_fast._solving.rounds import prove
+
+
+@dataclass(frozen=True)
+class Solution:
+    """The result under perfect play, and a move that keeps it: None once the game is over."""
+
+    result: Literal["black", "white", "draw"]
+    best_move: tuple[int, int] | None
+
+    @property
+    def winner(self) -> Stone | None:
+        """The result as `Board.winner` would give it."""
+        return None if self.result == "draw" else Stone(self.result)
+
+
+def solve(
+    board: Board,
+    *,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    memory: int | str | None = None,
+    progress: Progress | None = None,
+) -> Solution:
+    """Prove who wins `board` under perfect play, or raise BudgetExceeded; never a guess.
+
+    `time_limit` is in seconds, and `memory` in bytes or a size such as "500M". The length of a
+    proof is not known beforehand, so `progress` gets 0.0 while it runs and 1.0 at the end.
+    """
+    instance("board", board, Board)
+    if progress is not None and not callable(progress):
+        raise WrongType(f"progress must be callable, not {type(progress).__name__}")
+    report = progress or (lambda share: None)
+    control = new_control(time_limit, memory)
+    position = Board.copy(board)
+    winner, move = position.winner, None
+    if not position.is_over:
+        [(score, cell)] = run_workers(
+            control, lambda _: prove(position, control), tick=lambda: report(0.0)
+        )
+        winner = {1: position.turn, 0: None, -1: position.turn.opponent}[score]
+        move = _most_central_move(position) if cell is None else divmod(cell, position.cols)
+    report(1.0)
+    return Solution("draw" if winner is None else winner.value, move)
+
+
+def _most_central_move(board: Board) -> tuple[int, int]:
+    """A natural choice where all moves have the same result."""
+    centre = complex(board.rows - 1, board.cols - 1) / 2
+    return min(board.legal_moves(), key=lambda move: abs(complex(*move) - centre))

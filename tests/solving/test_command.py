@@ -1,0 +1,57 @@
+"""`gomoku solve`, run as a user runs it."""
+
+import json
+
+import pytest
+
+from tests.commands import interrupt, run
+
+TIC_TAC_TOE = ("solve", "-m", 3, "-n", 3, "-k", 3)
+
+
+@pytest.mark.parametrize(
+    ("moves", "fields"),
+    [
+        ("a1", {"result": "draw", "best_move": "b2"}),
+        ("a1 b1 a2 b2", {"result": "black", "best_move": "a3"}),
+        ("a1 b1 a2 b2 a3", {"result": "black", "best_move": None}),
+    ],
+)
+def test_json(moves, fields):
+    done = run("gomoku", *TIC_TAC_TOE, "--moves", moves, "--json")
+    assert (done.returncode, json.loads(done.stdout), done.stderr) == (0, fields, "")
+
+
+@pytest.mark.parametrize(
+    ("moves", "words"),
+    [
+        ("a1", "With perfect play it is a draw.\nA best move for White is b2.\n"),
+        ("a1 a2 b2", "With perfect play Black wins.\nEvery move loses for White, who may try c3."),
+        ("a1 b1 a2 b2 c3 b3", "The game is over: White has won.\n"),
+    ],
+)
+def test_words(moves, words):
+    assert words in run("gomoku", *TIC_TAC_TOE, "--moves", moves).stdout
+
+
+@pytest.mark.parametrize(
+    ("flags", "status", "cause"),
+    [
+        (("--time-limit", 0.1), 3, "--time-limit"),
+        (("--memory", "1M"), 3, "--memory"),
+        (("-m", 65), 3, "at most 64"),
+        (("--moves", "h8 h8"), 2, "move 2"),
+    ],
+)
+def test_a_failure_prints_no_result(flags, status, cause):
+    done = run("gomoku", "solve", "--json", *flags)
+    assert (done.returncode, done.stdout) == (status, "")
+    assert cause in done.stderr
+
+
+@pytest.mark.parametrize(
+    "flags", [(), ("-m", 8, "-n", 8), ("-m", 7, "-n", 8, "-k", 4, "--gravity")]
+)
+def test_ctrl_c(flags):
+    status, errors = interrupt("gomoku", "solve", *flags, busy_seconds=0.7)
+    assert (status, errors.strip()) == (130, "Interrupted.")
