@@ -9,7 +9,11 @@ from gomoku_fast._core.errors import (
     UnreadableMove,
 )
 from gomoku_fast._core.stone import Stone
+from gomoku_fast._counting.checkpoint import CheckpointWarning
+from gomoku_fast._counting.count import count, forecast
+from gomoku_fast._counting.results import Forecast, GameCount
 from gomoku_fast._move_stack import MoveStack
+from gomoku_fast._outcomes import LengthCount
 from gomoku_fast._records.loading import load
 from gomoku_fast._records.record import RecordError
 from gomoku_fast._records.saving import save
@@ -20,7 +24,11 @@ __version__ = "1.0.0"
 __all__ = [
     "Board",
     "BudgetExceeded",
+    "CheckpointWarning",
+    "Forecast",
+    "GameCount",
     "IllegalMove",
+    "LengthCount",
     "MoveError",
     "MoveStack",
     "OutsideFailure",
@@ -28,6 +36,8 @@ __all__ = [
     "Solution",
     "Stone",
     "UnreadableMove",
+    "count",
+    "forecast",
     "load",
     "save",
     "solve",

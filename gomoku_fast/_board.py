@@ -7,6 +7,7 @@ from typing import Any, Self
 from gomoku_fast._core.checks import instance
 from gomoku_fast._core.linked_board import LinkedBoard
 from gomoku_fast._core.notation import cell_name, read_moves
+from gomoku_fast._counting.count import count
 from gomoku_fast._drawing import draw_board
 from gomoku_fast._pickles import unpack_state
 
@@ -32,6 +33,10 @@ class Board(LinkedBoard):
             return self._play_drawn(random.randrange)
         instance("rng", rng, random.Random)
         return self._play_drawn(rng.randrange)
+
+    def count_games(self, method: str = "auto") -> int:
+        """The exact number of complete games from here (vervolg). See also `count`."""
+        return count(self, method=method).games
 
     def copy(self) -> Self:
         """An independent board with the same history."""

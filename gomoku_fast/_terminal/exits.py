@@ -47,9 +47,7 @@ def _status_of(command: click.Command, name: str, arguments: Sequence[str]) -> i
     except (Leave, click.exceptions.Exit) as ending:
         return int(getattr(ending, "exit_code", DONE))
     except click.ClickException as error:
-        error.message = printable(error.message)
-        error.show()
-        return error.exit_code
+        return _fail_with_usage(error)
     except (BudgetExceeded, MemoryError) as error:
         return _fail(_with_advice(error, command, arguments), OVER_BUDGET)
     except ValueError as error:
@@ -70,6 +68,14 @@ def _with_advice(error: Exception, command: click.Command, arguments: Sequence[s
     if any(flag in parameter.opts for parameter in command.params):
         return f"{message}\nA larger {flag} allows more."
     return message
+
+
+def _fail_with_usage(error: click.ClickException) -> int:
+    """Print click's own explanation, which may quote what the user typed."""
+    shown = io.StringIO()
+    error.show(shown)
+    click.echo("\n".join(map(printable, shown.getvalue().split("\n"))), err=True, nl=False)
+    return error.exit_code
 
 
 def _fail(message: str, status: int) -> int:

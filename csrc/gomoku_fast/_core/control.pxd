@@ -45,3 +45,11 @@ cdef inline void report_work(Signals* signals, int64_t amount) noexcept nogil:
 cdef inline int64_t take_ticket(Signals* signals) noexcept nogil:
     """The next of 0, 1, 2, ...; no two threads get the same."""
     return atomic_add(&signals.next_ticket, 1)
+
+
+cdef inline int poll(Control control) except -1 nogil:
+    """Raise TimeLimitExceeded if the job must stop."""
+    if must_stop(&control.signals):
+        with gil:
+            control.check()
+    return 0

@@ -29,6 +29,13 @@ cdef class Control:
         if must_stop(&self.signals):
             raise TimeLimitExceeded(f"the time limit of {self.time_limit:g} s ran out")
 
+    def charge(self, size):
+        """Count `size` more bytes against the budget; a negative size gives them back."""
+        if size > self.memory_limit - self.memory_used:
+            raise MemoryBudgetExceeded("the job needs more memory than its budget allows")
+        self.memory_used += <int64_t>size
+        self.memory_peak = max(self.memory_peak, self.memory_used)
+
     def take_ticket(self):
         """The next of 0, 1, 2, ...; no two threads get the same."""
         return take_ticket(&self.signals)
@@ -68,16 +75,14 @@ cdef class Buffer:
     """Zeroed native memory, charged to a job's budget for as long as it is held."""
 
     def __cinit__(self, Control control not None, size):
-        if size > control.memory_limit - control.memory_used:
-            raise MemoryBudgetExceeded("the job needs more memory than its budget allows")
+        control.charge(size)
         self.size = size
         self.block = block_allocate(self.size + CACHE_LINE)
         if self.block == NULL:
+            control.charge(-size)
             raise MemoryError(f"the system refused {size} bytes")
         self.data = <char*>self.block + (-<uintptr_t>self.block) % CACHE_LINE
         self.control = control
-        control.memory_used += self.size
-        control.memory_peak = max(control.memory_peak, control.memory_used)
 
     def __dealloc__(self):
         self.release()

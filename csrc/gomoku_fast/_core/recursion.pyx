@@ -25,20 +25,49 @@ cdef struct Walk:
     bint too_deep
 
 
-cdef inline void count_last_two(Walk* walk, int stone) noexcept nogil:
-    """With two open cells left and no others: both orders, without playing the last move."""
-    cdef Grid* grid = walk.grid
-    cdef Cell* cell
-    cdef int slot, wins_last
-    for slot in range(2):
-        cell = grid.open_cells[slot]
-        if completes_line(cell, stone, grid.in_a_row):
-            walk.wins[walk.last_stone - 1] += 1
-        else:  # the opponent's line needs only that this cell is not theirs, so it stays empty
-            wins_last = completes_line(grid.open_cells[1 - slot], BLACK + WHITE - stone,
-                                       grid.in_a_row)
-            walk.wins[walk.last_stone] += wins_last
-            walk.draws += 1 - wins_last
+cdef struct Chances:  # of one player, on the last four cells
+    bint alone[4]  # a stone on this cell wins
+    bint together[4][4]  # stones on these two cells win
+
+
+cdef inline void find_chances(Grid* grid, int stone, Chances* chances) noexcept nogil:
+    """Try one and two more stones of one colour. The opponent's do not matter to a line."""
+    cdef Cell** cells = grid.open_cells
+    cdef int first, second
+    for first in range(4):
+        chances.alone[first] = completes_line(cells[first], stone, grid.in_a_row)
+        cells[first].stone = stone
+        for second in range(first):
+            chances.together[first][second] = chances.together[second][first] = (
+                chances.alone[first] or chances.alone[second]
+                or completes_line(cells[second], stone, grid.in_a_row))
+        cells[first].stone = EMPTY
+
+
+cdef void count_last_four(Walk* walk, int stone) noexcept nogil:
+    """With four empty cells left, all open: tally their 24 orders without playing them."""
+    cdef Chances mine, theirs
+    cdef uint64_t* wins = walk.wins + walk.last_stone - 3
+    cdef int first, second, third, on_third = 0, on_fourth = 0, draws = 0
+    cdef bint won, lost
+    find_chances(walk.grid, stone, &mine)
+    find_chances(walk.grid, BLACK + WHITE - stone, &theirs)
+    for first in range(4):
+        wins[0] += mine.alone[first]
+        for second in range(0 if mine.alone[first] else 4):
+            if second == first:
+                continue
+            wins[1] += theirs.alone[second]
+            for third in range(0 if theirs.alone[second] else 4):
+                if third != first and third != second:
+                    won = mine.together[first][third]
+                    lost = theirs.together[second][6 - first - second - third]
+                    on_third += won
+                    on_fourth += lost & (1 - won)
+                    draws += 1 - (won | lost)
+    wins[2] += on_third
+    wins[3] += on_fourth
+    walk.draws += draws
 
 
 cdef inline bint should_end(Walk* walk) noexcept nogil:
@@ -69,8 +98,8 @@ cdef void count_from(Walk* walk) noexcept nogil:
             walk.draws += 1
         else:
             put_stone(grid, cell)
-            if left == 2 and grid.open_count == 2:
-                count_last_two(walk, BLACK + WHITE - stone)
+            if left == 4 and grid.open_count == 4:
+                count_last_four(walk, BLACK + WHITE - stone)
             else:
                 count_from(walk)
             undo_cell(grid, cell)

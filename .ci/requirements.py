@@ -1,0 +1,15 @@
+"""Prints what pyproject.toml requires, to install it without installing the project itself.
+
+With no argument: what building and running need. Otherwise: the named extra.
+"""
+
+import sys
+import tomllib
+from pathlib import Path
+
+settings = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text())
+if len(sys.argv) > 1:
+    wanted = settings["project"]["optional-dependencies"][sys.argv[1]]
+else:
+    wanted = settings["build-system"]["requires"] + settings["project"]["dependencies"]
+print("\n".join(wanted))

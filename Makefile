@@ -1,0 +1,53 @@
+# Every target builds whatever it is missing, inside .venv.
+PYTHON ?= python3
+VENV ?= .venv
+ARGS ?= -m 6 -n 6 -k 4
+
+BIN := $(abspath $(VENV))/bin
+export PATH := $(BIN):$(PATH)
+
+.PHONY: count build test test-slow lint sanitize tsan bench clean
+
+count: build  ## count the games of a board: make count ARGS="-m 3 -n 3 -k 3"
+	@$(BIN)/python -m gomoku_fast count $(ARGS)
+
+build: $(VENV)/.has-base  ## compile the extensions in place
+	@$(BIN)/python setup.py --quiet build_ext --inplace >&2
+
+test: build $(VENV)/.has-test  ## the tests
+	$(BIN)/python -m pytest -q -n auto --maxprocesses 4
+
+test-slow: build $(VENV)/.has-test  ## the slower known counts and proofs
+	$(BIN)/python -m pytest -m slow --durations 10
+
+lint: build $(VENV)/.has-lint $(VENV)/.has-test  ## style, types, stubs and import direction
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/cython-lint csrc
+	$(BIN)/mypy
+	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml gomoku_fast nim
+	$(BIN)/lint-imports
+
+sanitize: $(VENV)/.has-test  ## the tests under AddressSanitizer, UBSan and bounds checks
+	bash .ci/sanitize address,undefined
+
+tsan: $(VENV)/.has-test  ## the tests under ThreadSanitizer
+	bash .ci/sanitize thread $(TESTS)
+
+bench: build $(VENV)/.has-bench  ## the benchmarks, and the comparison with the peers
+	$(BIN)/python -m pytest -q benchmarks --benchmark-columns=min,median,rounds --benchmark-sort=name
+
+clean:
+	rm -rf build dist *.egg-info
+	find gomoku_fast nim -name '*.so' -delete
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.has-base: pyproject.toml | $(BIN)/python
+	$(BIN)/python .ci/requirements.py | $(BIN)/python -m pip install --quiet -r /dev/stdin >&2
+	@touch $@
+
+$(VENV)/.has-%: $(VENV)/.has-base
+	$(BIN)/python .ci/requirements.py $* | $(BIN)/python -m pip install --quiet -r /dev/stdin >&2
+	@touch $@

@@ -1,0 +1,1 @@
+"""Exact counts of the games that continue a position."""

@@ -1,0 +1,91 @@
+"""Finished parts on disk: one small JSON file each, written atomically, with a checksum."""
+
+import hashlib
+import json
+import os
+import warnings
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from gomoku_fast._counting.job import Job, Part
+from gomoku_fast._files import write_atomically
+
+FORMAT = "gomoku-fast checkpoint"
+VERSION = 1  # raise it whenever the meaning of a part or of its result changes
+
+_SUFFIX = ".part.json"
+_LARGEST_FILE = 1 << 24  # bytes
+
+
+class CheckpointWarning(UserWarning):
+    """Files in a checkpoint folder were not used. The count itself is unaffected."""
+
+
+class _Unusable(Exception):
+    """Why a file is not added in, worded to follow "that"."""
+
+
+class Checkpoint:
+    """The folder of one count. Files of other counts in it are reported and left alone."""
+
+    def __init__(self, folder: Path, job: Job, method: str) -> None:
+        board = job.board
+        stones = [sorted(board.moves[colour::2]) for colour in (0, 1)]
+        rules = [board.rows, board.cols, hex(board.in_a_row), board.gravity]
+        self._count = _digest([rules, stones, method, job.setting.route])
+        self._folder, self._parts = folder, job.parts
+
+    def load(self) -> dict[Part, list[int]]:
+        """The parts that were finished earlier. Warns about every other part file."""
+        results, reasons = {}, Counter[str]()
+        for path in sorted(self._folder.glob(f"*{_SUFFIX}")):
+            try:
+                part, result = self._read(path)
+                results[part] = result
+            except _Unusable as reason:
+                reasons[str(reason)] += 1
+        for why, files in reasons.items():
+            message = f"checkpoint {self._folder}: not using {files} file(s) that {why}"
+            warnings.warn(message, CheckpointWarning, stacklevel=4)
+        return results
+
+    def save(self, part: Part, result: list[int]) -> None:
+        """Store a finished part, in place of any damaged file for it."""
+        content = {"count": self._count, "part": part, "result": [hex(n) for n in result]}
+        record = {"format": FORMAT, "version": VERSION, **content, "sha256": _digest(content)}
+        name = f"{self._count[:12]}-{self._parts.index(part):04}{_SUFFIX}"
+        write_atomically(self._folder / name, (json.dumps(record) + "\n").encode())
+
+    def _read(self, path: Path) -> tuple[Part, list[int]]:
+        """One file's part and result."""
+        try:
+            if not path.is_file() or path.stat().st_size > _LARGEST_FILE:
+                raise ValueError
+            record = json.loads(path.read_bytes())
+            if (record["format"], record["version"]) != (FORMAT, VERSION):
+                raise _Unusable("have another format version")
+            content = {key: record[key] for key in ("count", "part", "result")}
+            if _digest(content) != record["sha256"]:
+                raise ValueError
+            if record["count"] != self._count or tuple(record["part"]) not in self._parts:
+                raise _Unusable("belong to another position, method or route")
+            return tuple(record["part"]), [int(number, 16) for number in record["result"]]
+        except (OSError, ValueError, LookupError, TypeError, RecursionError):
+            raise _Unusable("are damaged") from None
+
+
+def prepare_folder(checkpoint: str | os.PathLike[str]) -> Path:
+    """The checkpoint folder, made and checked before any work is spent."""
+    folder = Path(checkpoint)
+    if folder.exists() and not folder.is_dir():
+        raise ValueError(f"the checkpoint {folder} is a file, and must be a folder")
+    folder.mkdir(parents=True, exist_ok=True)
+    if not os.access(folder, os.W_OK):
+        raise PermissionError(f"the checkpoint folder {folder} cannot be written")
+    return folder
+
+
+def _digest(content: Any) -> str:
+    """The SHA-256 of some JSON."""
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()

@@ -1,0 +1,45 @@
+"""An Executor on a Dask cluster."""
+
+import logging
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
+from typing import Any
+
+from gomoku_fast._core.errors import OutsideFailure
+
+_CONNECT_SECONDS = 3
+_WORKER_SECONDS = 30
+
+
+@contextmanager
+def dask_executor(address: str) -> Iterator[Executor]:
+    """Connect to the scheduler at `address`. Dask reruns the parts of a worker that dies."""
+    try:
+        import distributed
+    except ImportError as error:
+        raise OutsideFailure(
+            'a scheduler needs Dask: run pip install ".[cluster]" in the gomoku-fast checkout'
+        ) from error
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    try:
+        client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except OSError as error:
+        raise OutsideFailure(f"no Dask scheduler answers at {address}") from error
+    except (ValueError, TypeError) as error:
+        raise ValueError(f"{address} is not a scheduler's address: {error}") from error
+    try:
+        _await_a_worker(client, address)
+        yield client.get_executor(pure=False)
+    except (distributed.KilledWorker, ImportError) as error:
+        raise OutsideFailure(f"the workers at {address} cannot run the count: {error}") from error
+    finally:
+        client.close()
+
+
+def _await_a_worker(client: Any, address: str) -> None:
+    """Fail rather than wait in silence on a cluster that has no workers."""
+    try:
+        client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+    except TimeoutError as error:
+        raise OutsideFailure(f"the scheduler at {address} has no workers") from error

@@ -1,0 +1,1 @@
+"""The exact count under gravity, over merged positions."""

@@ -1,0 +1,88 @@
+"""The shape that every counting method has: a plan, and independent parts."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from gomoku_fast._core.control import Control
+from gomoku_fast._core.errors import TimeLimitExceeded
+from gomoku_fast._core.linked_board import LinkedBoard
+from gomoku_fast._counting.results import Tally
+
+Part: TypeAlias = tuple[int, ...]
+"""Names a piece of a count. It means the same on any machine, with any threads and memory."""
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What a job may use, and how it will be run."""
+
+    control: Control
+    threads: int = 1
+    route: int = 0
+    needs_parts: bool = False  # for a checkpoint or an executor, even if that is slower
+    runs_here: bool = True  # False on an executor, whose speed we cannot predict
+
+    @property
+    def seconds_left(self) -> float:
+        """The longest that a job may predict for itself."""
+        return self.control.seconds_left if self.runs_here else math.inf
+
+    def check_time(self, seconds: float, bound: str = "about") -> None:
+        """Refuse a job that would run past the time limit."""
+        if seconds > self.seconds_left:
+            raise TimeLimitExceeded(
+                f"this count would take {bound} {format_duration(seconds)}, "
+                f"and the time limit is {self.control.time_limit:g} s"
+            )
+
+
+class Job(ABC):
+    """One count of an unfinished position. Making it does the planning."""
+
+    parts: list[Part]
+    threads: int = 1  # how many parts may run at once
+    running_share = 0.0  # how far the running part is, if a job runs one long part at a time
+
+    def __init__(self, board: LinkedBoard, setting: Setting) -> None:
+        self.board = board
+        self.setting = setting
+
+    @abstractmethod
+    def run(self, part: Part) -> list[int]:
+        """Compute one part. Any thread may call this."""
+
+    @abstractmethod
+    def combine(self, results: dict[Part, list[int]]) -> Tally:
+        """The count, from the results of all parts."""
+
+    @abstractmethod
+    def seconds(self, rough: bool = False) -> float:
+        """The predicted time for all parts. Unless `rough`, the job may measure to find out."""
+
+    def memory(self) -> int:
+        """The predicted peak of native memory."""
+        return self.setting.control.memory_peak
+
+
+def replay(board: LinkedBoard, cells: Part = ()) -> LinkedBoard:
+    """A private copy of `board`, after further moves on cells numbered row * cols + col."""
+    twin = LinkedBoard.__new__(LinkedBoard)
+    twin._copy_from(board)
+    for cell in cells:
+        twin.play(*divmod(cell, twin.cols))
+    return twin
+
+
+def empty_cells(board: LinkedBoard) -> int:
+    """How many cells have no stone."""
+    return board.rows * board.cols - board.move_count
+
+
+def format_duration(seconds: float) -> str:
+    """A rough duration in a fitting unit."""
+    for unit, length in (("years", 31_557_600), ("days", 86_400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{float(f'{seconds / length:.2g}'):g} {unit}"
+    return f"{float(f'{seconds:.2g}'):g} s"

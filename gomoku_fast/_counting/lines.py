@@ -1,0 +1,29 @@
+"""The lines that a position still allows, which is all that the sweep and gravity look at."""
+
+from typing import NamedTuple, TypeAlias
+
+from gomoku_fast._core.board_lines import possible_lines
+from gomoku_fast._core.errors import BudgetExceeded
+from gomoku_fast._core.line_states import MOST_EMPTY_CELLS
+from gomoku_fast._core.linked_board import LinkedBoard
+from gomoku_fast._counting.job import empty_cells
+
+Line: TypeAlias = tuple[int, ...]
+
+
+class Lines(NamedTuple):
+    """A line is the sorted numbers, in `cells`, of the cells that a player still needs."""
+
+    cells: list[tuple[int, int]]  # the empty (row, col), column by column from the bottom
+    mover: list[Line]
+    opponent: list[Line]
+
+
+def lines_of(board: LinkedBoard) -> Lines:
+    """The lines of a board that is within the limit of the engines."""
+    if empty_cells(board) > MOST_EMPTY_CELLS:
+        raise BudgetExceeded(
+            f"an exact count takes at most {MOST_EMPTY_CELLS} empty cells, "
+            f"and this position has {empty_cells(board)}"
+        )
+    return Lines(*possible_lines(board))

@@ -1,0 +1,51 @@
+"""The exercise's own algorithm, split over threads by the first moves."""
+
+import random
+
+from gomoku_fast._core.linked_board import LinkedBoard
+from gomoku_fast._counting.branches import BranchingJob, openings
+from gomoku_fast._counting.job import Setting, empty_cells, replay
+from gomoku_fast._counting.results import Tally
+
+_GAMES_PER_SECOND = 1e8  # on one core; only used to forecast
+_SAMPLES = 64
+_HOPELESS_GAMES = 1e30
+_SPLIT_FROM_GAMES = 1e6
+_OPENINGS = 100
+
+
+class RecursiveJob(BranchingJob):
+    """Follows every game on the linked cells."""
+
+    def __init__(self, board: LinkedBoard, setting: Setting) -> None:
+        super().__init__(board, setting)
+        is_small = empty_cells(board) <= 9 or board.in_a_row == 1
+        self._games = 0.0 if is_small else _guess_games(board)
+        if self._games >= _HOPELESS_GAMES / _SAMPLES:
+            setting.check_time(self._games / _GAMES_PER_SECOND / setting.threads, "more than")
+        splits = self._games > _SPLIT_FROM_GAMES
+        self.parts = openings(board, _OPENINGS) if splits else [()]
+        self.threads = min(setting.threads, len(self.parts))
+
+    def count_position(self, board: LinkedBoard) -> Tally:
+        """Call the board's own recursion."""
+        wins, draws = board._count_recursively(self.setting.control)
+        return [draws, *wins]
+
+    def seconds(self, rough: bool = False) -> float:
+        """The sampled number of games at a typical speed."""
+        return self._games / _GAMES_PER_SECOND / self.threads
+
+
+def _guess_games(board: LinkedBoard) -> float:
+    """Knuth's estimate of the number of games. It is usually low, and stops when hopeless."""
+    twin, rng, total = replay(board), random.Random(0), 0.0
+    for _ in range(_SAMPLES):
+        games = 1.0
+        while not twin.is_over and games < _HOPELESS_GAMES:
+            games *= len(twin.legal_moves()) if twin.gravity else empty_cells(twin)
+            twin._play_drawn(rng.randrange)
+        total += games
+        while twin.move_count > board.move_count:
+            twin.undo()
+    return total / _SAMPLES

@@ -1,0 +1,81 @@
+"""Runs the parts of a job that a checkpoint does not already hold."""
+
+from __future__ import annotations
+
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+from gomoku_fast._counting.checkpoint import Checkpoint
+from gomoku_fast._counting.job import Job, Part
+from gomoku_fast._counting.results import Tally
+from gomoku_fast._jobs.workers import Progress, run_workers
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+
+class Run:
+    """Collects the results of a job's parts, saving and reporting each."""
+
+    def __init__(self, job: Job, checkpoint: Checkpoint | None, progress: Progress | None) -> None:
+        self._job, self._checkpoint, self._progress = job, checkpoint, progress
+        self._control = job.setting.control
+        self._results = {} if checkpoint is None else checkpoint.load()
+        self._to_do = [part for part in job.parts if part not in self._results]
+        self._reported = 0.0
+
+    @property
+    def share_done(self) -> float:
+        """From 0 to 1."""
+        return min(1.0, (len(self._results) + self._job.running_share) / len(self._job.parts))
+
+    def here(self, on_threads: bool) -> None:
+        """Run the parts in this process."""
+        to_do = iter(self._to_do)
+
+        def work(_: int) -> None:
+            for part in to_do:
+                self._record(part, self._job.run(part))
+
+        if on_threads:
+            run_workers(self._control, work, self._job.threads, self._report)
+        else:
+            work(0)
+
+    def on_executor(
+        self, executor: Executor, method: str, memory: int | str | None, threads: int | None
+    ) -> None:
+        """Run the parts on an executor, whose processes each get `memory` and `threads`."""
+        from gomoku_fast._counting.remote import portable_task, run_on_executor
+
+        def tick() -> None:
+            self._control.check()
+            self._report()
+
+        task = portable_task(self._job, method, memory, threads)
+        try:
+            with closing(run_on_executor(executor, task, self._to_do, tick)) as finished:
+                for part, result in finished:
+                    self._record(part, result)
+        except BaseException:
+            self._control.stop()
+            raise
+
+    def tally(self) -> Tally:
+        """The count, once all parts are done."""
+        tally = self._job.combine(self._results)
+        if self._progress is not None:
+            self._progress(1.0)
+        return tally
+
+    def _record(self, part: Part, result: list[int]) -> None:
+        """Keep a finished part."""
+        if self._checkpoint is not None:
+            self._checkpoint.save(part, result)
+        self._results[part] = result
+
+    def _report(self) -> None:
+        """Pass on the progress, which never goes back."""
+        if self._progress is not None:
+            self._reported = max(self._reported, self.share_done)
+            self._progress(self._reported)
