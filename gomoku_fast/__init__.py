@@ -18,6 +18,8 @@ from gomoku_fast._records.loading import load
 from gomoku_fast._records.record import RecordError
 from gomoku_fast._records.saving import save
 from gomoku_fast._solving.solve import Solution, solve
+from gomoku_fast._statistics.estimation import Estimate, estimate
+from gomoku_fast._statistics.simulation import Simulation, simulate
 
 __version__ = "1.0.0"
 
@@ -25,6 +27,7 @@ __all__ = [
     "Board",
     "BudgetExceeded",
     "CheckpointWarning",
+    "Estimate",
     "Forecast",
     "GameCount",
     "IllegalMove",
@@ -33,12 +36,15 @@ __all__ = [
     "MoveStack",
     "OutsideFailure",
     "RecordError",
+    "Simulation",
     "Solution",
     "Stone",
     "UnreadableMove",
     "count",
+    "estimate",
     "forecast",
     "load",
     "save",
+    "simulate",
     "solve",
 ]

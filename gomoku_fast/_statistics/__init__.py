@@ -1,0 +1,1 @@
+"""Self-play, estimates, the exact chances of random play, and their graph."""

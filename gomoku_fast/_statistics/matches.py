@@ -1,0 +1,98 @@
+"""Games between players that choose their moves through Python."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from gomoku_fast._board import Board
+from gomoku_fast._core.checks import brief
+from gomoku_fast._core.control import Control
+from gomoku_fast._core.errors import IllegalMove, WrongType
+from gomoku_fast._jobs.budget import native_seed
+from gomoku_fast._jobs.workers import Progress, run_workers
+from gomoku_fast.players import Player, make_player
+
+DRAW = 0  # in place of the number of the winning move
+SEEDED_NODES = 100_000  # a move, where a seed rules out the clock and the caller set no limit
+
+
+class Match:
+    """Two sides on one starting position. A named player is made anew, and seeded, each game."""
+
+    def __init__(
+        self,
+        board: Board,
+        black: str | Player,
+        white: str | Player,
+        seed: int | None,
+        move_time: float | None,
+        nodes: int | None,
+    ) -> None:
+        if seed is not None and move_time is None and nodes is None:
+            nodes = SEEDED_NODES
+        self._board, self._sides = board, (black, white)
+        self._seed, self._move_time, self._nodes = native_seed(seed), move_time, nodes
+        for name, side in (("black", black), ("white", white)):
+            if isinstance(side, type) or not isinstance(side, str | Player):
+                raise WrongType(
+                    f"{name} must be a player's name or an object with choose(board), "
+                    f"not {brief(side)}"
+                )
+        self._players(0)  # refuses an unknown name or a bad limit
+
+    @property
+    def is_random(self) -> bool:
+        """Whether both sides are the named random player, whose games can be played natively."""
+        return all(isinstance(side, str) and side == "random" for side in self._sides)
+
+    def play(self, games: int, threads: int, report: Progress) -> Counter[int]:
+        """The games by the number of their winning move, or DRAW.
+
+        A caller's own player is only ever called on the caller's thread, game after game.
+        """
+        control = Control()
+
+        def tick() -> None:
+            report(control.work_done / games)
+
+        if threads == 1 or not all(isinstance(side, str) for side in self._sides):
+            return self._play_share(games, control, tick)
+        shares = run_workers(control, lambda _: self._play_share(games, control), threads, tick)
+        return sum(shares, Counter[int]())
+
+    def _play_share(
+        self, games: int, control: Control, tick: Callable[[], object] = lambda: None
+    ) -> Counter[int]:
+        """Take numbered games until none is left."""
+        endings = Counter[int]()
+        while not control.must_stop and (number := control.take_ticket()) < games:
+            board, players = Board.copy(self._board), self._players(number)
+            while not board.is_over and not control.must_stop:
+                self._move(board, players[board.move_count % 2])
+            endings[board.move_count if board.winner else DRAW] += 1
+            control.report_work(1)
+            tick()
+        return endings
+
+    def _players(self, game: int) -> list[Player]:
+        """Black and White for one numbered game."""
+        seed = (2 * game << 64) + self._seed
+        return [
+            make_player(side, seed=seed + (n << 64), move_time=self._move_time, nodes=self._nodes)
+            if isinstance(side, str)
+            else side
+            for n, side in enumerate(self._sides)
+        ]
+
+    def _move(self, board: Board, player: Player) -> None:
+        """Make the player's move. A caller's own player sees a copy, which it cannot spoil."""
+        named = isinstance(self._sides[board.move_count % 2], str)
+        move = player.choose(board if named else Board.copy(board))
+        try:
+            row, col = move
+            board.play(row, col)
+        except (TypeError, ValueError) as error:
+            reason = error if isinstance(error, IllegalMove) else "a move is a pair (row, col)"
+            raise IllegalMove(
+                f"{board.turn.name.title()}'s player chose {brief(move)}: {reason}",
+                board.move_count + 1,
+            ) from error

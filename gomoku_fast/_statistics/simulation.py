@@ -1,0 +1,97 @@
+"""Self-play: many games from one position, tallied by length and outcome."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from gomoku_fast._board import Board
+from gomoku_fast._core.checks import instance, whole_number
+from gomoku_fast._core.playouts import play_random_games
+from gomoku_fast._jobs.budget import native_seed, new_control, thread_count
+from gomoku_fast._jobs.workers import Progress, run_workers
+from gomoku_fast._outcomes import LengthCount
+from gomoku_fast._statistics.matches import DRAW, Match
+from gomoku_fast._statistics.reporting import reporter
+from gomoku_fast.players import Player
+
+MAX_GAMES = 10**15  # JSON readers hold every tally below this exactly
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """How the games ended. `by_length[z]` has those of z moves, the moves already made included."""
+
+    games: int
+    black_wins: int
+    white_wins: int
+    draws: int
+    mean_length: float
+    by_length: tuple[LengthCount, ...]
+
+
+def simulate(
+    board: Board,
+    games: int,
+    *,
+    black: str | Player = "random",
+    white: str | Player = "random",
+    seed: int | None = None,
+    threads: int | None = None,
+    move_time: float | None = None,
+    nodes: int | None = None,
+    progress: Progress | None = None,
+) -> Simulation:
+    """Play `games` games from `board`, between named players or your own objects.
+
+    One seed gives one result on any number of threads. `move_time` or `nodes` limits a named
+    player that searches; only `move_time` makes a seeded result depend on the machine.
+    """
+    instance("board", board, Board)
+    board = Board.copy(board)
+    games = whole_number("games", games, 1, MAX_GAMES)
+    threads = min(thread_count(threads), games)
+    match = Match(board, black, white, seed, move_time, nodes)
+    report = reporter(progress)
+    if board.is_over:
+        endings = Counter({board.move_count if board.winner else DRAW: games})
+    elif match.is_random:
+        endings = _random_endings(board, games, native_seed(seed), threads, report)
+    else:
+        endings = match.play(games, threads, report)
+    report(1.0)
+    return _summary(endings, board.rows * board.cols)
+
+
+def _random_endings(
+    board: Board, games: int, seed: int, threads: int, report: Progress
+) -> Counter[int]:
+    """Native random games, by the number of the winning move, or DRAW."""
+    control = new_control(None, None)
+    shares = run_workers(
+        control,
+        lambda _: play_random_games(board, games, seed, control),
+        threads,
+        lambda: report(control.work_done / games),
+    )
+    endings = Counter[int]()
+    for share in shares:
+        endings.update({board.move_count + move if move else DRAW: n for move, n in share.items()})
+    return endings
+
+
+def _summary(endings: Counter[int], cells: int) -> Simulation:
+    """The result. Black makes the odd moves, and a draw fills the board."""
+    by_length = tuple(
+        LengthCount(
+            length,
+            black_wins=endings[length] if length % 2 == 1 else 0,
+            white_wins=endings[length] if length % 2 == 0 and length != DRAW else 0,
+            draws=endings[DRAW] if length == cells else 0,
+        )
+        for length in range(cells + 1)
+    )
+    games, draws = endings.total(), endings[DRAW]
+    black_wins = sum(count for move, count in endings.items() if move % 2 == 1)
+    moves = sum(move * count for move, count in endings.items()) + draws * cells
+    return Simulation(
+        games, black_wins, games - black_wins - draws, draws, moves / games, by_length
+    )
