@@ -6,7 +6,7 @@ from gomoku_fast._core.control cimport (
     Buffer, Control, Signals, must_stop, report_work, take_ticket,
 )
 from gomoku_fast._core.linked_board cimport LinkedBoard
-from gomoku_fast._core.position cimport Position, flip_wins
+from gomoku_fast._core.position cimport FALLING, WORDS, add_stone
 from gomoku_fast._core.rng cimport Rng, random_below, seeded_rng
 from gomoku_fast._core.scratch cimport (
     ScratchBoard, Spot, Stones, col_of, lift_all, put, row_of, spot_at, wins,
@@ -14,6 +14,7 @@ from gomoku_fast._core.scratch cimport (
 
 cdef enum:
     DRAW = 0  # in place of the number of the winning move
+    BLOCK = 16  # moves drawn ahead, an even number, so that no stone waits for the shuffle
     BATCH_CELLS = 1 << 17  # a batch of games has room for this many moves, and one random stream
 
 
@@ -22,6 +23,7 @@ cdef struct Table:
     Spot* moves  # the moves of the game so far, and without gravity the empty cells after them
     Spot* first_landings  # under gravity, the open cells at the start
     Spot* landings  # and now
+    size_t word_bytes  # of one colour's packed words, up to the last in use
     int columns  # entries of `first_landings`
     int empty  # cells, at the start
     int mover
@@ -38,21 +40,39 @@ cdef inline Spot draw_cell(Spot* moves, int made, int empty, Rng* rng) noexcept 
     return spot
 
 
+cdef inline int first_win(uint64_t* mover, uint64_t* other, Spot* moves, int count, int side,
+                          int length) noexcept nogil:
+    """Add the stones to each colour's words in turn: the number of the first to win, or 0."""
+    cdef int made
+    for made in range(count):
+        if add_stone(mover, row_of(moves[made]), col_of(moves[made]), side, length):
+            return made + 1
+        mover, other = other, mover
+    return 0
+
+
 cdef int play_packed(Table* table, Rng* shared) noexcept nogil:
     """A game without gravity on a packed board: the number of its winning move, or DRAW."""
-    cdef Position position = table.stones.packed  # a copy costs less than lifting the stones
+    cdef uint64_t[WORDS] mover, other  # copies cost less than lifting the stones afterwards
     cdef Rng rng = shared[0]
     cdef Spot* moves = table.moves
-    cdef int empty = table.empty, colour = table.mover, made, ending = DRAW
-    cdef Spot spot
-    for made in range(empty):
-        spot = draw_cell(moves, made, empty, &rng)
-        if flip_wins(&position, colour, row_of(spot), col_of(spot)):
-            ending = made + 1
+    cdef int side = table.stones.packed.longer_side, length = table.stones.packed.in_a_row
+    cdef int empty = table.empty, made = 0, count, ahead, won = 0
+    memcpy(mover, table.stones.packed.words[table.mover], table.word_bytes)
+    memcpy(other, table.stones.packed.words[table.mover ^ 1], table.word_bytes)
+    while made < empty:
+        count = min(<int>BLOCK, empty - made)
+        for ahead in range(made, made + count):
+            draw_cell(moves, ahead, empty, &rng)
+        if side < 16 and length == 5:  # constants let the compiler drop every test on them
+            won = first_win(mover, other, moves + made, count, 15, 5)
+        else:
+            won = first_win(mover, other, moves + made, count, side, length)
+        if won:
             break
-        colour ^= 1
+        made += count
     shared[0] = rng
-    return ending
+    return made + won if won else DRAW
 
 
 cdef inline Spot draw_landing(Table* table, int* columns, Rng* rng) noexcept nogil:
@@ -109,7 +129,8 @@ cdef Table lay_table(ScratchBoard scratch, Spot* memory) noexcept:
     cdef Table table = Table(
         stones=&scratch.stones, moves=memory + 2 * scratch.cols, first_landings=memory,
         landings=memory + scratch.cols, columns=0, empty=scratch.empty, mover=scratch.mover,
-        rows=scratch.rows, gravity=scratch.gravity)
+        rows=scratch.rows, gravity=scratch.gravity,
+        word_bytes=(FALLING + scratch.rows + scratch.cols) * sizeof(uint64_t))
     cdef int col
     for col in range(scratch.cols):
         if scratch.gravity and scratch.room[col]:

@@ -92,16 +92,15 @@ cdef inline uint64_t run_starts(uint64_t word, int length) noexcept nogil:
     return word & (word >> (length - covered))
 
 
-cdef inline bint any_line(Position* position, uint64_t across, uint64_t upright, uint64_t rising,
-                          uint64_t falling) noexcept nogil:
-    """Whether one of the four words through a cell holds a line.
+cdef inline bint any_line(uint64_t across, uint64_t upright, uint64_t rising, uint64_t falling,
+                          int side, int length) noexcept nogil:
+    """Whether one of four words of `side` bits holds `length` set bits in a row.
 
     Short words are tested side by side in one, with an empty bit between neighbours.
     """
-    cdef int length = position.in_a_row
-    if position.longer_side < 16:
+    if side < 16:
         return run_starts(across | upright << 16 | rising << 32 | falling << 48, length) != 0
-    if position.longer_side < 32:
+    if side < 32:
         return (run_starts(across | upright << 32, length)
                 | run_starts(rising | falling << 32, length)) != 0
     return (run_starts(across, length) | run_starts(upright, length)
@@ -112,13 +111,14 @@ cdef inline bint would_win(Position* position, int colour, int row, int col) noe
     """Whether a stone of `colour`, which has no line yet, makes one on this cell."""
     cdef uint64_t* words = position.words[colour]
     cdef uint64_t bit = (<uint64_t>1) << col
-    return any_line(position, words[row] | bit, words[COLUMNS + col] | (<uint64_t>1) << row,
-                    words[RISING + col - row] | bit, words[FALLING + col + row] | bit)
+    return any_line(words[row] | bit, words[COLUMNS + col] | (<uint64_t>1) << row,
+                    words[RISING + col - row] | bit, words[FALLING + col + row] | bit,
+                    position.longer_side, position.in_a_row)
 
 
-cdef inline bint flip_wins(Position* position, int colour, int row, int col) noexcept nogil:
-    """Put a stone in its four words, and say whether it makes a line."""
-    cdef uint64_t* words = position.words[colour]
+cdef inline bint add_stone(uint64_t* words, size_t row, size_t col, int side,
+                           int length) noexcept nogil:
+    """Put a stone in its colour's words, and say whether it makes a line: both in one pass."""
     cdef uint64_t bit = (<uint64_t>1) << col
     cdef uint64_t across = words[row] | bit
     cdef uint64_t upright = words[COLUMNS + col] | (<uint64_t>1) << row
@@ -126,4 +126,4 @@ cdef inline bint flip_wins(Position* position, int colour, int row, int col) noe
     cdef uint64_t falling = words[FALLING + col + row] | bit
     words[row], words[COLUMNS + col] = across, upright
     words[RISING + col - row], words[FALLING + col + row] = rising, falling
-    return any_line(position, across, upright, rising, falling)
+    return any_line(across, upright, rising, falling, side, length)
