@@ -15,6 +15,14 @@ Progress: TypeAlias = Callable[[float], object]
 _TICK_SECONDS = 0.1
 
 
+class _Worker(threading.Thread):
+    """A thread that knows its job, so that a job which it starts can end with that one."""
+
+    def __init__(self, control: Control, serve: Callable[[int], None], number: int) -> None:
+        super().__init__(target=serve, args=(number,), daemon=True)
+        self.control = control
+
+
 def run_workers(
     control: Control,
     work: Callable[[int], T],
@@ -36,11 +44,18 @@ def run_workers(
         except BaseException as error:
             outcomes.put(error)
 
-    workers = [threading.Thread(target=serve, args=(n,), daemon=True) for n in range(threads)]
+    def watch() -> None:
+        caller = threading.current_thread()
+        if isinstance(caller, _Worker) and caller.control.must_stop:
+            control.stop()
+        if tick is not None:
+            tick()
+
+    workers = [_Worker(control, serve, number) for number in range(threads)]
     control.reset_tickets()
     try:
         _start(workers)
-        _await_outcomes(outcomes, threads, tick)
+        _await_outcomes(outcomes, threads, watch)
     except BaseException:
         control.stop()
         raise
@@ -50,7 +65,7 @@ def run_workers(
     return [results[number] for number in range(threads)]
 
 
-def _start(workers: list[threading.Thread]) -> None:
+def _start(workers: list[_Worker]) -> None:
     """Start the threads; the system refuses one when it has no room for the stack."""
     try:
         for worker in workers:
@@ -60,7 +75,7 @@ def _start(workers: list[threading.Thread]) -> None:
 
 
 def _await_outcomes(
-    outcomes: SimpleQueue[BaseException | None], pending: int, tick: Callable[[], object] | None
+    outcomes: SimpleQueue[BaseException | None], pending: int, tick: Callable[[], object]
 ) -> None:
     """Wait until all workers have reported, and raise the first failure."""
     while pending:
@@ -75,5 +90,4 @@ def _await_outcomes(
                 raise error
             finally:
                 del error  # a cycle through this frame would keep the job's buffers alive
-        if tick is not None:
-            tick()
+        tick()
