@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 
-from gomoku_fast._outcomes import LengthCount
 from gomoku_fast._statistics.estimation import Estimate
 from gomoku_fast._statistics.simulation import Simulation
 from gomoku_fast._terminal.text import grouped, percent, plural, table
@@ -21,7 +20,7 @@ def simulation_text(result: Simulation) -> str:
         "Draws:     ": result.draws,
     }
     summary = [[name, grouped(n), percent(n, result.games)] for name, n in outcomes.items()]
-    totals = [_games(row) for row in result.by_length]
+    totals = [row.games for row in result.by_length]
     rows = [["moves", "games"], *([str(z), grouped(n)] for z, n in enumerate(totals))]
     most = max(totals)
     bars = ["", *(_bar(games, most) for games in totals)]
@@ -53,11 +52,6 @@ def estimate_text(result: Estimate) -> str:
         warning = "The runs disagree widely, so the estimate is probably far too low."
         return "\n".join([*lines, f"{interval}, from {plural(result.runs, 'run')}", warning])
     return "\n".join([*lines, f"{interval}{_margins(result)}, from {plural(result.runs, 'run')}"])
-
-
-def _games(row: LengthCount) -> int:
-    """The games of one length."""
-    return row.black_wins + row.white_wins + row.draws
 
 
 def _bar(games: int, most: int) -> str:

@@ -21,7 +21,7 @@ MAX_SECONDS = 10**6
 
 _PILOT_RUNS = 8
 _FIRST_EFFORT = 1e5
-_COUNTED_EFFORTS = (1e6, 4e6, 16e6, 64e6)  # some milliseconds to some tenths of a second
+_COUNTED_EFFORTS = (2.5e5, 1e6, 4e6, 16e6)  # some milliseconds to some tenths of a second
 _SMALL_SPREAD = 0.3  # of the pilot's logarithms: no need for a larger effort
 _TIMED_RUNS = 48  # what a timed estimate plans for: few large runs beat many small ones
 _PILOT_SHARE = 0.02  # of the time: a pilot that takes this long has measured the speed

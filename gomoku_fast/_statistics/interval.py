@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 _NORMAL_QUANTILE = 1.959964  # 2.5% of a normal distribution lies above it
 _MARKOV_FACTOR = 40  # an unbiased positive estimate is this many times too high 2.5% of the time
-_WIDEST_SPREAD = 1.5  # of the runs' logarithms; beyond it, runs too rare to be seen carry the mean
+_WIDEST_SPREAD = 1.6  # of the runs' logarithms; beyond it, runs too rare to be seen carry the mean
 
 
 class Interval(NamedTuple):
@@ -46,7 +46,7 @@ def interval(logs: Sequence[float], walkers: int, ceiling: float) -> Interval:
     average = math.fsum(ratios) / runs
     mean = min(top + math.log(average), ceiling)
     floor = max(0.0, mean - math.log(_MARKOV_FACTOR))
-    if scatter > _WIDEST_SPREAD:
+    if scatter * (1 + 1 / math.sqrt(runs)) > _WIDEST_SPREAD:  # few runs may understate it
         return Interval(mean, floor, ceiling, False)
     error = spread(ratios) / average / math.sqrt(runs)
     # A few runs seldom include one from the long upper tail, so assume a log-normal one there.

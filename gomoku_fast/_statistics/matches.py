@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from gomoku_fast._board import Board
-from gomoku_fast._core.checks import brief
+from gomoku_fast._core.checks import brief, seconds, whole_number
 from gomoku_fast._core.control import Control
 from gomoku_fast._core.errors import IllegalMove, WrongType
 from gomoku_fast._jobs.budget import native_seed
@@ -27,6 +27,8 @@ class Match:
         move_time: float | None,
         nodes: int | None,
     ) -> None:
+        move_time = None if move_time is None else seconds("move_time", move_time)
+        nodes = None if nodes is None else whole_number("nodes", nodes, 1)
         if seed is not None and move_time is None and nodes is None:
             nodes = SEEDED_NODES
         self._board, self._sides = board, (black, white)
@@ -37,7 +39,7 @@ class Match:
                     f"{name} must be a player's name or an object with choose(board), "
                     f"not {brief(side)}"
                 )
-        self._players(0)  # refuses an unknown name or a bad limit
+        self._players(0)  # refuses an unknown name
 
     @property
     def is_random(self) -> bool:

@@ -46,7 +46,7 @@ class Sampler:
             probes, stride = board.cols, 1 + board.rows // 3
         else:
             probes = min(self._empty, max(_FEWEST_PROBES, int(per_move)))
-            stride = math.ceil(2 * self._empty / probes)
+            stride = math.ceil(3 * self._empty / probes)
         walkers = min(per_move / (probes + _MOVE_OVERHEAD), _MOST_CELLS / self._empty)
         return Plan(max(1, min(int(walkers), _MOST_WALKERS)), probes, stride)
 
