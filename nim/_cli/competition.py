@@ -28,7 +28,11 @@ _REASONS_PER_BOT = 5
 _SCORES = ("place", "games", "wins", "losses", "forfeits")
 
 
-@click.command("bot", epilog=examples("drnim bot", "drnim bot --level random --seed 1"))
+@click.command(
+    "bot",
+    short_help="Be Dr. NIM in a competition.",
+    epilog=examples("drnim bot", "drnim bot --level random --seed 1"),
+)
 @click.option(
     "--level",
     type=click.Choice(list(LEVELS)),
@@ -63,7 +67,7 @@ def _input_lines() -> Iterator[str]:
     "rule_sets",
     multiple=True,
     metavar="RULES",
-    help=f"A rule set: base, or some of {','.join(RULE_NAMES)}. Repeatable.  [default: all eight]",
+    help="A rule set, such as base or no-repeat,add-stones. Repeatable.  [default: all eight]",
 )
 @click.option(
     "--piles",
@@ -96,7 +100,10 @@ def tournament_command(
     seed: int | None,
     as_json: bool,
 ) -> None:
-    """Run a round robin between bots, each given as one quoted command."""
+    """Run a round robin between bots.
+
+    Give each bot as one quoted command. docs/nim-protocol.md says what a bot reads and prints.
+    """
     from nim._competition.tournament import run_tournament
 
     if len(commands) < 2:
