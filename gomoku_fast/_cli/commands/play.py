@@ -3,7 +3,7 @@
 import click
 
 from gomoku_fast._board import Board
-from gomoku_fast._cli.console.seats import HUMAN, PLAYER_NAMES, Thinking, check_can_play
+from gomoku_fast._cli.console.seats import HUMAN, PLAYER_NAMES, Thinking
 from gomoku_fast._cli.player_options import move_time_option, nodes_option
 from gomoku_fast._cli.position import position_options
 from gomoku_fast._terminal.dialogue import Dialogue
@@ -51,7 +51,6 @@ def command(
     """
     from gomoku_fast._cli.console.game import Game  # not needed for --help
 
-    check_can_play(board, black, white)
     game = Game(Dialogue(), board, black, white, Thinking(seed, move_time, nodes))
     if HUMAN in (black, white):
         game.play_with_rematches()

@@ -1,24 +1,31 @@
 """The `count` and `hint` commands. Ctrl-C during either returns to the prompt."""
 
 import math
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import gomoku_fast
 from gomoku_fast._board import Board
 from gomoku_fast._cli.console.seats import Thinking
+from gomoku_fast._cli.reports import estimate_text
 from gomoku_fast._core.errors import BudgetExceeded
 from gomoku_fast._core.notation import cell_name
-from gomoku_fast._jobs.budget import DEFAULT_TIME_LIMIT, format_memory
+from gomoku_fast._counting.count import count, forecast
+from gomoku_fast._jobs.budget import format_memory
+from gomoku_fast._statistics.estimation import estimate
 from gomoku_fast._terminal.dialogue import Dialogue
 from gomoku_fast._terminal.progress import progress_bar
 from gomoku_fast._terminal.text import full_count, percent, plural
 from gomoku_fast.players import SearchPlayer
+from gomoku_fast.players._search import DEFAULT_MOVE_TIME
 
 _EXACT_SECONDS = 3.0
 _ESTIMATE_SECONDS = 1.0
 _PLANNING_SECONDS = 3.0
-_HINT_SECONDS = 1.0
+
+
+class _StillPlanning(Exception):
+    """Planning the exact count takes longer than a player should wait unasked."""
 
 
 @contextmanager
@@ -36,7 +43,7 @@ def give_hint(dialogue: Dialogue, board: Board, thinking: Thinking) -> None:
     """Say the search player's move, and the result if it proved one."""
     with _back_to_prompt(dialogue):
         dialogue.say("Thinking. Ctrl-C returns to the game.")
-        seconds = thinking.move_time or _HINT_SECONDS
+        seconds = thinking.move_time or DEFAULT_MOVE_TIME
         adviser = SearchPlayer(move_time=seconds, nodes=thinking.nodes, seed=thinking.seed)
         advice = adviser.advise(board)
         proof = {
@@ -62,7 +69,7 @@ def count_continuations(dialogue: Dialogue, board: Board, seed: int | None) -> N
 def _say_exact(dialogue: Dialogue, board: Board, time_limit: float | None) -> None:
     """Count the games, and say how they end."""
     with progress_bar("Counting") as progress:
-        result = gomoku_fast.count(board, time_limit=time_limit, progress=progress)
+        result = count(board, time_limit=time_limit, progress=progress)
     shares = (result.black_wins, result.white_wins, result.draws)
     black, white, draws = (percent(share, result.games) for share in shares)
     dialogue.say(f"Games from this position, exactly: {full_count(result.games)}")
@@ -71,27 +78,33 @@ def _say_exact(dialogue: Dialogue, board: Board, time_limit: float | None) -> No
 
 def _say_estimate(dialogue: Dialogue, board: Board, seed: int | None) -> None:
     """Estimate the number of games."""
-    from gomoku_fast._cli.reports import estimate_text
-
     with progress_bar("Estimating") as progress:
-        result = gomoku_fast.estimate(
-            board, seconds=_ESTIMATE_SECONDS, seed=seed, progress=progress
-        )
+        result = estimate(board, seconds=_ESTIMATE_SECONDS, seed=seed, progress=progress)
     dialogue.say(estimate_text(result))
 
 
 def _wants_to_wait(dialogue: Dialogue, board: Board) -> bool:
-    """Offer the exact count if it is in reach."""
+    """Offer the exact count, unless it is out of reach."""
     try:
-        with progress_bar("Planning the exact count") as progress:
-            plan = gomoku_fast.forecast(board, time_limit=_PLANNING_SECONDS, progress=progress)
+        offer = f"The exact number takes {_cost_of_counting(board)}."
+    except _StillPlanning:
+        offer = "The exact number takes longer, and may prove out of reach."
     except (BudgetExceeded, MemoryError):
-        plan = None
-    if plan is None or plan.seconds > DEFAULT_TIME_LIMIT:
-        dialogue.say("The exact number is out of reach for now.")
+        dialogue.say("The exact number is out of reach.")
         return False
-    cost = f"about {_duration(plan.seconds)} and {format_memory(plan.memory)} of memory"
-    return dialogue.ask_yes_no(f"The exact number takes {cost}. Wait for it?", default=False)
+    return dialogue.ask_yes_no(f"{offer} Wait for it?", default=False)
+
+
+def _cost_of_counting(board: Board) -> str:
+    """The forecast in words; BudgetExceeded if the count is beyond the default budgets."""
+    deadline = time.monotonic() + _PLANNING_SECONDS
+
+    def watch(share: float) -> None:
+        if time.monotonic() > deadline:
+            raise _StillPlanning
+
+    plan = forecast(board, progress=watch)
+    return f"about {_duration(plan.seconds)} and {format_memory(plan.memory)} of memory"
 
 
 def _duration(seconds: float) -> str:

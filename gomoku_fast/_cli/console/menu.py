@@ -2,21 +2,20 @@
 
 import re
 
-import gomoku_fast
 from gomoku_fast._board import Board
 from gomoku_fast._cli.console.game import Game
 from gomoku_fast._cli.console.help_text import OPENING
-from gomoku_fast._cli.console.seats import HUMAN, PLAYER_NAMES, Thinking, check_can_play
+from gomoku_fast._cli.console.seats import HUMAN, PLAYER_NAMES, Thinking
 from gomoku_fast._cli.display import side_name
+from gomoku_fast._cli.reports import simulation_text
 from gomoku_fast._core.checks import brief
-from gomoku_fast._core.errors import BudgetExceeded
 from gomoku_fast._core.linked_board import MAX_SIDE
 from gomoku_fast._core.stone import Stone
+from gomoku_fast._statistics.simulation import MAX_GAMES, simulate
 from gomoku_fast._terminal.dialogue import Dialogue, read_number
 from gomoku_fast._terminal.progress import progress_bar
 from gomoku_fast.players import STRENGTHS
 
-_MAX_GAMES = 10**12
 _MAX_IN_A_ROW = MAX_SIDE * MAX_SIDE
 _USUAL_IN_A_ROW = 5
 _READY_SIZES = {
@@ -29,7 +28,7 @@ _PLAYERS = f"""
 A player is a human or the computer, which moves at random. For a better
 opponent, answer with its name:
   tactical: wins when it can, blocks and makes threats
-  {", ".join(STRENGTHS)}: looks ahead, from weak to strong"""
+  {", ".join(STRENGTHS)}: strengths, from weak to strong"""
 _SIZES = """
 Give the number of rows, or the name of a ready size:
   gomoku         15x15, 5 in a row
@@ -44,18 +43,16 @@ def run_menu(dialogue: Dialogue) -> None:
     black = _ask_player(dialogue, f"First player, {side_name(Stone.BLACK)}", HUMAN)
     white = _ask_player(dialogue, f"Second player, {side_name(Stone.WHITE)}", "computer")
     dialogue.say(_SIZES)
-    board = _ask_board_for(dialogue, black, white)
+    board = _ask_board(dialogue)
     games = 1
     if HUMAN not in (black, white):
-        games = dialogue.ask_number("How many games? A single one is shown.", 1, _MAX_GAMES, 1)
+        games = dialogue.ask_number("How many games? A single one is shown.", 1, MAX_GAMES, 1)
     dialogue.say()
     if games == 1:
         Game(dialogue, board, black, white, Thinking()).play_with_rematches()
         return
-    from gomoku_fast._cli.reports import simulation_text
-
     with progress_bar("Playing") as progress:
-        result = gomoku_fast.simulate(board, games, black=black, white=white, progress=progress)
+        result = simulate(board, games, black=black, white=white, progress=progress)
     dialogue.say(simulation_text(result))
 
 
@@ -70,18 +67,6 @@ def _read_player(text: str) -> str:
         if name.startswith(text.lower()):
             return "random" if name == "computer" else name
     raise ValueError(f"{brief(text)} is not a player; type human, computer or a name from above")
-
-
-def _ask_board_for(dialogue: Dialogue, black: str, white: str) -> Board:
-    """Ask for a board until both players can play on it."""
-    while True:
-        board = _ask_board(dialogue)
-        try:
-            check_can_play(board, black, white)
-        except BudgetExceeded as error:
-            dialogue.complain(error)
-        else:
-            return board
 
 
 def _ask_board(dialogue: Dialogue) -> Board:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from gomoku_fast._board import Board
 from gomoku_fast._core.stone import Stone
 from gomoku_fast.players import STRENGTHS, Player, make_player
 
@@ -37,11 +36,3 @@ class Thinking:
             return Seat(name, None)
         seed = None if self.seed is None else 2 * self.seed + stream
         return Seat(name, make_player(name, seed=seed, move_time=self.move_time, nodes=self.nodes))
-
-
-def check_can_play(board: Board, *names: str) -> None:
-    """Raise BudgetExceeded now, and not in mid-game, if the board is beyond a named player."""
-    empty = Board(board.rows, board.cols, board.in_a_row, board.gravity)
-    for name in names:
-        if name != HUMAN:
-            make_player(name, nodes=1).choose(empty)
