@@ -116,3 +116,22 @@ def test_shapes_hold_every_reachable_set(piles):
 
 def test_sets_of_equal_piles_are_a_binomial():
     assert count_sets([30] * 6) == 1_947_792  # 36 choose 6
+
+
+@pytest.mark.slow
+@every_rule_set
+@pytest.mark.parametrize("piles", [[30] * 6, [15] * 8, [100] * 4, [2] * 60, [1, 7, 900]], ids=len)
+def test_large_tables_agree_with_their_own_successors(piles, rules):
+    """Beyond the model's reach: along random games, the mover wins just if some move does."""
+    rng, solver = random.Random(0), Solver(Game(piles, rules))
+    solver.fill(Control())
+    for _ in range(5):
+        game = Game(piles, rules)
+        while not game.is_over:
+            winners = set()
+            for move in game.legal_moves():
+                game.play(move)
+                winners.add(solver.winner(game))
+                game.undo()
+            assert (solver.winner(game) == game.turn) == (game.turn in winners)
+            game.play(rng.choice(game.legal_moves()))
