@@ -15,6 +15,7 @@ from gomoku_fast._solving.hypergraph cimport (
     bit, dominated, first_component, heaviest, keep_lines, remove_pairs, take,
 )
 from gomoku_fast._solving.lines cimport is_low
+from gomoku_fast._solving.pairing cimport paired_cells
 from gomoku_fast._solving.table cimport HEADER_WORDS, find, scramble, store, value_of
 
 cdef enum:
@@ -164,9 +165,11 @@ cdef Outcome attacker_moves(Breaker* search, Graph* graph, uint64_t* zone) noexc
     if zone[0]:
         return ATTACKER_WINS
     paired = remove_pairs(graph)
-    zone[0] = graph.cells
-    if graph.count and not is_low(graph.potential + graph.weight[heaviest(graph, graph.cells)]):
-        outcome = recall_or_search(search, graph, zone)
+    zone[0] = paired_cells(graph)
+    if graph.count and not zone[0]:
+        zone[0] = graph.cells
+        if not is_low(graph.potential + graph.weight[heaviest(graph, graph.cells)]):
+            outcome = recall_or_search(search, graph, zone)
     if outcome == DEFENDER_HOLDS:
         zone[0] |= paired
     return outcome
@@ -200,11 +203,8 @@ cdef Outcome defender_moves(Breaker* search, Graph* graph, uint64_t* zone) noexc
             zone[0] = graph.edges[index].missing
             return try_defences(search, graph, zone[0], zone)
     paired = remove_pairs(graph)
-    if is_low(graph.potential):
-        zone[0] = graph.cells
-        search.reply = heaviest(graph, graph.cells) if graph.count else NO_CELL
-    else:
-        zone[0] = 0
+    zone[0], search.reply = 0, NO_CELL
+    if graph.count:
         outcome = try_defences(search, graph, graph.cells & ~dominated(graph), zone)
     if outcome == DEFENDER_HOLDS:
         zone[0] |= paired
