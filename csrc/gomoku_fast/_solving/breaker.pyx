@@ -15,11 +15,12 @@ from gomoku_fast._solving.hypergraph cimport (
     bit, dominated, first_component, heaviest, keep_lines, remove_pairs, take,
 )
 from gomoku_fast._solving.lines cimport is_low
-from gomoku_fast._solving.pairing cimport paired_cells
+from gomoku_fast._solving.pairing cimport favour_groups, paired_cells
 from gomoku_fast._solving.table cimport HEADER_WORDS, find, scramble, store, value_of
 
 cdef enum:
     SYMMETRIC_LEVELS = 5  # deeper positions are too seldom symmetric to repay the check
+    QUICK_DEFENCES = 4  # moves that are tried for a pairing before any is searched
     ZONE_WORD = HEADER_WORDS + BREAKER_KEY_WORDS
 
 
@@ -193,19 +194,41 @@ cdef Outcome try_defences(Breaker* search, Graph* graph, uint64_t moves,
     return ATTACKER_WINS
 
 
+cdef bint pairs_after_one(Breaker* search, Graph* graph, uint64_t moves,
+                          uint64_t* zone) noexcept nogil:
+    """Whether one of the heaviest `moves` leaves a pairing."""
+    cdef uint64_t paired
+    cdef int cell
+    for _ in range(QUICK_DEFENCES):
+        cell = heaviest(graph, moves)
+        keep_lines(graph, graph + 1, bit(cell), False)
+        paired = paired_cells(graph + 1)
+        if paired:
+            zone[0], search.reply = paired | bit(cell), cell
+            return True
+        moves ^= bit(cell)
+        if not moves:
+            break
+    return False
+
+
 cdef Outcome defender_moves(Breaker* search, Graph* graph, uint64_t* zone) noexcept nogil:
     """Decide a position with the defender on move."""
-    cdef uint64_t paired
+    cdef uint64_t paired, moves
     cdef Outcome outcome = DEFENDER_HOLDS
     cdef int index
     for index in range(graph.count):
-        if graph.edges[index].size == 1:
+        if graph.edges[index].size == 1:  # any other move loses at once
             zone[0] = graph.edges[index].missing
             return try_defences(search, graph, zone[0], zone)
     paired = remove_pairs(graph)
     zone[0], search.reply = 0, NO_CELL
     if graph.count:
-        outcome = try_defences(search, graph, graph.cells & ~dominated(graph), zone)
+        moves = graph.cells & ~dominated(graph)
+        if not is_low(graph.potential):  # else the heaviest cell is sure to hold
+            favour_groups(graph)
+        if not pairs_after_one(search, graph, moves, zone):
+            outcome = try_defences(search, graph, moves, zone)
     if outcome == DEFENDER_HOLDS:
         zone[0] |= paired
     return outcome

@@ -7,6 +7,7 @@ from libc.stdint cimport uint8_t, uint64_t
 
 from gomoku_fast._core.native cimport lowest_bit
 from gomoku_fast._solving.hypergraph cimport GRAPH_CELLS, Graph, bit
+from gomoku_fast._solving.lines cimport line_weight
 
 cdef enum:
     MAX_PAIRS = 32
@@ -71,3 +72,19 @@ cdef inline uint64_t paired_cells(Graph* graph) noexcept nogil:
         if not augment(&pairing, slot // 2):
             return 0
     return pairing.matched
+
+
+cdef inline void favour_groups(Graph* graph) noexcept nogil:
+    """Add weight to the cells that block a whole group, and so bring a pairing nearer.
+
+    The weights then serve only to order moves.
+    """
+    cdef Pairing pairing
+    cdef int group
+    cdef uint64_t rest
+    if form_groups(&pairing, graph):
+        for group in range(pairing.groups):
+            rest = pairing.shared[group]
+            while rest:
+                graph.weight[lowest_bit(rest)] += line_weight(3)
+                rest &= rest - 1
