@@ -18,6 +18,7 @@ from gomoku_fast._records.loading import load
 from gomoku_fast._records.record import RecordError
 from gomoku_fast._records.saving import save
 from gomoku_fast._solving.solve import Solution, solve
+from gomoku_fast._statistics.chances import Chances, LengthChance, chances
 from gomoku_fast._statistics.estimation import Estimate, estimate
 from gomoku_fast._statistics.simulation import Simulation, simulate
 
@@ -26,11 +27,13 @@ __version__ = "1.0.0"
 __all__ = [
     "Board",
     "BudgetExceeded",
+    "Chances",
     "CheckpointWarning",
     "Estimate",
     "Forecast",
     "GameCount",
     "IllegalMove",
+    "LengthChance",
     "LengthCount",
     "MoveError",
     "MoveStack",
@@ -40,6 +43,7 @@ __all__ = [
     "Solution",
     "Stone",
     "UnreadableMove",
+    "chances",
     "count",
     "estimate",
     "forecast",
