@@ -7,15 +7,14 @@ from typing import Any, Self
 
 from gomoku_fast._core.checks import instance
 from gomoku_fast._core.errors import MoveError
-from gomoku_fast._jobs.budget import DEFAULT_TIME_LIMIT, new_control
+from gomoku_fast._jobs.budget import DEFAULT_TIME_LIMIT
 from gomoku_fast._jobs.workers import Progress
 from gomoku_fast._pickles import unpack_state
-from nim._core.counter import GameCounter
 from nim._core.moves import Move
 from nim._core.position import Position, Rules
 from nim._core.state import GameState
+from nim._counting import count_games
 from nim._drawing import draw_piles
-from nim._jobs import check_progress, run_job
 from nim._notation import move_name, read_move, rule_names, split_list
 
 ONE_PILE = (20,)
@@ -67,10 +66,7 @@ class Game(GameState):
         progress: Progress | None = None,
     ) -> int:
         """The exact number of ways in which this game can go on to its end."""
-        check_progress(progress)
-        control = new_control(time_limit, memory)
-        counter = GameCounter(self, control)
-        return run_job(control, counter.run, counter.total_work, progress)
+        return count_games(private_copy(self), memory, time_limit, progress)
 
     def copy(self) -> Self:
         """An independent game with the same history."""

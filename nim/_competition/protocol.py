@@ -1,6 +1,6 @@
 """The lines that a referee and a bot exchange, as docs/nim-protocol.md defines them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from gomoku_fast._core.checks import brief
 from gomoku_fast._terminal.dialogue import read_number
@@ -19,7 +19,7 @@ def write_request(game: Game) -> str:
     """The position as the mover sees it, and their legal moves."""
     position = game.position
     order = 1 if position.turn == 0 else -1
-    values = (
+    values: tuple[Iterable[object], ...] = (
         rule_names(position.rules) or ["base"],
         position.piles,
         position.bans[::order],

@@ -4,6 +4,7 @@ from gomoku_fast._core.control import Control
 from nim._core.state import GameState
 
 MAX_STONES: int
+TOO_MANY_SETS: int
 
 @final
 class GameCounter:

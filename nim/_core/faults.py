@@ -1,23 +1,23 @@
 """Why a move is illegal, in the user's words."""
 
-from enum import IntEnum, auto
+from enum import IntEnum
 
 from gomoku_fast._core.checks import brief
 
 
 class Fault(IntEnum):
-    """In the order of the native enum in state.pyx."""
+    """The values of the native enum in state.pyx."""
 
-    FINISHED = auto()
-    NO_SUCH_PILE = auto()
-    BAD_AMOUNT = auto()
-    EMPTY_PILE = auto()
-    TOO_FEW = auto()
-    BANNED = auto()
-    NO_ADD_RULE = auto()
-    ADD_SPENT = auto()
-    ADD_ON_EXTRA_TURN = auto()
-    OVER_ALLOWANCE = auto()
+    FINISHED = 1
+    NO_SUCH_PILE = 2
+    BAD_AMOUNT = 3
+    EMPTY_PILE = 4
+    TOO_FEW = 5
+    BANNED = 6
+    NO_ADD_RULE = 7
+    ADD_SPENT = 8
+    ADD_ON_EXTRA_TURN = 9
+    OVER_ALLOWANCE = 10
 
 
 def explain(

@@ -5,6 +5,7 @@ from nim._core.state import GameState
 
 MAX_PILES: int
 MAX_STONES: int
+TOO_MANY_SETS: int
 
 @final
 class Solver:

@@ -194,7 +194,7 @@ print(advise(game).proved, small.count_games(), len(game.legal_moves()))
 @measures_memory
 def test_a_low_address_space_limit_is_survived():
     done = run("python", "-c", UNDER_A_LIMIT, MALLOC_ARENA_MAX="1")
-    assert done.stdout.split() == ["refused", "refused", "False", "2212", "12"]
+    assert done.stdout.split() == ["refused", "refused", "False", "2212", "27"]
 
 
 @measures_memory

@@ -1,0 +1,31 @@
+"""The exact number of games, with progress that follows the work."""
+
+import math
+from collections.abc import Sequence
+
+from gomoku_fast._jobs.budget import new_control
+from gomoku_fast._jobs.workers import Progress
+from nim._core.counter import GameCounter
+from nim._core.state import GameState
+from nim._jobs import check_progress, run_job
+
+
+def count_games(
+    game: GameState, memory: int | str | None, time_limit: float | None, progress: Progress | None
+) -> int:
+    """Count the games that can follow a private copy."""
+    check_progress(progress)
+    control = new_control(time_limit, memory)
+    counter = GameCounter(game, control)
+    by_layer = None if progress is None else _weighted(progress, game.piles)
+    return run_job(control, counter.run, counter.total_work, by_layer)
+
+
+def _weighted(progress: Progress, piles: Sequence[int]) -> Progress:
+    """Turns a share of the layers into a share of the work, so that an ETA means something.
+
+    The middle layers hold most positions: a sum of piles of any size is roughly normal.
+    """
+    spread = math.hypot(*piles) / sum(piles) / math.sqrt(6) if any(piles) else 1.0
+    whole = 2 * math.erf(0.5 / spread)
+    return lambda layers: progress(0.5 + math.erf((layers - 0.5) / spread) / whole)
