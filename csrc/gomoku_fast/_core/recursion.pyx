@@ -12,6 +12,12 @@ cdef enum:
     MAX_DEPTH = 2000  # keeps the C stack under the 512 kB that a thread has on macOS
     POLL_STEPS = 16384  # moves tried between two looks at the stop flag
 
+# The ways to give three of five cells to the mover, and the other two to the opponent.
+cdef int[10][5] SPLITS = [
+    [0, 1, 2, 3, 4], [0, 1, 3, 2, 4], [0, 1, 4, 2, 3], [0, 2, 3, 1, 4], [0, 2, 4, 1, 3],
+    [0, 3, 4, 1, 2], [1, 2, 3, 0, 4], [1, 2, 4, 0, 3], [1, 3, 4, 0, 2], [2, 3, 4, 0, 1],
+]
+
 
 cdef struct Walk:
     Grid* grid
@@ -25,16 +31,16 @@ cdef struct Walk:
     bint too_deep
 
 
-cdef struct Chances:  # of one player, on the last four cells
-    bint alone[4]  # a stone on this cell wins
-    bint together[4][4]  # stones on these two cells win
+cdef struct Chances:  # of one player, on the last five cells, by their slots
+    bint alone[5]  # a stone on this cell wins
+    bint together[5][5]  # stones on these two cells win
 
 
 cdef inline void find_chances(Grid* grid, int stone, Chances* chances) noexcept nogil:
-    """Try one and two more stones of one colour. The opponent's do not matter to a line."""
+    """Try one and two more stones of one colour. The other's stones never matter to a line."""
     cdef Cell** cells = grid.open_cells
     cdef int first, second
-    for first in range(4):
+    for first in range(5):
         chances.alone[first] = completes_line(cells[first], stone, grid.in_a_row)
         cells[first].stone = stone
         for second in range(first):
@@ -44,30 +50,50 @@ cdef inline void find_chances(Grid* grid, int stone, Chances* chances) noexcept 
         cells[first].stone = EMPTY
 
 
-cdef void count_last_four(Walk* walk, int stone) noexcept nogil:
-    """With four empty cells left, all open: tally their 24 orders without playing them."""
+cdef inline bint wins_with_three(Grid* grid, int stone, const int* slots) noexcept nogil:
+    """Whether the third of three more stones makes a line."""
+    cdef Cell** cells = grid.open_cells
+    cells[slots[0]].stone = cells[slots[1]].stone = stone
+    cdef bint wins = completes_line(cells[slots[2]], stone, grid.in_a_row)
+    cells[slots[0]].stone = cells[slots[1]].stone = EMPTY
+    return wins
+
+
+cdef inline void count_split(Walk* walk, int stone, const int* slots, Chances* mine,
+                             Chances* theirs, uint64_t* wins) noexcept nogil:
+    """Tally the 12 orders that give three cells to the mover, and the other two away."""
+    cdef int a = slots[0], b = slots[1], c = slots[2], d = slots[3], e = slots[4]
+    cdef int their_starts = 2 - theirs.alone[d] - theirs.alone[e]
+    cdef int safe_pairs = 3 - mine.together[a][b] - mine.together[a][c] - mine.together[b][c]
+    cdef int reaching_four = 2 * safe_pairs * their_starts
+    if theirs.together[d][e]:
+        wins[3] += reaching_four
+    elif safe_pairs < 3 or wins_with_three(walk.grid, stone, slots):
+        wins[4] += reaching_four
+    else:
+        walk.draws += reaching_four
+
+
+cdef void count_last_five(Walk* walk, int stone) noexcept nogil:
+    """With five empty cells left, all open: tally their orders without playing each of them."""
     cdef Chances mine, theirs
-    cdef uint64_t* wins = walk.wins + walk.last_stone - 3
-    cdef int first, second, third, on_third = 0, on_fourth = 0, draws = 0
-    cdef bint won, lost
+    cdef uint64_t* wins = walk.wins + walk.last_stone - 4
+    cdef int first, third, split, their_wins = 0, replies
     find_chances(walk.grid, stone, &mine)
     find_chances(walk.grid, BLACK + WHITE - stone, &theirs)
-    for first in range(4):
-        wins[0] += mine.alone[first]
-        for second in range(0 if mine.alone[first] else 4):
-            if second == first:
-                continue
-            wins[1] += theirs.alone[second]
-            for third in range(0 if theirs.alone[second] else 4):
-                if third != first and third != second:
-                    won = mine.together[first][third]
-                    lost = theirs.together[second][6 - first - second - third]
-                    on_third += won
-                    on_fourth += lost & (1 - won)
-                    draws += 1 - (won | lost)
-    wins[2] += on_third
-    wins[3] += on_fourth
-    walk.draws += draws
+    for first in range(5):
+        their_wins += theirs.alone[first]
+    for first in range(5):
+        if mine.alone[first]:
+            wins[0] += 1
+            continue
+        wins[1] += their_wins - theirs.alone[first]
+        mine.together[first][first] = False
+        for third in range(5):
+            replies = 3 - (their_wins - theirs.alone[first] - theirs.alone[third])
+            wins[2] += replies * mine.together[first][third]
+    for split in range(10):
+        count_split(walk, stone, SPLITS[split], &mine, &theirs, wins)
 
 
 cdef inline bint should_end(Walk* walk) noexcept nogil:
@@ -98,8 +124,8 @@ cdef void count_from(Walk* walk) noexcept nogil:
             walk.draws += 1
         else:
             put_stone(grid, cell)
-            if left == 4 and grid.open_count == 4:
-                count_last_four(walk, BLACK + WHITE - stone)
+            if left == 5 and grid.open_count == 5:
+                count_last_five(walk, BLACK + WHITE - stone)
             else:
                 count_from(walk)
             undo_cell(grid, cell)

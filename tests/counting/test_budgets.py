@@ -1,0 +1,117 @@
+"""Limits on time and memory, forecasts, progress and bad arguments."""
+
+import json
+
+import pytest
+
+from gomoku_fast import Board, BudgetExceeded, count, forecast
+from gomoku_fast._core.control import Control
+from gomoku_fast._counting.job import Setting
+from gomoku_fast._counting.methods import plan_job
+from tests.commands import run
+
+PEAK_OF_A_COUNT = """
+import json, sys
+from gomoku_fast import Board, count
+games = count(Board(*json.loads(sys.argv[1])), memory=sys.argv[2], threads=2).games
+status = dict(line.split(":") for line in open("/proc/self/status"))
+print(json.dumps([games, int(status["VmHWM"].split()[0]) // 1024]))
+"""
+
+
+@pytest.mark.parametrize(
+    ("rules", "method"),
+    [
+        ((15, 15, 5), "auto"),
+        ((15, 15, 5), "recursive"),
+        ((5, 5, 4), "recursive"),
+        ((64, 64, 5), "auto"),
+        ((1000, 1000, 5), "auto"),
+        ((1000, 1000, 5), "recursive"),
+        ((15, 15, 5, True), "auto"),
+        ((6, 7, 4, True), "recursive"),
+    ],
+)
+def test_a_hopeless_count_is_refused_without_being_tried(rules, method):
+    with pytest.raises(BudgetExceeded, match=r"would take|needs more than|at most 4096"):
+        count(Board(*rules), method=method)
+
+
+def test_the_recursion_states_its_depth():
+    with pytest.raises(BudgetExceeded, match="at most 2000 moves"):
+        count(Board(60, 60, 61), method="recursive", time_limit=None)
+
+
+@pytest.mark.parametrize("rules", [(7, 7, 5), (5, 6, 4, True)])
+def test_the_time_limit_ends_a_count_and_keeps_the_board(rules):
+    board = Board(*rules)
+    with pytest.raises(BudgetExceeded, match="time limit"):
+        count(board, time_limit=0.05)
+    assert board.moves == ()
+
+
+@pytest.mark.parametrize("memory", ["1M", "100M"])
+def test_a_plan_that_cannot_fit_is_refused(memory):
+    with pytest.raises(BudgetExceeded, match="memory"):
+        count(Board(7, 7, 5), memory=memory)
+
+
+@pytest.mark.parametrize(
+    ("rules", "method", "budget"), [((5, 6, 4), "sweep", 9 << 20), ((4, 5, 4, True), "gravity", 2 << 20)]
+)
+def test_a_tight_budget_splits_the_count(rules, method, budget):
+    def tally_and_peak(memory):
+        job = plan_job(Board(*rules), method, Setting(Control(None, memory), threads=2))
+        return job.combine({part: job.run(part) for part in job.parts}), job.memory()
+
+    (whole, unlimited), (split, peak) = tally_and_peak(None), tally_and_peak(budget)
+    assert split == whole
+    assert peak <= budget < unlimited
+
+
+@pytest.mark.process_memory
+def test_the_budget_holds_for_the_whole_process():
+    games, megabytes = json.loads(run("python", "-c", PEAK_OF_A_COUNT, "[6, 6, 5]", "60M").stdout)
+    assert games == 159544647982120929190291887105135691526400
+    assert megabytes <= 60
+
+
+@pytest.mark.parametrize("rules", [(3, 3, 3), (5, 6, 4), (4, 5, 4, True), (9, 9, 10), (1, 5, 3)])
+def test_a_forecast_names_the_method_of_the_count(rules):
+    plan = forecast(Board(*rules), memory="1G")
+    assert plan.method == count(Board(*rules)).method
+    assert plan.seconds > 0
+    assert 0 < plan.memory <= 1 << 30
+
+
+def test_progress_rises_to_one():
+    shares = []
+    count(Board(6, 6, 5), progress=shares.append)
+    assert shares == sorted(shares)
+    assert (shares[0], shares[-1]) == (0, 1)
+
+
+def test_an_error_in_the_progress_callback_ends_the_count():
+    with pytest.raises(ZeroDivisionError):
+        count(Board(7, 7, 5), progress=lambda share: 1 / share)
+
+
+@pytest.mark.parametrize(
+    "argument",
+    [
+        *({"method": method} for method in ("fast", None, "gravity")),
+        *({"threads": threads} for threads in (0, 1.5, 10**9)),
+        *({"memory": memory} for memory in ("lots", "-1G", "0M", 0, 1.5)),
+        *({"time_limit": seconds} for seconds in (0, -1, "1", float("nan"))),
+        *({"route": 16}, {"progress": 3}, {"executor": "dask"}),
+    ],
+    ids=str,
+)
+def test_a_bad_argument_is_named(argument):
+    with pytest.raises(ValueError, match=next(iter(argument))):
+        count(Board(3, 3, 3), **argument)
+
+
+def test_the_sweep_refuses_gravity():
+    with pytest.raises(ValueError, match="cannot count a board with gravity"):
+        Board(4, 4, 4, gravity=True).count_games("sweep")

@@ -1,0 +1,88 @@
+"""`gomoku count`, as a child process."""
+
+import json
+import math
+
+import pytest
+
+from gomoku_fast._terminal.text import digits
+from tests.commands import interrupt, run, start
+
+TIC_TAC_TOE = ("-m", 3, "-n", 3, "-k", 3)
+
+
+def test_the_table():
+    done = run("gomoku", "count", *TIC_TAC_TOE)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "     9      81,792           0  46,080\n" in done.stdout
+    assert done.stdout.endswith("Games       255,168\n")
+
+
+def test_json_has_decimal_strings_and_lengths_that_include_the_moves_made():
+    fields = json.loads(run("gomoku", "count", *TIC_TAC_TOE, "--moves", "b2", "--json").stdout)
+    assert fields.pop("by_length")[0] == {
+        "length": 5,
+        "black_wins": "240",
+        "white_wins": "0",
+        "draws": "0",
+    }
+    assert fields == {
+        "games": "25872",
+        "black_wins": "15648",
+        "white_wins": "5616",
+        "draws": "4608",
+        "method": "sweep",
+    }
+
+
+def test_more_than_4300_digits_print():
+    size = ("-m", 50, "-n", 50, "-k", 51)
+    expected = digits(math.factorial(2500))
+    assert len(expected) == 7412
+    assert json.loads(run("gomoku", "count", *size, "--json").stdout)["games"] == expected
+    assert f"{expected} (about 1.629e7411)" in run("gomoku", "count", *size).stdout.replace(",", "")
+
+
+def test_a_dry_run():
+    size = ("-m", 5, "-n", 5, "-k", 4, "--dry-run")
+    assert "Memory  about" in run("gomoku", "count", *size).stdout
+    fields = json.loads(run("gomoku", "count", *size, "--json").stdout)
+    assert list(fields) == ["method", "seconds", "memory", "parts"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "status", "message"),
+    [
+        ((), 3, "Try `gomoku estimate`"),
+        (("-m", 7, "-n", 7, "--memory", "100M"), 3, "A larger --memory"),
+        (("-m", 7, "-n", 7, "--time-limit", 0.1), 3, "A larger --time-limit"),
+        (("-m", 0), 2, "rows must be at least 1"),
+        (("--moves", "h8 h8"), 2, "move 2: h8 is already occupied"),
+        (("--memory", "much"), 2, "such as 500M"),
+        (("--method", "guess"), 2, "--method"),
+    ],
+)
+def test_failures_have_their_status(flags, status, message):
+    done = run("gomoku", "count", *flags)
+    assert (done.returncode, done.stdout) == (status, "")
+    assert message in done.stderr
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ("-m", 7, "-n", 7),
+        ("-m", 4, "-n", 40, "-k", 4),
+        ("-m", 4, "-n", 4, "-k", 3, "--method", "recursive", "--time-limit", "inf"),
+        ("-m", 5, "-n", 6, "-k", 4, "--gravity"),
+        ("-m", 1000, "-n", 1000, "-k", 1001),
+    ],
+)
+def test_ctrl_c_exits_with_130(flags):
+    assert interrupt("gomoku", "count", *flags)[0] == 130
+
+
+def test_a_closed_pipe_is_silent():
+    with start("gomoku", "count", *TIC_TAC_TOE) as child:
+        child.stdout.close()
+        assert (child.stderr.read(), child.wait()) == ("", 0)
