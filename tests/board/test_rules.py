@@ -55,7 +55,16 @@ def test_rows_and_columns_are_not_swapped():
 
 def test_neighbours_run_clockwise_from_up():
     board = Board(3, 4, 3)
-    assert board.neighbours(1, 1) == ((2, 1), (2, 2), (1, 2), (0, 2), (0, 1), (0, 0), (1, 0), (2, 0))
+    assert board.neighbours(1, 1) == (
+        (2, 1),
+        (2, 2),
+        (1, 2),
+        (0, 2),
+        (0, 1),
+        (0, 0),
+        (1, 0),
+        (2, 0),
+    )
     assert board.neighbours(2, 3) == (None, None, None, None, (1, 3), (1, 2), (2, 2), None)
 
 

@@ -76,7 +76,9 @@ class BoardMachine(RuleBasedStateMachine):
             pytest.raises((IndexError, TypeError), self.board.neighbours, row, col)
             pytest.raises((IndexError, TypeError), self.board.__getitem__, (row, col))
 
-    @rule(copier=st.sampled_from([copy.copy, copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))]))
+    @rule(
+        copier=st.sampled_from([copy.copy, copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])
+    )
     def carry_on_with_a_copy(self, copier):
         self.board, self.stack = copier(self.board), copier(self.stack)
 

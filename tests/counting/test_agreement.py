@@ -52,7 +52,9 @@ def test_the_merging_methods_agree_with_the_recursion(seed, gravity):
 @pytest.mark.parametrize("gravity", [False, True])
 @pytest.mark.parametrize("seed", range(8))
 def test_a_count_is_the_sum_over_its_moves(seed, gravity):
-    board = position(seed, (4, 5) if gravity else (5, 9), (14, 18) if gravity else (17, 25), gravity)
+    board = position(
+        seed, (4, 5) if gravity else (5, 9), (14, 18) if gravity else (17, 25), gravity
+    )
     whole, parts = by_outcome(count(board)), Counter()
     for move in board.legal_moves():
         board.play(*move)

@@ -57,7 +57,8 @@ def test_a_plan_that_cannot_fit_is_refused(memory):
 
 
 @pytest.mark.parametrize(
-    ("rules", "method", "budget"), [((5, 6, 4), "sweep", 9 << 20), ((4, 5, 4, True), "gravity", 2 << 20)]
+    ("rules", "method", "budget"),
+    [((5, 6, 4), "sweep", 9 << 20), ((4, 5, 4, True), "gravity", 2 << 20)],
 )
 def test_a_tight_budget_splits_the_count(rules, method, budget):
     def tally_and_peak(memory):

@@ -16,7 +16,9 @@ GAMES_4X4 = 1281016086768
 def parts_run(monkeypatch):
     """The parts that the sweep really computes."""
     parts, original = [], SweepJob.run
-    monkeypatch.setattr(SweepJob, "run", lambda job, part: parts.append(part) or original(job, part))
+    monkeypatch.setattr(
+        SweepJob, "run", lambda job, part: parts.append(part) or original(job, part)
+    )
     return parts
 
 
@@ -75,7 +77,8 @@ def test_a_part_saved_by_an_editor_still_reads(tmp_path, files, parts_run, encod
 
 
 @pytest.mark.parametrize(
-    ("rules", "method"), [((4, 4, 4, True), "gravity"), ((2, 5, 3), "recursive"), ((3, 3, 4), "sweep")]
+    ("rules", "method"),
+    [((4, 4, 4, True), "gravity"), ((2, 5, 3), "recursive"), ((3, 3, 4), "sweep")],
 )
 def test_every_method_resumes(tmp_path, rules, method):
     expected = count(Board(*rules), method=method)

@@ -26,7 +26,10 @@ def as_case(row):
     return pytest.param(row, id=name, marks=[pytest.mark.slow] if is_slow else [])
 
 
-@pytest.mark.parametrize("row", map(as_case, read_rows(Path(__file__).with_name("known_counts.jsonl"))))
+KNOWN = read_rows(Path(__file__).with_name("known_counts.jsonl"))
+
+
+@pytest.mark.parametrize("row", [as_case(row) for row in KNOWN])
 def test_a_known_count(row):
     result = count(board_of(row))
     fields = {"games", "black_wins", "white_wins", "draws"} & row.keys()
