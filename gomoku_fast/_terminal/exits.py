@@ -35,6 +35,9 @@ def run(command: click.Command, name: str, arguments: Sequence[str] | None = Non
     except KeyboardInterrupt:
         click.echo("\nInterrupted.", err=True)
         status = INTERRUPTED
+        # An interrupt that passed through an exec(), as in any dataclass definition, makes
+        # `python -m` kill itself on exit although it was caught. The next exec() clears that.
+        exec("")
     sys.exit(status)
 
 
