@@ -39,8 +39,8 @@ def draw_graph(points: Sequence[WinLengths], games: int, gravity: bool, kind: st
     figure = Figure(figsize=(8, 5), dpi=130, layout="constrained")
     axes = figure.add_subplot()
     _draw_points(axes, points)
-    figure.suptitle("How long random play takes to win" + " under gravity" * gravity)
-    axes.set_title(f"Mean length of the won games among {games:,} on each board", fontsize=10)
+    title = "How long random play takes to win" + " under gravity" * gravity
+    axes.set_title(f"{title}\nMean length of the won games, of {games:,} played on each board")
     axes.set(xlabel="Board size n (n rows and n columns)", ylabel="Moves, of both players")
     axes.set_ylim(bottom=0)
     axes.xaxis.set_major_locator(MaxNLocator(20, steps=[1, 2, 5], integer=True, min_n_ticks=1))
@@ -67,4 +67,4 @@ def _draw_points(axes: "Axes", points: Sequence[WinLengths]) -> None:
     axes.fill_between([], [], [], color="grey", alpha=0.25, lw=0, label=band)
     if exact := [(point.side, point.exact_mean) for point in points if point.exact_mean]:
         sides, means = zip(*exact, strict=True)
-        axes.scatter(sides, means, s=90, facecolors="none", edgecolors="black", label="exact mean")
+        axes.plot(sides, means, "o", ms=9, mfc="none", mec="black", label="exact mean")

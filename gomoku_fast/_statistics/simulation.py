@@ -7,6 +7,7 @@ from gomoku_fast._board import Board
 from gomoku_fast._core.checks import instance, whole_number
 from gomoku_fast._core.playouts import play_random_games
 from gomoku_fast._jobs.budget import native_seed, new_control, thread_count
+from gomoku_fast._jobs.machine import usable_cores
 from gomoku_fast._jobs.workers import Progress, run_workers
 from gomoku_fast._outcomes import LengthCount
 from gomoku_fast._statistics.matches import DRAW, Match
@@ -69,7 +70,7 @@ def _random_endings(
     shares = run_workers(
         control,
         lambda _: play_random_games(board, games, seed, control),
-        threads,
+        min(threads, usable_cores()),  # each holds a copy of the board
         lambda: report(control.work_done / games),
     )
     endings = Counter[int]()

@@ -1,0 +1,1 @@
+"""Tests of self-play, estimates, exact chances and the graph."""

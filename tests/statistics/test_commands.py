@@ -1,0 +1,118 @@
+"""`gomoku simulate`, `estimate` and `plot`, run as a user runs them."""
+
+import csv
+import json
+import math
+
+import pytest
+
+from gomoku_fast import Board, Estimate, simulate
+from gomoku_fast._cli.reports import estimate_text
+from gomoku_fast._statistics.lengths import win_lengths
+from tests.commands import interrupt, run
+
+TIC_TAC_TOE = ("-m", 3, "-n", 3, "-k", 3)
+SMALL_PLOT = ("plot", "--sizes", "2-4", "-k", 3, "--games", 2000, "--seed", 1)
+
+
+def test_simulate_says_the_same_as_text_json_and_csv():
+    command = ("gomoku", "simulate", *TIC_TAC_TOE, "--games", 900, "--seed", 0)
+    expected = simulate(Board(3, 3, 3), 900, seed=0)
+    rows = [vars(row) for row in expected.by_length]
+    assert json.loads(run(*command, "--json").stdout) == {**vars(expected), "by_length": rows}
+    table = csv.DictReader(run(*command, "--csv").stdout.splitlines())
+    assert [{name: int(value) for name, value in row.items()} for row in table] == rows
+    text = run(*command).stdout
+    assert f"Black wins:  {expected.black_wins}" in text
+    histogram = [line.split()[:2] for line in text.splitlines()[-10:]]
+    assert histogram == [[str(row.length), str(row.games)] for row in expected.by_length]
+
+
+def test_estimate_is_labelled_and_near_the_exact_count():
+    command = ("gomoku", "estimate", *TIC_TAC_TOE, "--runs", 30, "--seed", 1)
+    result = json.loads(run(*command, "--json").stdout)
+    assert result["log10_low"] < result["log10_games"] < result["log10_high"]
+    assert 10 ** result["log10_games"] == pytest.approx(255168, rel=0.005)
+    assert "not an exact count" in run(*command).stdout
+
+
+@pytest.mark.parametrize(
+    ("logs", "converged", "expected"),
+    [
+        ((423.59, 423.58, 423.6), True, "3.801e423 to 3.982e423 (-2.3% to +2.3%)"),
+        ((6.99999, 6.9, 7.0), True, "about 1.000e7 games"),
+        ((math.log10(20),) * 3, True, "20 to 20 (within 0.01%)"),
+        ((5000, 4999, 9000), False, "far too low"),
+    ],
+)
+def test_an_interval_is_rounded_outwards(logs, converged, expected):
+    assert expected in estimate_text(Estimate(*logs, 10, converged))
+
+
+@pytest.mark.parametrize(
+    ("name", "signature"), [("a.png", b"\x89PNG"), ("b.SVG", b"<?xml"), ("c.pdf", b"%PDF")]
+)
+def test_plot_writes_the_format_that_the_name_asks_for(tmp_path, name, signature):
+    done = run("gomoku", *SMALL_PLOT, "--output", name, cwd=tmp_path)
+    assert "No game was won on size 2." in done.stdout
+    picture = (tmp_path / name).read_bytes()
+    assert picture.startswith(signature)
+    assert signature != b"<?xml" or b"exact mean" in picture
+
+
+def test_the_graph_leaves_out_draws_and_knows_the_exact_mean():
+    (point,) = win_lengths([2, 3], [3], 100_000, exact_seconds=60, seed=1)
+    wins = {5: 1440 * 24, 6: 5328 * 6, 7: 47952 * 2, 8: 72576, 9: 81792}  # out of 9! orders
+    exact = sum(length * orders for length, orders in wins.items()) / sum(wins.values())
+    assert point.exact_mean == pytest.approx(exact)
+    assert point.mean == pytest.approx(exact, abs=0.02)
+    assert (point.side, point.shorter, point.longer) == (3, 5, 9)
+    assert win_lengths([3], [3], 10, gravity=True, exact_seconds=60)[0].exact_mean is None
+
+
+def test_plot_without_matplotlib_says_how_to_get_it():
+    program = (
+        "import sys; sys.modules['matplotlib'] = None\n"
+        "from gomoku_fast._cli.main import main; main()"
+    )
+    done = run("python", "-c", program, "plot")
+    assert done.returncode == 1
+    assert 'pip install ".[plot]"' in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("simulate --games 0", "games"),
+        ("simulate --black human", "human"),
+        ("simulate --json --csv", "not both"),
+        ("estimate --runs 5 --seconds 1", "not both"),
+        ("estimate --seconds nan", "seconds"),
+        ("plot --sizes 9-5", "lowest first"),
+        ("plot --sizes five", "not a number"),
+        ("plot --sizes 3,4", "no game was won"),
+        ("plot --output graph.jpg", ".png"),
+        ("plot --output missing/graph.png", "no folder"),
+    ],
+)
+def test_bad_input_is_explained(tmp_path, arguments, cause):
+    done = run("gomoku", *arguments.split(), cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert cause in done.stderr
+    assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "simulate --games 1000000000000",
+        "simulate -m 300 -n 300 --games 1000000000000",
+        "simulate --black search --white search --move-time 1000 --threads 2 --moves h8,h9",
+        "estimate --seconds 1000",
+        "estimate -m 300 -n 300 --runs 1000",
+        "plot --sizes 15 --games 1000000000000 --exact-seconds 0",
+    ],
+)
+def test_ctrl_c_ends_the_command(arguments):
+    status, errors = interrupt("gomoku", *arguments.split(), busy_seconds=0.7)
+    assert (status, errors.strip()) == (130, "Interrupted.")
