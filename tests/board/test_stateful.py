@@ -64,7 +64,8 @@ class BoardMachine(RuleBasedStateMachine):
         if self.model.moves:
             assert self.board.undo() == self.model.undo()
         else:
-            pytest.raises(IndexError, self.board.undo)
+            with pytest.raises(IndexError):
+                self.board.undo()
 
     @rule(row=anything, col=anything)
     def read(self, row, col):
@@ -73,8 +74,10 @@ class BoardMachine(RuleBasedStateMachine):
             found = set(self.board.neighbours(row, col)) - {None}
             assert found == {cell for cell in around if self.is_cell(*cell)}
         else:
-            pytest.raises((IndexError, TypeError), self.board.neighbours, row, col)
-            pytest.raises((IndexError, TypeError), self.board.__getitem__, (row, col))
+            with pytest.raises((IndexError, TypeError)):
+                self.board.neighbours(row, col)
+            with pytest.raises((IndexError, TypeError)):
+                self.board.__getitem__((row, col))
 
     @rule(
         copier=st.sampled_from([copy.copy, copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])
@@ -94,7 +97,8 @@ class BoardMachine(RuleBasedStateMachine):
 
     @rule()
     def set_up_twice(self):
-        pytest.raises(TypeError, self.board.__init__, 2, 2, 2)
+        with pytest.raises(TypeError):
+            self.board.__init__(2, 2, 2)
 
     @precondition(lambda self: self.model.rows * self.model.cols - len(self.model.moves) <= 6)
     @rule(merging=st.booleans())

@@ -16,7 +16,7 @@
 
 enum { LANES = 16, MOST_PAIRS = 8 };
 enum { PORTABLE, AVX2, AVX512 };
-enum { EDGE_PADDING = 24 }; /* states that the loops look ahead, also past a layer's end */
+enum { EDGE_PADDING = 64 }; /* states that the loops look ahead, also past a layer's end */
 enum { STAGED_VECTORS = 16 };
 
 typedef struct {
