@@ -19,7 +19,7 @@ class Settings:
 
     def __init__(self) -> None:
         self._values: dict[str, int] = {}
-        self._fault: str | None = None
+        self._faults: dict[str, str] = {}  # by key
         self._spent = 0.0  # seconds of thought since time_left was given, or the game began
 
     def note(self, text: str) -> None:
@@ -33,17 +33,18 @@ class Settings:
             if number < 0 and key != "time_left":
                 raise ValueError("the value must not be negative")
         except ValueError as error:
-            self._fault = self._fault or f"INFO {key}: {error}"
+            self._faults[key] = f"INFO {key}: {error}"
             return
+        self._faults.pop(key, None)
         self._values[key] = number
         if key == "time_left":
             self._spent = 0.0
 
     def check(self) -> None:
-        """Raise for a bad INFO line, once, and for a rule that is not ours, every time."""
-        fault, self._fault = self._fault, None
-        if fault:
-            raise ValueError(fault)
+        """Raise for a bad INFO line, once, and for a rule that may not be ours, every time."""
+        if faults := self._faults:
+            self._faults = {key: fault for key, fault in faults.items() if key == "rule"}
+            raise ValueError("; ".join(faults.values()))
         if rule := self._values.get("rule", 0):
             names = ", ".join(name for bit, name in _OTHER_RULES.items() if rule & bit)
             raise ValueError(

@@ -50,7 +50,7 @@ class Stones:
             raise ValueError(f"there is no stone on {x},{y}")
 
     def scene(self) -> Scene:
-        """The position with the engine to move. Both colours have the same rules, so it is Black."""
+        """The position with the engine to move, as Black: the rules are the same for both."""
         own, opponent = (
             [(self.height - 1 - y, x) for (x, y), owner in self.owners.items() if owner == side]
             for side in (OWN, OPPONENT)

@@ -19,7 +19,7 @@ WORKING_MEMORY = 4 * MEGABYTE  # the engine and its patterns, on the largest boa
 
 _ENTRIES_A_SECOND = 2_000_000
 _SMALLEST_TABLE = 1 << 16
-P = [40, 50, 200, 100, 35, 3, 3, 4, 16, 100, 4, 6, 8, 8, 6, 1, 20, 4, 1, 16, 4, 8, 4, 60]
+P = [30, 38, 170, 85, 33, 4, 3, 4, 16, 90, 4, 6, 8, 10, 7, 1, 20, 5, 1, 20, 5, 8, 5, 50, 2, 8]
 
 
 class Choice(NamedTuple):
@@ -35,7 +35,7 @@ def _patterns(in_a_row: int, gravity: bool) -> Patterns:
     return Patterns(in_a_row, WITH_GRAVITY if gravity else WITHOUT_GRAVITY)
 
 
-def _engine_for(scene: Scene, seed: int) -> Engine:
+def engine_for(scene: Scene, seed: int) -> Engine:
     """The engine on a scene that it can hold."""
     patterns = _patterns(min(scene.in_a_row, max(scene.rows, scene.cols) + 1), scene.gravity)
     return Engine(patterns, scene.rows, scene.cols, scene.gravity, scene.stones, scene.turn, seed)
@@ -58,14 +58,14 @@ def _cropped(scene: Scene, focus: Cell) -> tuple[Scene, Cell]:
 def _consult(scene: Scene, seed: int, ask: Callable[[Engine], Choice]) -> Choice:
     """The engine's choice. On too large a board: a win, a block, or its choice in one part."""
     if max(scene.rows, scene.cols) <= LARGEST_SIDE:
-        return ask(_engine_for(scene, seed))
+        return ask(engine_for(scene, seed))
     survey = Survey(scene)
     if win := survey.focus() if scene.in_a_row == 1 else survey.winning_move(scene.turn):
         return Choice(win, 1)
     if block := survey.winning_move(1 - scene.turn):
         return Choice(block)
     part, (bottom, left) = _cropped(scene, survey.focus())
-    row, col = ask(_engine_for(part, seed)).move
+    row, col = ask(engine_for(part, seed)).move
     return Choice((survey.heights[left + col] if scene.gravity else bottom + row, left + col))
 
 

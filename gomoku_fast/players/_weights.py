@@ -22,9 +22,9 @@ def _pairs(singles: Sequence[int]) -> Triangle:
     return [[high + low for low in singles[: shape + 1]] for shape, high in enumerate(singles)]
 
 
-# By shape: dead, faint, three ones, four twos, three threes, two fours and a five.
-_WORTH = _pairs((0, 1, 2, 3, 4, 7, 11, 14, 16, 24, 40, 46, 70, 110, 200))
-_APPEAL = _pairs((0, 1, 2, 3, 4, 6, 9, 11, 12, 15, 24, 27, 24, 60, 80))
+# By shape: dead, three ones, four twos, three threes, two fours and a five.
+_WORTH = _pairs((0, 2, 3, 4, 7, 11, 14, 16, 24, 40, 46, 70, 110, 200))
+_APPEAL = _pairs((0, 2, 3, 4, 6, 9, 11, 12, 15, 24, 27, 24, 60, 80))
 
 WITH_GRAVITY = Weights(_WORTH, _WORTH, _APPEAL, _APPEAL, ((0,) * 5, (0,) * 5))
 """Set by judgement. A winning cell is no win here as long as it floats."""

@@ -12,14 +12,14 @@ from libc.stdint cimport uint64_t
 
 from gomoku_fast._core.native cimport prefetch
 from gomoku_fast.players._field cimport (
-    MAX_PLY, NO_CELL, Field, count_of, has_threat, is_playable, mover, put, stone_key, take_back,
+    MAX_PLY, NO_CELL, Field, has_any, has_threat, is_playable, mover, put, stone_key, take_back,
 )
 from gomoku_fast.players._fours cimport win_by_fours
 from gomoku_fast.players._moves cimport (
     CELL_BITS, CELL_MASK, EVERYWHERE, MoveList, appeal, is_threatened, list_blocks, list_moves,
     ranked, take_best,
 )
-from gomoku_fast.players._patterns cimport FORCES
+from gomoku_fast.players._patterns cimport FORCES, FOUR_THREE
 from gomoku_fast.players._scores cimport DECIDED, DOUBT, OPEN, PROVED, WIN, evaluate, settle
 from gomoku_fast.players._state cimport EXHAUSTIVE, PLY, SELECTIVE, count_node
 from gomoku_fast.players._table cimport (
@@ -60,7 +60,7 @@ cdef int block_at_horizon(Search* search, int alpha, int beta, int depth) noexce
         take_back(field)
         if best >= beta:
             break
-    if best <= -DECIDED and count_of(field, mover(field), FORCES):  # a four might still help
+    if best <= -DECIDED and has_any(field, mover(field), FORCES):  # a four might still help
         return min(evaluate(field), 0) - search.p[9]
     return best
 
@@ -127,17 +127,18 @@ cdef int score_move(Search* search, int cell, int number, int alpha, int beta, i
                     int reduction) noexcept nogil:
     """The score of a move. All but the first must beat alpha in a cheap search to get a full."""
     cdef Field* field = &search.field
-    cdef int score = alpha + 1
-    prefetch(bucket_of(&search.table, field.totals.key ^ (stone_key(field, mover(field), cell) | 1)))
+    cdef uint64_t key = field.totals.key ^ (stone_key(field, mover(field), cell) | 1)
+    cdef int score = 0
+    cdef bint promising = True
+    prefetch(bucket_of(&search.table, key))
     put(field, cell)
     if reduction > 0:
         score = -search_node(search, -alpha - 1, -alpha, depth - reduction)
-    if number > 0 and beta > alpha + 1 and alpha < score < DECIDED:
+        promising = alpha < score < DECIDED
+    if promising and number > 0 and beta > alpha + 1:
         score = -search_node(search, -alpha - 1, -alpha, depth)
-        if score >= beta:
-            take_back(field)
-            return score
-    if alpha < score < DECIDED:
+        promising = alpha < score < beta
+    if promising:
         score = -search_node(search, -beta, -alpha, depth)
     take_back(field)
     return score
@@ -153,6 +154,8 @@ cdef bint try_move(Search* search, Node* node, int cell, int extra) noexcept nog
         cost = search.p[11] if node.threatened else search.p[12]
     elif node.threatened:
         cost, reduction = search.p[10], 0
+    elif has_any(field, mover(field) ^ 1, FOUR_THREE):
+        cost = search.p[25]
     if node.beta > node.alpha + 1:
         reduction -= search.p[17]
     reduction = min(reduction, node.depth - cost - search.p[18])
@@ -169,10 +172,14 @@ cdef bint try_move(Search* search, Node* node, int cell, int extra) noexcept nog
 cdef void rank_moves(Search* search, MoveList* found) noexcept nogil:
     """Rank the moves by their shapes and by how they fared elsewhere."""
     cdef Field* field = &search.field
-    cdef int number, cell, rank, killer = search.killers[field.ply]
+    cdef int up, right, number, cell, rank, killer = search.killers[field.ply]
     for number in range(found.count):
         cell = found.moves[number]
         rank = appeal(field, cell) + (search.history[mover(field)][cell] * search.p[13] >> 10)
+        if field.ply >= 2:
+            up = field.row_of[cell] - field.row_of[field.steps[field.ply - 2].cell]
+            right = field.col_of[cell] - field.col_of[field.steps[field.ply - 2].cell]
+            rank += search.p[24] * ((up * right * (up - right) * (up + right) == 0) & (up * up < 17) & (right * right < 17))
         found.moves[number] = ranked(cell, rank + (search.p[14] if cell == killer else 0))
 
 

@@ -9,7 +9,8 @@ from gomoku_fast._core.position cimport (
 )
 from gomoku_fast._core.rng cimport scramble
 from gomoku_fast.players._field cimport (
-    MAX_PLY, Change, Field, Line, is_playable, line_through, recode, shapes_at, stone_key,
+    MAX_PLY, Change, Field, Line, Update, begin_update, end_update, is_playable, line_through,
+    set_codes, shapes_at, stone_key,
 )
 from gomoku_fast.players._patterns cimport Patterns
 from gomoku_fast.players._root cimport Verdict, glance, think
@@ -60,16 +61,17 @@ cdef int find_shapes(Field* field) noexcept nogil:
     cdef int cell, axis, legal = 0
     cdef uint32_t codes
     cdef Line line
+    cdef Update update = begin_update(field)
     for cell in range(field.cells):
         if is_empty(&field.position, field.row_of[cell], field.col_of[cell]):
             codes = 0
             for axis in range(4):
                 line = line_through(field, cell, axis)
                 codes |= shapes_at(field, &line, line.place) << 4 * axis
-            field.codes[cell] = codes
-            recode(field, 0, cell, 0, codes & 0xFFFF)
-            recode(field, 1, cell, 0, codes >> 16)
+            set_codes(field, &update, cell, codes)
+            update.changes -= 1  # there is no move to take back
             legal += is_playable(field, cell)
+    end_update(field, &update)
     return legal
 
 

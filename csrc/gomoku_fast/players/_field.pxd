@@ -8,19 +8,17 @@ from gomoku_fast._core.position cimport (
     COLUMNS, FALLING, RISING, WORDS, Position, is_empty, place, unplace,
 )
 from gomoku_fast._core.rng cimport scramble
-from gomoku_fast.players._patterns cimport Crossing, Tables, classify
+from gomoku_fast.players._patterns cimport Crossing, Tables, classify, crossing_of
 
 cdef enum:
     MAX_CELLS = 4096
     MAX_PLY = 100
     NO_CELL = -1
-    COUNT_BITS = 13  # for each kind of threat in Totals.counts
 
 
 cdef struct Totals:
-    int moving[2]  # per colour, the sum of Crossing.moving over all cells
-    int waiting[2]
-    uint64_t counts[2]  # per colour, how many cells have each kind of threat
+    int lead[2]  # per colour: its worth on all cells when it is to move, less the other's
+    int threats[2]  # per colour: the kinds of threat that it has anywhere
     uint64_t key  # a hash of the stones and the turn
 
 
@@ -28,7 +26,8 @@ cdef struct Totals:
 cdef struct Change:
     uint32_t codes
     uint16_t cell
-    uint8_t threats[2]
+    uint8_t black_threats
+    uint8_t white_threats
 
 
 # What it takes to undo a move.
@@ -55,6 +54,14 @@ cdef struct Field:
     uint8_t col_of[MAX_CELLS]
 
 
+# The running totals of one move, apart from the field so that they can stay in registers.
+cdef struct Update:
+    Crossing* crossings
+    Change* changes
+    int black_lead
+    int white_lead
+
+
 # One of the four lines through a cell.
 cdef struct Line:
     uint64_t usable[2]  # per colour, its own and the empty cells
@@ -77,9 +84,9 @@ cdef inline int shape_of(Field* field, int colour, int cell, int axis) noexcept 
     return (code_of(field, colour, cell) >> 4 * axis) & 15
 
 
-cdef inline int count_of(Field* field, int colour, int threat) noexcept nogil:
-    """On how many cells `colour` has this kind of threat."""
-    return (field.totals.counts[colour] >> COUNT_BITS * threat) & ((1 << COUNT_BITS) - 1)
+cdef inline bint has_any(Field* field, int colour, int threat) noexcept nogil:
+    """Whether `colour` has this kind of threat on some cell."""
+    return (field.totals.threats[colour] >> threat) & 1
 
 
 cdef inline bint has_threat(Field* field, int colour, int cell, int threat) noexcept nogil:
@@ -99,7 +106,7 @@ cdef inline int find_threats(Field* field, int colour, int threat, int* found,
     """List up to `most` cells on which `colour` has this kind of threat, and count them."""
     cdef uint64_t eight, wanted = 0x0101010101010101ULL << threat
     cdef int group, cell, count = 0
-    for group in range((field.cells + 7) >> 3):
+    for group in range((field.cells + 7) >> 3 if has_any(field, colour, threat) else 0):
         memcpy(&eight, &field.threats[colour][8 * group], 8)
         if eight & wanted:
             for cell in range(8 * group, 8 * group + 8):
@@ -159,52 +166,68 @@ cdef inline uint32_t shapes_at(Field* field, Line* line, int place) noexcept nog
             | classify(line.usable[1], empty, place, length) << 16)
 
 
-cdef inline uint64_t as_counts(uint64_t threats) noexcept nogil:
-    """Moves each counted threat bit to the foot of its counter."""
-    return ((threats & 31) * 0x0001001001001001ULL) & 0x0010008004002001ULL
-
-
-cdef inline void recode(Field* field, int colour, int cell, int old, int new) noexcept nogil:
-    """Keep one colour's totals and threats in step with a cell's new code."""
-    cdef Crossing* before = &field.tables.crossings[old]
-    cdef Crossing* after = &field.tables.crossings[new]
-    field.totals.moving[colour] += after.moving - before.moving
-    field.totals.waiting[colour] += after.waiting - before.waiting
-    field.totals.counts[colour] += as_counts(after.threats) - as_counts(before.threats)
-    field.threats[colour][cell] = after.threats
-
-
-cdef inline void set_codes(Field* field, int cell, uint32_t codes) noexcept nogil:
+cdef inline void set_codes(Field* field, Update* update, int cell, uint32_t codes) noexcept nogil:
     """Give a cell new codes, and note the old ones."""
     cdef uint32_t old = field.codes[cell]
-    cdef Change* change = field.changes
-    field.changes += 1
-    change.codes, change.cell = old, cell
-    change.threats[0], change.threats[1] = field.threats[0][cell], field.threats[1][cell]
+    cdef Crossing* black = crossing_of(update.crossings, codes & 0xFFFF)
+    cdef Crossing* white = crossing_of(update.crossings, codes >> 16)
+    cdef Crossing* old_black = crossing_of(update.crossings, old & 0xFFFF)
+    cdef Crossing* old_white = crossing_of(update.crossings, old >> 16)
+    update.black_lead += black.moving - old_black.moving - white.waiting + old_white.waiting
+    update.white_lead += white.moving - old_white.moving - black.waiting + old_black.waiting
+    update.changes[0] = Change(old, cell, old_black.threats, old_white.threats)
+    update.changes += 1
     field.codes[cell] = codes
-    recode(field, 0, cell, old & 0xFFFF, codes & 0xFFFF)
-    recode(field, 1, cell, old >> 16, codes >> 16)
+    field.threats[0][cell], field.threats[1][cell] = black.threats, white.threats
 
 
-cdef inline void refresh_line(Field* field, int cell, int axis) noexcept nogil:
-    """Update the shapes along one axis after a stone was put on a cell."""
-    cdef Line line = line_through(field, cell, axis)
-    cdef int reach = field.position.in_a_row - 1, offset, other
-    cdef uint64_t around = 0, pending = empty_nearby(&line, reach)
-    cdef uint32_t shapes, keep = ~((<uint32_t>0x000F000F) << 4 * axis)
-    cdef uint8_t* table = field.tables.shapes
-    if table != NULL:
-        around = (bits_around(line.usable[0], line.place, 2 * reach)
-                  | bits_around(line.usable[1], line.place, 2 * reach) << 32)
-    while pending:
-        offset = lowest_bit(pending) - line.place
-        pending &= pending - 1
+cdef inline Update begin_update(Field* field) noexcept nogil:
+    """The parts of a field that set_codes() works on."""
+    return Update(field.tables.crossings, field.changes, field.totals.lead[0], field.totals.lead[1])
+
+
+cdef inline void end_update(Field* field, Update* update) noexcept nogil:
+    """Write the totals back, and gather the kinds of threat."""
+    cdef uint64_t[2] found = [0, 0]
+    cdef uint64_t[2] eight
+    cdef int group, colour
+    field.changes = update.changes
+    field.totals.lead[0], field.totals.lead[1] = update.black_lead, update.white_lead
+    for group in range((field.cells + 7) >> 3):
+        memcpy(&eight[0], &field.threats[0][8 * group], 8)
+        memcpy(&eight[1], &field.threats[1][8 * group], 8)
+        found[0] |= eight[0]
+        found[1] |= eight[1]
+    for colour in range(2):
+        found[colour] |= found[colour] >> 32
+        found[colour] |= found[colour] >> 16
+        field.totals.threats[colour] = (found[colour] | found[colour] >> 8) & 0xFF
+
+
+cdef inline void refresh_lines(Field* field, int cell, int reach, uint8_t* table) noexcept nogil:
+    """Update the shapes on and around a cell that was just played."""
+    cdef Update update = begin_update(field)
+    cdef Line line
+    cdef int axis, offset, other
+    cdef uint64_t around = 0, pending
+    cdef uint32_t shapes, keep
+    set_codes(field, &update, cell, 0)
+    for axis in range(4):
+        line = line_through(field, cell, axis)
+        pending, keep = empty_nearby(&line, reach), ~((<uint32_t>0x000F000F) << 4 * axis)
         if table != NULL:
-            shapes = look_up(table, around >> (reach + offset), reach)
-        else:
-            shapes = shapes_at(field, &line, line.place + offset)
-        other = cell + offset * line.stride
-        set_codes(field, other, (field.codes[other] & keep) | shapes << 4 * axis)
+            around = (bits_around(line.usable[0], line.place, 2 * reach)
+                      | bits_around(line.usable[1], line.place, 2 * reach) << 32)
+        while pending:
+            offset = lowest_bit(pending) - line.place
+            pending &= pending - 1
+            if table != NULL:
+                shapes = look_up(table, around >> (reach + offset), reach)
+            else:
+                shapes = shapes_at(field, &line, line.place + offset)
+            other = cell + offset * line.stride
+            set_codes(field, &update, other, (field.codes[other] & keep) | shapes << 4 * axis)
+    end_update(field, &update)
 
 
 cdef inline uint64_t stone_key(Field* field, int colour, int cell) noexcept nogil:
@@ -220,11 +243,7 @@ cdef inline void put(Field* field, int cell) noexcept nogil:
     field.ply += 1
     field.empties -= 1
     place(&field.position, field.row_of[cell], field.col_of[cell])
-    set_codes(field, cell, 0)
-    refresh_line(field, cell, 0)
-    refresh_line(field, cell, 1)
-    refresh_line(field, cell, 2)
-    refresh_line(field, cell, 3)
+    refresh_lines(field, cell, field.position.in_a_row - 1, field.tables.shapes)
 
 
 cdef inline void take_back(Field* field) noexcept nogil:
@@ -239,6 +258,7 @@ cdef inline void take_back(Field* field) noexcept nogil:
         change -= 1
         old = change[0]
         field.codes[old.cell] = old.codes
-        field.threats[0][old.cell], field.threats[1][old.cell] = old.threats[0], old.threats[1]
+        field.threats[0][old.cell] = old.black_threats
+        field.threats[1][old.cell] = old.white_threats
     field.totals, field.changes = step.totals, first
     unplace(&field.position, field.row_of[step.cell], field.col_of[step.cell])

@@ -1,6 +1,6 @@
 # Wins by an unbroken chain of fours, which leave the opponent no choice. Not for gravity.
 from gomoku_fast.players._field cimport (
-    MAX_PLY, NO_CELL, Field, count_of, find_threats, has_threat, mover, put, shape_of, take_back,
+    MAX_PLY, NO_CELL, Field, find_threats, has_threat, mover, put, shape_of, take_back,
 )
 from gomoku_fast.players._patterns cimport FORCES, FOUR, PRESSES
 from gomoku_fast.players._scores cimport OPEN, PROVED, settle
@@ -45,8 +45,6 @@ cdef inline int win_by_fours(Search* search, int last, int fours_left) noexcept 
     cdef Field* field = &search.field
     cdef int[MOST_FOURS] cells
     cdef int number, score
-    if not count_of(field, mover(field), FORCES):
-        return 0
     for number in range(find_threats(field, mover(field), PRESSES, cells, MOST_FOURS)):
         if last == NO_CELL or builds_on(field, cells[number], last):
             score = try_four(search, cells[number], fours_left)

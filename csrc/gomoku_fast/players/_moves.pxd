@@ -4,10 +4,10 @@ from libc.stdint cimport uint64_t
 from gomoku_fast._core.native cimport lowest_bit
 from gomoku_fast._core.position cimport PACKED_SIDE, run_starts
 from gomoku_fast.players._field cimport (
-    Field, Line, code_of, count_of, empty_nearby, find_threats, has_threat, line_through, mover,
+    Field, Line, code_of, has_any, empty_nearby, find_threats, has_threat, line_through, mover,
     shape_of,
 )
-from gomoku_fast.players._patterns cimport FORCES, FORKS, FOUR
+from gomoku_fast.players._patterns cimport FORCES, FORKS, FOUR, crossing_of
 
 cdef enum:
     EVERYWHERE = PACKED_SIDE  # as a radius
@@ -25,8 +25,8 @@ cdef struct MoveList:
 cdef inline int appeal(Field* field, int cell) noexcept nogil:
     """How likely a move is to be the best, in eighths of a log probability."""
     cdef int own = mover(field)
-    return (field.tables.crossings[code_of(field, own, cell)].attack
-            + field.tables.crossings[code_of(field, own ^ 1, cell)].defence)
+    return (crossing_of(field.tables.crossings, code_of(field, own, cell)).attack
+            + crossing_of(field.tables.crossings, code_of(field, own ^ 1, cell)).defence)
 
 
 cdef inline int fork_cells(Field* field, int colour, int fork, int* found) noexcept nogil:
@@ -72,8 +72,8 @@ cdef inline int list_blocks(Field* field, int* found) noexcept nogil:
     cdef int other = mover(field) ^ 1, number
     cdef int[MOST_FORKS] forks
     cdef int[3] spoilers
-    cdef int count = 0, most = min(<int>MOST_FORKS, count_of(field, other, FORKS))
-    for number in range(find_threats(field, other, FORKS, forks, most)):
+    cdef int count = 0
+    for number in range(find_threats(field, other, FORKS, forks, MOST_FORKS)):
         if number == 0:
             count = fork_cells(field, other, forks[0], found)
         else:
@@ -86,9 +86,7 @@ cdef inline void list_defences(Field* field, MoveList* found) noexcept nogil:
     """The only answers to a fork that is about to be played: a block, or a four of our own."""
     cdef int own = mover(field), number
     cdef int[3] blocks
-    found.count, found.complete = 0, True
-    if count_of(field, own, FORCES):
-        found.count = find_threats(field, own, FORCES, found.moves, count_of(field, own, FORCES))
+    found.count, found.complete = find_threats(field, own, FORCES, found.moves, field.cells), True
     for number in range(list_blocks(field, blocks)):
         if not has_threat(field, own, blocks[number], FORCES):
             found.moves[found.count] = blocks[number]
@@ -139,7 +137,7 @@ cdef inline void list_drops(Field* field, MoveList* found) noexcept nogil:
 
 cdef inline bint is_threatened(Field* field) noexcept nogil:
     """Whether the opponent would win with a fork if it were to move."""
-    return not field.position.gravity and count_of(field, mover(field) ^ 1, FORKS) > 0
+    return not field.position.gravity and has_any(field, mover(field) ^ 1, FORKS)
 
 
 cdef inline void list_moves(Field* field, MoveList* found, int radius) noexcept nogil:

@@ -10,16 +10,15 @@ from gomoku_fast._core.control cimport Buffer
 
 cdef enum:
     DEAD = 0  # no line fits here any more
-    FAINT = 1  # a lone stone, where lines are longer than five
-    ONE = 2  # followed by two grades of open one
-    TWO = 5
-    OPEN_TWO = 6  # followed by two wider grades
-    THREE = 9
-    OPEN_THREE = 10  # followed by one wider grade
-    FOUR = 12
-    OPEN_FOUR = 13
-    FIVE = 14
-    SHAPES = 15
+    ONE = 1  # followed by two grades of open one
+    TWO = 4
+    OPEN_TWO = 5  # followed by two wider grades
+    THREE = 8
+    OPEN_THREE = 9  # followed by one wider grade
+    FOUR = 11
+    OPEN_FOUR = 12
+    FIVE = 13
+    SHAPES = 14
     LONGEST_TABLED = 6  # longer lines are classified as they occur
 
 # What a cell's four shapes amount to. Each is a bit number in Crossing.threats.
@@ -29,7 +28,7 @@ cdef enum:
     FORCES = 2  # leaves at least one winning cell
     TWO_THREES = 3  # makes two open threes
     FOUR_THREE = 4  # makes a four and an open three
-    THREATS = 5  # the kinds above are counted
+    THREATS = 5  # the kinds above have a bonus
     PRESSES = 5  # makes a four, and something to go on with
 
 
@@ -44,7 +43,7 @@ cdef struct Crossing:
 
 
 cdef struct Tables:
-    Crossing* crossings  # by code
+    Crossing* crossings  # see crossing_of()
     uint8_t* shapes  # both colours' shapes by the cells around; NULL beyond LONGEST_TABLED
     int bonus[2][THREATS]  # for having a kind of threat at all, when moving and when waiting
 
@@ -54,6 +53,11 @@ cdef class Patterns:
     cdef Tables tables  # never written after construction, so threads share them
     cdef Buffer memory  # holds both tables
     cdef readonly int in_a_row
+
+
+cdef inline Crossing* crossing_of(Crossing* crossings, size_t code) noexcept nogil:
+    """A code's entry. Without the skew, the common codes would crowd into a few cache sets."""
+    return &crossings[code + (code >> 9) * 8 + (code >> 12) * 8]
 
 
 cdef int classify(uint64_t usable, uint64_t empty, int place, int length) noexcept nogil

@@ -6,6 +6,8 @@ from gomoku_fast._core.native cimport bit_count
 
 cdef enum:
     CODES = 1 << 16
+    SLOTS = CODES + 2048  # room for the skew of crossing_of()
+    NIBBLE = 16  # the values of the four bits that hold a shape
 
 
 cdef int grade(int missing, int openings, int length) noexcept nogil:
@@ -19,7 +21,7 @@ cdef int grade(int missing, int openings, int length) noexcept nogil:
     if missing == 3:
         return TWO + min(openings, 3)
     if length > 5 and missing == length - 1:
-        return FAINT
+        return ONE  # where lines are long, any company is better than room
     return ONE + (openings > 0) + (openings > 3)
 
 
@@ -82,7 +84,7 @@ cdef int pair_sum(int* weights, int* shapes, int divisor, int limit) noexcept no
     cdef int first, second, total = 0
     for first in range(4):
         for second in range(first):
-            total += weights[shapes[first] * (SHAPES + 1) + shapes[second]]
+            total += weights[shapes[first] * NIBBLE + shapes[second]]
     return max(-limit, min(limit, total // divisor))
 
 
@@ -90,17 +92,18 @@ cdef int read_triangle(int* square, triangle) except -1:
     """Spread the weights of unordered pairs of shapes over a symmetric table."""
     cdef int high, low
     cdef int16_t weight
-    for high in range(SHAPES + 1):
+    for high in range(NIBBLE):
         for low in range(high + 1):
             weight = triangle[high][low] if high < SHAPES else 0
-            square[high * (SHAPES + 1) + low] = square[low * (SHAPES + 1) + high] = weight
+            square[high * NIBBLE + low] = square[low * NIBBLE + high] = weight
     return 0
 
 
 cdef int fill_crossings(Crossing* crossings, weights) except -1:
     """Work out every code but 0, which stands for dead and occupied cells and is worth nothing."""
-    cdef int[4][(SHAPES + 1) * (SHAPES + 1)] pairs
+    cdef int[4][NIBBLE * NIBBLE] pairs
     cdef int[4] shapes
+    cdef Crossing* crossing
     cdef int code, axis
     read_triangle(pairs[0], weights.moving)
     read_triangle(pairs[1], weights.waiting)
@@ -109,11 +112,12 @@ cdef int fill_crossings(Crossing* crossings, weights) except -1:
     for code in range(1, CODES):
         for axis in range(4):
             shapes[axis] = (code >> 4 * axis) & 15
-        crossings[code].moving = pair_sum(pairs[0], shapes, 1, 30000)
-        crossings[code].waiting = pair_sum(pairs[1], shapes, 1, 30000)
-        crossings[code].attack = pair_sum(pairs[2], shapes, 8, 127)
-        crossings[code].defence = pair_sum(pairs[3], shapes, 8, 127)
-        crossings[code].threats = threats_of(shapes)
+        crossing = crossing_of(crossings, code)
+        crossing.moving = pair_sum(pairs[0], shapes, 1, 30000)
+        crossing.waiting = pair_sum(pairs[1], shapes, 1, 30000)
+        crossing.attack = pair_sum(pairs[2], shapes, 8, 127)
+        crossing.defence = pair_sum(pairs[3], shapes, 8, 127)
+        crossing.threats = threats_of(shapes)
     return 0
 
 
@@ -129,7 +133,7 @@ cdef class Patterns:
         cdef int16_t bonus
         self.in_a_row = in_a_row
         self.memory = Buffer(
-            Control(), CODES * sizeof(Crossing) + (1 << 4 * (in_a_row - 1) if tabled else 0))
+            Control(), SLOTS * sizeof(Crossing) + (1 << 4 * (in_a_row - 1) if tabled else 0))
         self.tables.crossings = <Crossing*>self.memory.data
         fill_crossings(self.tables.crossings, weights)
         for waiting in range(2):
@@ -137,5 +141,5 @@ cdef class Patterns:
                 bonus = weights.bonus[waiting][threat]
                 self.tables.bonus[waiting][threat] = bonus
         if tabled:
-            self.tables.shapes = <uint8_t*>(self.tables.crossings + CODES)
+            self.tables.shapes = <uint8_t*>(self.tables.crossings + SLOTS)
             fill_shapes(self.tables.shapes, in_a_row)

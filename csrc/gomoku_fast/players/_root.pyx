@@ -5,7 +5,7 @@ from libc.stdint cimport INT64_MAX, int64_t
 from gomoku_fast._core.native cimport clock_seconds
 from gomoku_fast._core.rng cimport Rng, random_below, seeded_rng
 from gomoku_fast.players._alpha_beta cimport reduction_of, score_move
-from gomoku_fast.players._field cimport NO_CELL, Field, count_of, find_threats, is_playable, mover
+from gomoku_fast.players._field cimport NO_CELL, Field, has_any, find_threats, is_playable, mover
 from gomoku_fast.players._moves cimport (
     CELL_MASK, EVERYWHERE, MoveList, appeal, is_threatened, list_blocks, list_moves,
     list_nearby, ranked, take_best,
@@ -51,7 +51,7 @@ cdef void list_sensible(Field* field, MoveList* found, int radius) noexcept nogi
     if found.count:
         return
     if settle(field, &block) != OPEN:
-        found.count = find_threats(field, own, FORKS if count_of(field, own, FORKS) else TWO_THREES,
+        found.count = find_threats(field, own, FORKS if has_any(field, own, FORKS) else TWO_THREES,
                                    found.moves, field.cells)
         return
     list_moves(field, found, radius)
@@ -165,12 +165,10 @@ cdef void deepen(Search* search, MoveList* found, Verdict* verdict) noexcept nog
 
 
 cdef void remove_doubt(Search* search, MoveList* found, Verdict* verdict) noexcept nogil:
-    """Try to prove the win of the chosen move, or the loss of all moves, against far defences."""
+    """Try to prove a likely win or loss, by also trying the defences far from the stones."""
     cdef int depth, score, alpha = DECIDED - 1 if verdict.score > 0 else -DECIDED
     search.mode = THOROUGH
-    if verdict.score > 0:
-        found.count = 1
-    else:
+    if verdict.score < 0:
         list_sensible(&search.field, found, EVERYWHERE)
     for depth in range(verdict.depth, DEEPEST + 1):
         score = search_moves(search, found, alpha, alpha + 1, depth * PLY)
@@ -178,6 +176,7 @@ cdef void remove_doubt(Search* search, MoveList* found, Verdict* verdict) noexce
             return
         if abs(score) >= PROVED and (score > 0) == (verdict.score > 0):
             verdict.score = score
+            verdict.move = found.moves[0] if score > 0 else verdict.move
             return
 
 

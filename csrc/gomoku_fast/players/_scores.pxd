@@ -1,5 +1,5 @@
 # What a position is worth to the side to move, without searching.
-from gomoku_fast.players._field cimport NO_CELL, Field, count_of, find_threats, mover
+from gomoku_fast.players._field cimport NO_CELL, Field, find_threats, has_any, mover
 from gomoku_fast.players._patterns cimport FORCES, FORKS, THREATS, TWO_THREES, WINS
 
 # Scores, from the top down; a loss is the negative of a win. 200 is a factor e in the odds.
@@ -20,10 +20,10 @@ cdef enum:
 cdef inline int winning_cells(Field* field, int colour, int* found) noexcept nogil:
     """List up to two cells on which `colour` could complete a line now, and count them."""
     cdef int col, cell, count = 0
-    if count_of(field, colour, WINS) == 0:
+    if not has_any(field, colour, WINS):
         return 0
     if not field.position.gravity:
-        return find_threats(field, colour, WINS, found, min(2, count_of(field, colour, WINS)))
+        return find_threats(field, colour, WINS, found, 2)
     for col in range(field.position.cols):
         if field.position.heights[col] < field.position.rows and count < 2:
             cell = field.position.heights[col] * field.position.cols + col
@@ -45,10 +45,10 @@ cdef inline int settle(Field* field, int* block) noexcept nogil:
     if dangers == 1:
         block[0] = cells[0]
     elif not field.position.gravity:
-        if count_of(field, own, FORKS):
+        if has_any(field, own, FORKS):
             return WIN - field.ply - 3
         # One stone stops only one of two crossing threes, and there is no four to gain time.
-        if count_of(field, own, TWO_THREES) and not count_of(field, other, FORCES):
+        if has_any(field, own, TWO_THREES) and not has_any(field, other, FORCES):
             return WIN - field.ply - 5
     return OPEN if field.empties else 0
 
@@ -57,20 +57,19 @@ cdef inline int timing(Field* field, int colour) noexcept nogil:
     """Under gravity, the bonus for a winning cell that `colour` gets if all else is filled."""
     cdef int[MOST_FLOATING] cells
     cdef int number, rows = field.position.rows, elsewhere = field.cells - rows
-    if count_of(field, colour, WINS):
-        for number in range(find_threats(field, colour, WINS, cells, MOST_FLOATING)):
-            if (elsewhere + field.row_of[cells[number]]) & 1 == colour:
-                return WELL_TIMED * (2 - colour)
+    for number in range(find_threats(field, colour, WINS, cells, MOST_FLOATING)):
+        if (elsewhere + field.row_of[cells[number]]) & 1 == colour:
+            return WELL_TIMED * (2 - colour)
     return 0
 
 
 cdef inline int evaluate(Field* field) noexcept nogil:
     """The opinion of the weights, blurred a little by the key so that seeds play differently."""
     cdef int own = mover(field), other = own ^ 1, threat
-    cdef int worth = field.totals.moving[own] - field.totals.waiting[other]
+    cdef int worth = field.totals.lead[own]
     for threat in range(THREATS):
-        worth += field.tables.bonus[0][threat] * (count_of(field, own, threat) > 0)
-        worth -= field.tables.bonus[1][threat] * (count_of(field, other, threat) > 0)
+        worth += field.tables.bonus[0][threat] * has_any(field, own, threat)
+        worth -= field.tables.bonus[1][threat] * has_any(field, other, threat)
     worth = worth // 8 + <int>(field.totals.key >> 61) - 4
     if field.position.gravity:
         worth += timing(field, own) - timing(field, other)

@@ -1,0 +1,103 @@
+"""Plays pbrain-gomoku-fast against another Gomocup engine under c-gomoku-cli, and sums up.
+
+python benchmarks/engine/match.py games.sgf --opponent ./pbrain-other --openings 0 50
+
+Each opening is played with both colours, one game at a time. Games are added to the file, so a
+match can be played in parts; without --opponent the file is only summed up.
+"""
+
+import argparse
+import math
+import random
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from self_play import scattered_opening
+
+from gomoku_fast._core.control import Control
+from gomoku_fast._core.notation import cell_name
+from gomoku_fast.players._engine import Memory
+from gomoku_fast.players._scene import scene_of
+from gomoku_fast.players._thinker import P, engine_for
+
+US = "gomoku-fast"
+EVEN_SCORE, EVEN_NODES = 60, 30_000  # an opening is even if such a search scores it within this
+
+
+def even_opening(number, side):
+    """The opening with this number: three to six stones that give neither side much of a lead."""
+    rng = random.Random(f"opening {number}")
+    while True:
+        board = scattered_opening(rng, side, rng.randrange(3, 7))
+        engine = engine_for(scene_of(board), 0)
+        score = engine.think(Control(), Memory(1 << 20), math.inf, EVEN_NODES, False, P)[2]
+        if abs(score) <= EVEN_SCORE:
+            return "".join(cell_name(*move) for move in board.moves)
+
+
+def play(options):
+    """Run the manager, which adds the games to the file."""
+    numbers = range(*options.openings)
+    ours = f"{sys.executable} -m gomoku_fast._pbrain"
+    with tempfile.TemporaryDirectory() as folder:
+        book = Path(folder, "openings.txt")
+        book.write_text("".join(even_opening(number, options.size) + "\n" for number in numbers))
+        command = [
+            *(options.manager, "-rule", 0, "-boardsize", options.size, "-sgf", options.games),
+            *("-engine", f"name={US}", f"cmd={ours}", f"tc=0/{options.seconds}"),
+            *("-engine", "name=opponent", f"cmd={options.opponent}"),
+            f"tc=0/{options.opponent_seconds or options.seconds}",
+            *("-games", 2 * len(numbers), "-repeat", "-openings", f"file={book}", "type=pos"),
+        ]
+        longest = len(numbers) * options.size**2 * 2 * (options.seconds + 1)
+        subprocess.run(map(str, command), check=True, stdout=subprocess.DEVNULL, timeout=longest)
+
+
+def wilson_interval(share, games, z=1.96):
+    """The 95% interval of a score. A draw counts as half a win, which errs on the wide side."""
+    centre = share + z * z / (2 * games)
+    spread = z * math.sqrt(share * (1 - share) / games + z * z / (4 * games * games))
+    return [(centre + sign * spread) / (1 + z * z / games) for sign in (-1, 1)]
+
+
+def sum_up(text):
+    """Print the score, how the games ended, and how long each side thought."""
+    results, endings, times = Counter(), Counter(), {"ours": [], "the opponent's": []}
+    for game in text.split("(;")[1:]:
+        colour = "B" if f"PB[{US}]" in game else "W"
+        winner = re.search(r"RE\[(.)", game)[1]
+        results["draws" if winner not in "BW" else "wins" if winner == colour else "losses"] += 1
+        endings[re.search(r"TE\[(?:\w+ win |Draw )?(.*?)\]", game)[1]] += 1
+        for mover, spent in re.findall(r";([BW])\[..\]C\[(\d+)ms", game):
+            times["ours" if mover == colour else "the opponent's"].append(int(spent))
+    games = results.total()
+    share = (results["wins"] + results["draws"] / 2) / games
+    low, high = wilson_interval(share, games)
+    print(f"{games} games, {dict(results)}: {share:.1%} ({low:.1%} to {high:.1%})")
+    print(f"endings: {dict(endings)}")
+    for side, spent in times.items():
+        print(f"{side} moves: mean {statistics.mean(spent):.0f} ms, longest {max(spent)} ms")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("games", type=Path, help="the SGF file that collects the games")
+    parser.add_argument("--opponent", help="the other engine's command line")
+    parser.add_argument("--manager", default="c-gomoku-cli")
+    parser.add_argument("--openings", nargs=2, type=int, default=(0, 50), metavar=("FROM", "TO"))
+    parser.add_argument("--size", type=int, default=15)
+    parser.add_argument("--seconds", type=float, default=0.1, help="a move")
+    parser.add_argument("--opponent-seconds", type=float, help="if it is to get other odds")
+    options = parser.parse_args()
+    if options.opponent:
+        play(options)
+    sum_up(options.games.read_text())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,167 @@
+"""The protocol, line by line."""
+
+import re
+
+import pytest
+
+from gomoku_fast import __version__
+from gomoku_fast._pbrain.lines import LONGEST_LINE, split_lines
+from gomoku_fast._pbrain.session import Session
+from gomoku_fast._pbrain.settings import Settings
+
+OWN_FOUR = "BOARD;0,0,1;1,0,1;2,0,1;3,0,1;9,9,2;9,7,2;7,9,2;5,5,2;DONE"
+
+
+@pytest.fixture
+def say():
+    """Sends lines, separated by semicolons, to one quick session and gives the replies."""
+    session = Session()
+    session.answer("INFO timeout_turn 0")
+    return lambda text: [reply for line in text.split(";") for reply in session.answer(line)]
+
+
+def kinds(replies):
+    return ["move" if re.fullmatch(r"\d+,\d+", reply) else reply.split()[0] for reply in replies]
+
+
+def test_about_needs_no_start(say):
+    assert say("ABOUT") == [f'name="gomoku-fast", version="{__version__}"']
+
+
+def test_a_game_and_a_restart(say):
+    assert say("START 15;BEGIN") == ["OK", "7,7"]
+    assert kinds(say("TURN 0,0;RESTART;TURN 0,0;START 20;TURN 19,19")) == ["move", "OK"] * 2 + [
+        "move"
+    ]
+
+
+def test_x_is_the_column_on_a_rectangle(say):
+    assert say("RECTSTART 20,6;BOARD;19,1,2;19,2,2;19,3,2;19,4,2;19,0,1;DONE") == ["OK", "19,5"]
+    assert kinds(say("TURN 5,6")) == ["ERROR"]
+
+
+def test_board_replaces_the_position_whatever_the_order_and_the_numbers(say):
+    assert say(f"START 15;BEGIN;{OWN_FOUR}")[-1] == "4,0"
+    assert say("BOARD;0,3,2;0,1,2;0,0,2;0,4,2;DONE") == ["0,2"]
+    assert say("BOARD;DONE") == ["7,7"]
+
+
+def test_takeback_frees_the_point(say):
+    assert say(f"START 15;{OWN_FOUR};TAKEBACK 4,0;TAKEBACK 5,5") == ["OK", "4,0", "OK", "OK"]
+    assert say("TURN 5,5") == ["4,0"]
+
+
+def test_case_and_spaces_do_not_matter(say):
+    assert kinds(say("start\t15;info RULE 0;Turn  3 , 4;board;1, 1, 2;done")) == [
+        *("OK", "move", "move")
+    ]
+
+
+@pytest.mark.parametrize("text", ["BEGIN", "TURN 1,1", "RESTART", "TAKEBACK 1,1", OWN_FOUR, "DONE"])
+def test_a_command_before_start_is_an_error(say, text):
+    assert kinds(say(f"{text};START 15;BEGIN")) == ["ERROR", "OK", "move"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("START", "START 0", "START 4", "START 65", "START -15", "START 15,15", "START 1_5"),
+        *("RECTSTART 15", "RECTSTART 15,0", "RESTART now", "BEGIN", "DONE", "TAKEBACK 1,1"),
+        *("TURN", "TURN 7,7", "TURN 15,0", "TURN 0,-1", "TURN 1,2,3", "TURN a,b", "TURN ٣,٣"),
+        *("TURN 1," + "9" * 5000, "BOARD;1,1,1;1,1,2;DONE", "BOARD;1,1,3;DONE", "BOARD;1,1;DONE"),
+        *("BOARD;nonsense;2,2,1;DONE", "BOARD 1,1,1;DONE", "BOARD;20,1,1;DONE"),
+        "BOARD;0,0,2;0,1,2;0,2,2;0,3,2;0,4,2;DONE",
+    ],
+)
+def test_a_bad_command_gets_one_error_and_changes_nothing(say, text):
+    say("START 15;BEGIN")
+    assert kinds(say(text)) == ["ERROR"]
+    assert say("TAKEBACK 7,7;BEGIN") == ["OK", "7,7"]
+
+
+def test_a_full_board_is_an_error(say):
+    assert say("RECTSTART 5,1;BOARD;0,0,1;1,0,2;2,0,1;3,0,2;4,0,1;DONE")[1:] == [
+        "ERROR the game is over"
+    ]
+
+
+def test_a_board_without_done_does_not_swallow_later_commands(say):
+    assert kinds(say("START 15;BOARD;1,1,1;START 15;BEGIN")) == ["OK", "ERROR", "OK", "move"]
+
+
+@pytest.mark.parametrize("text", ["PLAY 1,1", "STARTLE", "7,7", "\x1b[2J", "\u017ftart 15"])
+def test_anything_else_is_unknown(say, text):
+    (reply,) = say(text)
+    assert reply.startswith("UNKNOWN ")
+    assert reply.isprintable()
+
+
+@pytest.mark.parametrize(
+    ("rule", "name"),
+    [(1, "exactly five"), (2, "continuous"), (4, "renju"), (9, "caro"), (16, "unknown")],
+)
+def test_another_rule_is_never_played(say, rule, name):
+    assert say(f"INFO rule {rule};START 15") == ["OK"]
+    for request in ("BEGIN", "TURN 1,1", OWN_FOUR):
+        (reply,) = say(request)
+        assert reply.startswith("ERROR")
+        assert name in reply
+    assert say("INFO rule 0;BEGIN") == ["7,7"]
+
+
+def test_a_rule_that_cannot_be_read_is_never_played(say):
+    assert kinds(say("START 15;INFO rule renju;BEGIN;BEGIN")) == ["OK", "ERROR", "ERROR"]
+    assert say("INFO rule 0;BEGIN") == ["7,7"]
+
+
+def test_info_is_silent_and_its_fault_waits_for_a_move_request(say):
+    assert say("INFO;INFO folder C:\\a b;INFO time_left -5;INFO timeout_turn soon") == []
+    assert kinds(say("START 15;BEGIN;BEGIN")) == ["OK", "ERROR", "move"]
+
+
+def test_a_memory_limit_that_cannot_be_kept_is_an_error(say):
+    assert "memory budget" in say("START 15;INFO max_memory 1000;BEGIN")[1]
+    assert say("INFO max_memory 0;BEGIN") == ["7,7"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "least", "most"),
+    [
+        ("", 0.9, 1),
+        ("timeout_turn 0", 0, 0.002),
+        ("timeout_turn 100", 0.05, 0.09),
+        ("timeout_turn 5000;timeout_match 0;time_left 0", 4, 5),
+        ("timeout_turn 5000;timeout_match 0;time_left 2147483647", 4, 5),
+        ("timeout_turn 30000;timeout_match 180000", 5, 20),
+        ("timeout_turn 30000;timeout_match 180000;time_left 1500", 0.02, 0.2),
+        ("timeout_turn 30000;timeout_match 180000;time_left -20", 0, 0.002),
+    ],
+)
+def test_a_move_gets_less_than_both_clocks_allow(lines, least, most):
+    settings = Settings()
+    for line in lines.split(";"):
+        settings.note(line)
+    assert least < settings.move_time() < most
+
+
+def test_the_match_clock_lasts_without_time_left():
+    settings, spent = Settings(), 0
+    settings.note("timeout_match 5000")
+    for _ in range(200):
+        spent += settings.move_time()
+        settings.spend(settings.move_time())
+    assert 2.5 < spent < 5
+    settings.end_game()
+    assert settings.move_time() > 0.2
+
+
+def test_lines_are_found_however_they_arrive():
+    chunks = [b"\xef\xbb\xbfSTA", b"RT 15\r", b"\n\n \r\nTURN \xff\nEND"]
+    assert list(split_lines(chunks)) == ["START 15", "TURN \ufffd", "END"]
+
+
+def test_an_endless_line_is_cut_and_stays_wrong(say):
+    first, second = split_lines([b"START 15", *[b" " * 50_000] * 20, b"x\nABOUT\n"])
+    assert len(first) < 2 * LONGEST_LINE
+    assert kinds(say(first)) == ["ERROR"]
+    assert second == "ABOUT"
