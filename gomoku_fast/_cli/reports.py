@@ -21,7 +21,7 @@ def simulation_text(result: Simulation) -> str:
     }
     summary = [[name, grouped(n), percent(n, result.games)] for name, n in outcomes.items()]
     totals = [row.games for row in result.by_length]
-    rows = [["moves", "games"], *([str(z), grouped(n)] for z, n in enumerate(totals))]
+    rows = [["moves", "games"], *([str(z), f"{n:,}"] for z, n in enumerate(totals))]
     most = max(totals)
     bars = ["", *(_bar(games, most) for games in totals)]
     lines = zip(table(rows).split("\n"), bars, strict=True)
@@ -49,7 +49,7 @@ def estimate_text(result: Estimate) -> str:
     lines = [f"Estimate: about {_power(result.log10_games, round)} games (not an exact count)"]
     interval = f"95% interval: {low} to {high}"
     if not result.converged:
-        warning = "The runs disagree widely, so the estimate is probably far too low."
+        warning = "The runs disagree widely, so the estimate may be far too low."
         return "\n".join([*lines, f"{interval}, from {plural(result.runs, 'run')}", warning])
     return "\n".join([*lines, f"{interval}{_margins(result)}, from {plural(result.runs, 'run')}"])
 

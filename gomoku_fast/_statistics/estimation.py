@@ -23,7 +23,8 @@ _PILOT_RUNS = 8
 _FIRST_EFFORT = 1e5
 _COUNTED_EFFORTS = (2.5e5, 1e6, 4e6, 16e6)  # some milliseconds to some tenths of a second
 _SMALL_SPREAD = 0.3  # of the pilot's logarithms: no need for a larger effort
-_TIMED_RUNS = 48  # what a timed estimate plans for: few large runs beat many small ones
+_TIMED_RUNS = (10, 48)  # what a timed estimate plans for: fewer, larger runs on a hard board
+_TIMED_SPREAD = 0.6  # of the runs' logarithms, that it aims to stay below
 _PILOT_SHARE = 0.02  # of the time: a pilot that takes this long has measured the speed
 _LEAST_PATIENCE = 2.0  # seconds for the first pilot, however little time was given
 
@@ -32,7 +33,7 @@ _LEAST_PATIENCE = 2.0  # seconds for the first pilot, however little time was gi
 class Estimate:
     """About 10 ** `log10_games` games, with the 95% interval `log10_low` to `log10_high`.
 
-    If the runs have not `converged`, the estimate is probably far too low, and the interval
+    If the runs have not `converged`, the estimate may be far too low, and the interval
     falls back on bounds that hold however the runs are distributed.
     """
 
@@ -119,14 +120,21 @@ def _timed(sampler: Sampler, seconds: float, report: Progress) -> Batch:
         if took > _PILOT_SHARE * seconds or sampler.plan(effort) == pilot.plan:
             break
     if len(best.logs) < 2:
-        raise BudgetExceeded(f"this board is too large to estimate in {seconds:g} s")
+        raise BudgetExceeded(f"this board is too large to estimate in {seconds:g} s; allow more")
     speed = sampler.effort(pilot.plan) * len(pilot.logs) / took
-    planned = max(_TIMED_RUNS, 4 * sampler.threads)
-    main = run(speed * max(start + seconds - time.monotonic(), 0) / planned, MAX_RUNS, seconds)
+    total = speed * max(start + seconds - time.monotonic(), 0)
+    main = run(total / _planned_runs(sampler, best, total), MAX_RUNS, seconds)
     if main.plan == best.plan:
         return Batch(main.plan, best.logs + main.logs)
     larger = sampler.effort(main.plan) > sampler.effort(best.plan)
-    return main if larger and len(main.logs) >= _PILOT_RUNS else best
+    return main if larger and len(main.logs) >= _PILOT_RUNS // 2 else best
+
+
+def _planned_runs(sampler: Sampler, pilot: Batch, total: float) -> float:
+    """Among how many runs to share the `total` effort. A run's variance falls as 1 / effort."""
+    needed = sampler.effort(pilot.plan) * (spread(pilot.logs) / _TIMED_SPREAD) ** 2
+    fewest, most = _TIMED_RUNS
+    return max(min(total / max(needed, 1), most), fewest, 2 * sampler.threads)
 
 
 def _log_move_orders(board: Board) -> float:

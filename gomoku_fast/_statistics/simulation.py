@@ -84,8 +84,8 @@ def _summary(endings: Counter[int], cells: int) -> Simulation:
     by_length = tuple(
         LengthCount(
             length,
-            black_wins=endings[length] if length % 2 == 1 else 0,
-            white_wins=endings[length] if length % 2 == 0 and length != DRAW else 0,
+            black_wins=endings.get(length, 0) if length % 2 == 1 else 0,
+            white_wins=endings.get(length, 0) if length % 2 == 0 and length != DRAW else 0,
             draws=endings[DRAW] if length == cells else 0,
         )
         for length in range(cells + 1)

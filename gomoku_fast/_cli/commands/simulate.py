@@ -1,6 +1,5 @@
 """`gomoku simulate`: the computer plays itself."""
 
-import dataclasses
 from typing import Any
 
 import click
@@ -54,7 +53,7 @@ def command(board: Board, as_json: bool, as_csv: bool, **options: Any) -> None:
     with progress_bar("Playing") as progress:
         result = simulate(board, progress=progress, **options)
     if as_json:
-        print_json(dataclasses.asdict(result))
+        print_json({**vars(result), "by_length": [vars(row) for row in result.by_length]})
     elif as_csv:
         click.echo(simulation_csv(result))
     else:
