@@ -11,7 +11,7 @@ from gomoku_fast._jobs.workers import Progress, run_workers
 T = TypeVar("T")
 
 
-def check_progress(progress: object) -> None:
+def check_progress(progress: Progress | None) -> None:
     """Refuse a `progress` that cannot be called."""
     if progress is not None and not callable(progress):
         raise WrongType(f"progress must be a function, not {brief(progress)}")
