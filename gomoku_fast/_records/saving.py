@@ -2,11 +2,10 @@
 
 import errno
 import os
-import shutil
-from contextlib import suppress
 
 from gomoku_fast._board import Board
 from gomoku_fast._core.checks import flag, instance
+from gomoku_fast._files import write_atomically
 from gomoku_fast._records.sgf import write_sgf
 
 
@@ -21,7 +20,7 @@ def save(board: Board, path: str | os.PathLike[str], *, overwrite: bool = False)
     data = write_sgf(board.copy()).encode()
     try:
         _check_target(name)
-        _write_atomically(data, os.path.realpath(name) if replace else name, replace)
+        write_atomically(os.path.realpath(name) if replace else name, data, replace)
     except OSError as error:  # name the user's file, not our temporary one
         raise OSError(error.errno, error.strerror, name) from None
 
@@ -32,43 +31,3 @@ def _check_target(name: str) -> None:
         raise OSError(errno.EISDIR, "That names a folder, not a file")
     if os.path.exists(name) and not os.path.isfile(name):
         raise OSError(errno.EINVAL, "That is not a regular file")
-
-
-def _write_atomically(data: bytes, name: str, replace: bool) -> None:
-    """Write a temporary file beside `name`, and then give it that name."""
-    draft = os.path.join(os.path.dirname(name), f".gomoku-{os.urandom(8).hex()}.tmp")
-    try:
-        with open(draft, "xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if replace and os.path.exists(name):
-            _replace(draft, name)
-        else:
-            _claim(draft, name)
-    finally:
-        with suppress(OSError):
-            os.unlink(draft)
-
-
-def _replace(draft: str, name: str) -> None:
-    """Put `draft` in the place of a file, respecting and keeping its permissions."""
-    if not os.access(name, os.W_OK):
-        raise OSError(errno.EACCES, "The file is read-only")
-    shutil.copymode(name, draft)
-    os.replace(draft, name)
-
-
-def _claim(draft: str, name: str) -> None:
-    """Give `draft` a name that must be free, even if another program races for it."""
-    try:
-        os.link(draft, name)
-    except FileExistsError:
-        raise
-    except OSError:  # FAT and some network drives have no hard links
-        open(name, "xb").close()
-        try:
-            os.replace(draft, name)
-        except OSError:
-            os.unlink(name)
-            raise

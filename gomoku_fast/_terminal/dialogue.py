@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import TextIO, TypeVar
 
 import click
@@ -13,7 +14,7 @@ from gomoku_fast._core.checks import brief
 T = TypeVar("T")
 
 _LONGEST_ANSWER = 10_000
-_YES_NO = {"yes": True, "y": True, "ja": True, "j": True, "no": False, "n": False, "nee": False}
+YES_OR_NO = {"yes": True, "y": True, "ja": True, "j": True, "no": False, "n": False, "nee": False}
 _QUIT_WORDS = frozenset({"quit", "exit"})
 
 
@@ -44,11 +45,13 @@ class Dialogue:
 
     def read(self, prompt: str) -> str:
         """One answer without its surrounding spaces; Leave on `quit` or at the end of input."""
-        click.echo(prompt, self._output, nl=False, color=wants_colour(self._output))
-        line = rest = self._answers.readline(_LONGEST_ANSWER) if self._answers else ""
-        while len(rest) == _LONGEST_ANSWER and not rest.endswith("\n"):
-            rest = self._answers.readline(_LONGEST_ANSWER)
-        if not line or not self._answers.isatty():
+        at_terminal = self._answers is sys.stdin is not None and sys.stdin.isatty()
+        if at_terminal and self._output is sys.stdout and sys.stdout.isatty():
+            line = _edited_line(prompt)
+        else:
+            click.echo(prompt, self._output, nl=False, color=wants_colour(self._output))
+            line = _bounded_line(self._answers) if self._answers else ""
+        if not line or not at_terminal:
             self.say()  # no terminal has echoed the end of the line
         answer = line.strip().lstrip("\ufeff")
         if not line or answer.lower() in _QUIT_WORDS:
@@ -89,11 +92,29 @@ class Dialogue:
         """Ask for yes or no, in English or Dutch."""
 
         def parse(text: str) -> bool:
-            if text.lower() not in _YES_NO:
+            if text.lower() not in YES_OR_NO:
                 raise ValueError(f"{brief(text)} is not an answer; type yes or no")
-            return _YES_NO[text.lower()]
+            return YES_OR_NO[text.lower()]
 
         return self.ask(question, parse, "yes" if default else "no")
+
+
+def _edited_line(prompt: str) -> str:
+    """A line from the terminal, with the arrow keys and history where Python has them."""
+    with suppress(ImportError):
+        import readline  # noqa: F401  (importing it is what turns editing on)
+    try:
+        return input(click.unstyle(prompt)) + "\n"  # colour codes would count as width
+    except EOFError:
+        return ""
+
+
+def _bounded_line(stream: TextIO) -> str:
+    """The next line, cut short if it is absurdly long."""
+    line = rest = stream.readline(_LONGEST_ANSWER)
+    while len(rest) == _LONGEST_ANSWER and not rest.endswith("\n"):
+        rest = stream.readline(_LONGEST_ANSWER)
+    return line
 
 
 def wants_colour(stream: TextIO) -> bool:

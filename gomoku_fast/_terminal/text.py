@@ -2,12 +2,13 @@
 
 import math
 import unicodedata
-from decimal import MAX_EMAX, Context, Decimal
+from decimal import MAX_EMAX, MAX_PREC, Context, Decimal
 
 # Control codes, surrogates and line separators, and the characters that reverse a line.
 _UNSAFE_CATEGORIES = frozenset({"Cc", "Cs", "Zl", "Zp"})
 _DIRECTION_CODES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 _ROUNDED_FROM = 10**15
+_HALVE_FROM_BITS = 1 << 15
 
 
 def printable(text: str) -> str:
@@ -20,19 +21,28 @@ def printable(text: str) -> str:
     )
 
 
+def _decimal(number: int) -> Decimal:
+    """`number` exactly. Decimal(number) takes quadratic time, so a long one is halved first."""
+    if number.bit_length() < _HALVE_FROM_BITS:
+        return Decimal(number)
+    exact, half = Context(prec=MAX_PREC, Emax=MAX_EMAX), number.bit_length() // 2
+    high, low = _decimal(number >> half), _decimal(number & ((1 << half) - 1))
+    return exact.fma(high, exact.power(2, half), low)
+
+
 def digits(number: int) -> str:
     """All decimal digits, also beyond the 4300 that str() allows."""
-    return str(Decimal(number))
+    return str(_decimal(number))
 
 
 def grouped(number: int) -> str:
     """All decimal digits, with thousands separators."""
-    return f"{Decimal(number):,}"
+    return f"{_decimal(number):,}"
 
 
 def rounded(number: int) -> str:
     """Four significant digits, such as 1.020e40."""
-    return f"{Context(prec=4, Emax=MAX_EMAX).create_decimal(number):.3e}".replace("e+", "e")
+    return f"{Context(prec=4, Emax=MAX_EMAX).plus(_decimal(number)):.3e}".replace("e+", "e")
 
 
 def short_count(number: int) -> str:

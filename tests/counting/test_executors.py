@@ -31,9 +31,9 @@ def test_any_executor_gives_the_same_count(make_pool):
 
 
 def test_a_broken_executor_is_an_outside_failure():
-    with process_pool(1, initializer=os._exit, initargs=(1,)) as pool:
-        with pytest.raises(OutsideFailure):
-            count(Board(4, 4, 3), executor=pool)
+    dying = process_pool(1, initializer=os._exit, initargs=(1,))
+    with dying as pool, pytest.raises(OutsideFailure):
+        count(Board(4, 4, 3), executor=pool)
 
 
 def dask(stack, folder, *arguments):

@@ -1,6 +1,5 @@
 """The `count` and `hint` commands. Ctrl-C during either returns to the prompt."""
 
-import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,11 +10,12 @@ from gomoku_fast._cli.reports import estimate_text
 from gomoku_fast._core.errors import BudgetExceeded
 from gomoku_fast._core.notation import cell_name
 from gomoku_fast._counting.count import count, forecast
+from gomoku_fast._counting.job import format_duration
 from gomoku_fast._jobs.budget import format_memory
 from gomoku_fast._statistics.estimation import estimate
 from gomoku_fast._terminal.dialogue import Dialogue
 from gomoku_fast._terminal.progress import progress_bar
-from gomoku_fast._terminal.text import full_count, percent, plural
+from gomoku_fast._terminal.text import full_count, percent
 from gomoku_fast.players import SearchPlayer
 from gomoku_fast.players._search import DEFAULT_MOVE_TIME
 
@@ -104,11 +104,4 @@ def _cost_of_counting(board: Board) -> str:
             raise _StillPlanning
 
     plan = forecast(board, progress=watch)
-    return f"about {_duration(plan.seconds)} and {format_memory(plan.memory)} of memory"
-
-
-def _duration(seconds: float) -> str:
-    """A rough duration, such as "40 seconds" or "3 minutes"."""
-    if seconds < 100:
-        return plural(max(1, math.ceil(seconds)), "second")
-    return plural(round(seconds / 60), "minute")
+    return f"about {format_duration(plan.seconds)} and {format_memory(plan.memory)} of memory"

@@ -14,7 +14,7 @@ from gomoku_fast._core.checks import brief
 from gomoku_fast._core.errors import UnreadableMove
 from gomoku_fast._core.notation import cell_name, read_moves
 from gomoku_fast._core.stone import Stone
-from gomoku_fast._terminal.dialogue import _YES_NO, Dialogue, Leave
+from gomoku_fast._terminal.dialogue import YES_OR_NO, Dialogue, Leave
 
 Commands: TypeAlias = dict[str, Callable[[], object]]
 
@@ -145,9 +145,9 @@ class Game:
         text = {"swap colours": "swap", "undo the ending": "undo"}.get(text.lower(), text)
         if self._obey(text, {**self._commands(), "rematch": self._restart, "swap": self._swap}):
             return
-        if text.lower() not in _YES_NO:
+        if text.lower() not in YES_OR_NO:
             raise ValueError(f"the game is over, and {brief(text)} is not a choice")
-        if not _YES_NO[text.lower()]:
+        if not YES_OR_NO[text.lower()]:
             raise Leave
         self._restart()
 

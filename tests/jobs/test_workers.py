@@ -1,0 +1,30 @@
+"""The thread runner."""
+
+import time
+
+import pytest
+
+from gomoku_fast._core.control import Control
+from gomoku_fast._jobs.workers import run_workers
+
+
+def test_no_ticket_is_given_twice():
+    control = Control()
+    taken = run_workers(control, lambda _: [control.take_ticket() for _ in range(500)], 4)
+    assert sorted(ticket for tickets in taken for ticket in tickets) == list(range(2000))
+
+
+def test_the_first_failure_stops_the_others_and_is_raised():
+    control, ended = Control(), []
+
+    def work(number):
+        if number == 0:
+            raise KeyError("first")
+        while not control.must_stop:
+            time.sleep(0.001)
+        ended.append(number)
+        control.check()
+
+    with pytest.raises(KeyError, match="first"):
+        run_workers(control, work, 3)
+    assert sorted(ended) == [1, 2]
