@@ -53,7 +53,7 @@ class Kinds:
 
 
 def smooth_basis():
-    """Pair weights as a large part per shape and a small one per pair, which steadies rare pairs."""
+    """Pair weights as a large part per shape and a small one per pair, to steady rare pairs."""
     singles = np.zeros((len(PAIRS), SHAPES))
     for number, pair in enumerate(PAIRS):
         for shape in pair:

@@ -23,9 +23,10 @@ from gomoku_fast._core.control import Control
 from gomoku_fast._core.notation import cell_name
 from gomoku_fast.players._engine import Memory
 from gomoku_fast.players._scene import scene_of
-from gomoku_fast.players._thinker import P, engine_for
+from gomoku_fast.players._thinker import engine_for
 
 US = "gomoku-fast"
+MEMORY = 128 << 20  # for each engine
 EVEN_SCORE, EVEN_NODES = 60, 30_000  # an opening is even if such a search scores it within this
 
 
@@ -35,7 +36,7 @@ def even_opening(number, side):
     while True:
         board = scattered_opening(rng, side, rng.randrange(3, 7))
         engine = engine_for(scene_of(board), 0)
-        score = engine.think(Control(), Memory(1 << 20), math.inf, EVEN_NODES, False, P)[2]
+        score = engine.think(Control(), Memory(1 << 20), math.inf, EVEN_NODES, False)[2]
         if abs(score) <= EVEN_SCORE:
             return "".join(cell_name(*move) for move in board.moves)
 
@@ -49,6 +50,7 @@ def play(options):
         book.write_text("".join(even_opening(number, options.size) + "\n" for number in numbers))
         command = [
             *(options.manager, "-rule", 0, "-boardsize", options.size, "-sgf", options.games),
+            *("-each", f"maxmemory={MEMORY}"),
             *("-engine", f"name={US}", f"cmd={ours}", f"tc=0/{options.seconds}"),
             *("-engine", "name=opponent", f"cmd={options.opponent}"),
             f"tc=0/{options.opponent_seconds or options.seconds}",
@@ -71,8 +73,10 @@ def sum_up(text):
     for game in text.split("(;")[1:]:
         colour = "B" if f"PB[{US}]" in game else "W"
         winner = re.search(r"RE\[(.)", game)[1]
-        results["draws" if winner not in "BW" else "wins" if winner == colour else "losses"] += 1
-        endings[re.search(r"TE\[(?:\w+ win |Draw )?(.*?)\]", game)[1]] += 1
+        result = "draws" if winner not in "BW" else "wins" if winner == colour else "losses"
+        ending = re.search(r"TE\[(?:\w+ win |Draw )?(.*?)\]", game)[1]
+        endings[f"{result} {ending}"] += 1
+        results[result] += result != "wins" or "five" in ending  # a forfeit shows no strength
         for mover, spent in re.findall(r";([BW])\[..\]C\[(\d+)ms", game):
             times["ours" if mover == colour else "the opponent's"].append(int(spent))
     games = results.total()

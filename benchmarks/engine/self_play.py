@@ -13,7 +13,7 @@ from gomoku_fast import Board
 from gomoku_fast._core.control import Control
 from gomoku_fast.players._engine import Memory
 from gomoku_fast.players._scene import scene_of
-from gomoku_fast.players._thinker import P, engine_for
+from gomoku_fast.players._thinker import engine_for
 
 SIDE = 15
 LONGEST_GAME = 110
@@ -40,7 +40,7 @@ def examples_of_game(rng, nodes):
     while not board.is_over and board.move_count < LONGEST_GAME:
         scene = scene_of(board)
         engine = engine_for(scene, seed)
-        move, proved, score, depth = engine.think(Control(), memory, np.inf, nodes, False, P)
+        move, proved, score, depth = engine.think(Control(), memory, np.inf, nodes, False)
         codes = np.frombuffer(engine.codes(), np.uint32)
         if depth > (score >= DECIDED):  # a win that needs no depth is not left to the weights
             swapped = codes >> 16 | codes << 16 if scene.turn else codes

@@ -1,5 +1,7 @@
 """Players by name, as the commands and the menu offer them."""
 
+from collections.abc import Callable
+
 from gomoku_fast._core.checks import brief
 from gomoku_fast._jobs.budget import native_seed
 from gomoku_fast.players._player import Player
@@ -10,7 +12,11 @@ from gomoku_fast.players._tactical import Beginner, TacticalPlayer
 STRENGTHS = ("beginner", "casual", "club", "expert")
 """The named strengths, weakest first."""
 
-_WITHOUT_SEARCH = {"random": RandomPlayer, "tactical": TacticalPlayer, "beginner": Beginner}
+_WITHOUT_SEARCH: dict[str, Callable[[int | None], Player]] = {
+    "random": RandomPlayer,
+    "tactical": TacticalPlayer,
+    "beginner": Beginner,
+}
 _NODES = {"casual": 100, "club": 5000}
 _NAMES = ("random", "tactical", "search", *STRENGTHS)
 

@@ -19,7 +19,7 @@ WORKING_MEMORY = 4 * MEGABYTE  # the engine and its patterns, on the largest boa
 
 _ENTRIES_A_SECOND = 2_000_000
 _SMALLEST_TABLE = 1 << 16
-P = [30, 38, 170, 85, 33, 4, 3, 4, 16, 90, 4, 6, 8, 10, 7, 1, 20, 5, 1, 20, 5, 8, 5, 50, 2, 8]
+_CELLS_OF_PLENTY = 25  # a board of so many has more positions than any table holds
 
 
 class Choice(NamedTuple):
@@ -93,12 +93,12 @@ class Thinker:
 
     def for_nodes(self, scene: Scene, nodes: int, prove: bool = False) -> Choice:
         """The choice after so many positions, which depends on nothing but the arguments."""
-        memory = Memory(self._table_size(nodes))
+        memory = Memory(self._table_size(scene, nodes))
         return self._think(scene, memory, Control(), nodes, prove)
 
     def for_seconds(self, scene: Scene, seconds: float, prove: bool = False) -> Choice:
         """The choice when the time is up, or sooner if more search cannot change it."""
-        clock, wanted = Control(seconds), self._table_size(seconds * _ENTRIES_A_SECOND)
+        clock, wanted = Control(seconds), self._table_size(scene, seconds * _ENTRIES_A_SECOND)
         try:
             size, memory = self._kept.pop()
         except IndexError:
@@ -111,8 +111,9 @@ class Thinker:
         finally:
             self._kept[:] = [(size, memory)]
 
-    def _table_size(self, entries: float) -> int:
-        """The bytes for a table that should hold so many entries."""
+    def _table_size(self, scene: Scene, entries: float) -> int:
+        """The bytes for a table that should hold so many entries, or all positions of a board."""
+        entries = min(entries, 3 ** min(scene.rows * scene.cols, _CELLS_OF_PLENTY))
         return int(min(self._table_bytes, max(_SMALLEST_TABLE, entries * ENTRY_BYTES)))
 
     def _think(
@@ -127,9 +128,7 @@ class Thinker:
 
         def ask(engine: Engine) -> Choice:
             def work(_: int) -> Choice:
-                return Choice(
-                    *engine.think(control, memory, clock.seconds_left, nodes, prove, P)[:2]
-                )
+                return Choice(*engine.think(control, memory, clock.seconds_left, nodes, prove)[:2])
 
             return run_workers(control, work, tick=tick)[0]
 

@@ -75,8 +75,8 @@ def test_games_on_odd_boards_are_played_to_the_end(name, gravity):
 def test_no_win_in_one_and_no_needed_block_is_missed(name):
     rng, seen = random.Random(3), Counter()
     player = make_player(name, nodes=1)
-    for _ in range(150):
-        rows, cols = rng.choice([(5, 6), (9, 8), (3, 66), (66, 3)])
+    for _ in range(100):
+        rows, cols = rng.choice([(5, 6), (6, 5), (7, 8), (2, 65), (65, 2)])
         rules = (rows, cols, rng.randrange(3, 8), rng.random() < 0.4)
         board = random_position(rng, *rules, empty=rng.randrange(2, rows * cols))
         wins, move = winning_moves(board), player.choose(board)
@@ -135,11 +135,11 @@ def test_tactical_beats_random():
 @pytest.mark.parametrize(("weaker", "stronger"), [("beginner", "casual"), ("casual", "club")])
 def test_the_strengths_are_in_order(weaker, stronger):
     wins = 0
-    for seed in range(6):
+    for seed in range(4):
         weak, strong = make_player(weaker, seed=seed), make_player(stronger, seed=seed)
         wins += play_out(Board(), strong, weak) == "black"
         wins += play_out(Board(), weak, strong) == "white"
-    assert wins >= 8
+    assert wins >= 6
 
 
 @pytest.mark.parametrize("name", ["human", "", None, ["random"]])

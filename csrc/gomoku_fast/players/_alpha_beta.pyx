@@ -19,17 +19,36 @@ from gomoku_fast.players._moves cimport (
     CELL_BITS, CELL_MASK, EVERYWHERE, MoveList, appeal, is_threatened, list_blocks, list_moves,
     ranked, take_best,
 )
-from gomoku_fast.players._patterns cimport FORCES, FOUR_THREE
+from gomoku_fast.players._patterns cimport FORCES
 from gomoku_fast.players._scores cimport DECIDED, DOUBT, OPEN, PROVED, WIN, evaluate, settle
 from gomoku_fast.players._state cimport EXHAUSTIVE, PLY, SELECTIVE, count_node
 from gomoku_fast.players._table cimport (
     AT_LEAST, AT_MOST, EXACTLY, Entry, bucket_of, probe, shifted, store,
 )
 
+# The figures were tuned by self-play. Depths are in eighths of a move, as ranks are in eighths
+# of a log probability; a figure called STEP is added for each whole move of depth left.
 cdef enum:
     RADIUS = 2  # of the cells around the stones that a selective search tries
     LONGEST_CHAIN = 16  # of fours, at the horizon
+    BLOCK_COST = 4  # the depth that blocking a fork takes
+    COUNTER_COST = 6  # the depth that answering it with a four takes
+    LAST_BLOCK = -16  # past the horizon, forks are blocked down to this depth
+    CORNERED = 100  # the penalty there if only a four can help
+
+    AHEAD_MARGIN = 20  # an opinion this far above beta is believed
+    AHEAD_STEP = 32
+    BEHIND_MARGIN = 175  # one this far below alpha gets only the fours tried
+    BEHIND_STEP = 100
+    MOST_MOVES = 4  # that are tried in a quiet position
+    MOST_MOVES_STEP = 3
+    WIDEST_GAP = 22  # between the rank of the first move and that of the last one tried
+    WIDEST_GAP_STEP = 5
+    MAIN_LINE_RELIEF = 4  # less reduction there
+
+    KILLER_RANK = 7
     HISTORY_LIMIT = 1024
+    HISTORY_A_RANK = 100
 
 
 # One position under search.
@@ -61,7 +80,7 @@ cdef int block_at_horizon(Search* search, int alpha, int beta, int depth) noexce
         if best >= beta:
             break
     if best <= -DECIDED and has_any(field, mover(field), FORCES):  # a four might still help
-        return min(evaluate(field), 0) - search.p[9]
+        return min(evaluate(field), 0) - CORNERED
     return best
 
 
@@ -71,7 +90,7 @@ cdef int horizon(Search* search, int alpha, int beta, int depth) noexcept nogil:
     cdef int opinion = evaluate(field), score
     if field.position.gravity:
         return opinion
-    cdef bint must_block = depth > -search.p[8] and is_threatened(field)
+    cdef bint must_block = depth > LAST_BLOCK and is_threatened(field)
     if opinion < beta or must_block:
         score = win_by_fours(search, NO_CELL, LONGEST_CHAIN)
         if score:
@@ -92,7 +111,7 @@ cdef int recall(Search* search, Node* node) noexcept nogil:
     if entry.depth >= node.depth and (entry.bound & AT_LEAST and score >= node.beta
                                       or entry.bound & AT_MOST and score <= node.alpha):
         return score
-    if search.p[15] and entry.bound & (AT_LEAST if score > node.opinion else AT_MOST):
+    if entry.bound & (AT_LEAST if score > node.opinion else AT_MOST):
         node.opinion = score
     return OPEN
 
@@ -104,9 +123,10 @@ cdef int shortcut(Search* search, Node* node) noexcept nogil:
         return OPEN
     if (search.mode != EXHAUSTIVE and node.beta == node.alpha + 1
             and -DECIDED < node.alpha and node.beta < DECIDED):
-        if not node.threatened and node.opinion - search.p[0] - search.p[1] * node.depth // PLY >= node.beta:
+        if not node.threatened and (
+                node.opinion >= node.beta + AHEAD_MARGIN + AHEAD_STEP * node.depth // PLY):
             return node.opinion
-        if node.opinion + search.p[2] + search.p[3] * node.depth // PLY <= node.alpha:
+        if node.opinion <= node.alpha - BEHIND_MARGIN - BEHIND_STEP * node.depth // PLY:
             return horizon(search, node.alpha, node.beta, 0)
     if node.best_move == NO_CELL:
         score = win_by_fours(search, NO_CELL, LONGEST_CHAIN)
@@ -119,8 +139,8 @@ cdef int reduction_of(Search* search, int number, int depth) noexcept nogil:
     """By how much less a move is searched at first, if `number` others came before it."""
     if number == 0 or depth <= PLY or search.mode == EXHAUSTIVE:
         return 0
-    cdef int rate = search.p[16] if search.field.position.gravity else search.p[4]
-    return <int>(rate * 0.1 * log(number + 1) * log(<double>depth / PLY))
+    cdef double rate = 2.0 if search.field.position.gravity else 3.4
+    return <int>(rate * log(number + 1) * log(<double>depth / PLY))
 
 
 cdef int score_move(Search* search, int cell, int number, int alpha, int beta, int depth,
@@ -144,23 +164,21 @@ cdef int score_move(Search* search, int cell, int number, int alpha, int beta, i
     return score
 
 
-cdef bint try_move(Search* search, Node* node, int cell, int extra) noexcept nogil:
-    """Search one move of a node, and say whether that ends the node."""
+cdef bint try_move(Search* search, Node* node, int cell, int gap) noexcept nogil:
+    """Search a move that ranks `gap` below the first, and say whether that ends the node."""
     cdef Field* field = &search.field
-    cdef int cost = PLY, reduction = reduction_of(search, node.tried, node.depth) + extra
+    cdef int depth = node.depth - PLY
+    cdef int reduction = reduction_of(search, node.tried, node.depth) + gap // 4
     if search.mode == EXHAUSTIVE:
-        cost = reduction = 0
-    elif has_threat(field, mover(field), cell, FORCES) and not field.position.gravity:
-        cost = search.p[11] if node.threatened else search.p[12]
+        depth, reduction = node.depth, 0
+    elif node.threatened and has_threat(field, mover(field), cell, FORCES):
+        depth = node.depth - COUNTER_COST
     elif node.threatened:
-        cost, reduction = search.p[10], 0
-    elif has_any(field, mover(field) ^ 1, FOUR_THREE):
-        cost = search.p[25]
+        depth, reduction = node.depth - BLOCK_COST, 0
     if node.beta > node.alpha + 1:
-        reduction -= search.p[17]
-    reduction = min(reduction, node.depth - cost - search.p[18])
-    cdef int score = score_move(search, cell, node.tried, node.alpha, node.beta,
-                                node.depth - cost, reduction)
+        reduction -= MAIN_LINE_RELIEF
+    cdef int score = score_move(search, cell, node.tried, node.alpha, node.beta, depth,
+                                min(reduction, depth))
     node.tried += 1
     if score > node.best:
         node.best = score
@@ -172,15 +190,11 @@ cdef bint try_move(Search* search, Node* node, int cell, int extra) noexcept nog
 cdef void rank_moves(Search* search, MoveList* found) noexcept nogil:
     """Rank the moves by their shapes and by how they fared elsewhere."""
     cdef Field* field = &search.field
-    cdef int up, right, number, cell, rank, killer = search.killers[field.ply]
+    cdef int number, cell, rank, killer = search.killers[field.ply]
     for number in range(found.count):
         cell = found.moves[number]
-        rank = appeal(field, cell) + (search.history[mover(field)][cell] * search.p[13] >> 10)
-        if field.ply >= 2:
-            up = field.row_of[cell] - field.row_of[field.steps[field.ply - 2].cell]
-            right = field.col_of[cell] - field.col_of[field.steps[field.ply - 2].cell]
-            rank += search.p[24] * ((up * right * (up - right) * (up + right) == 0) & (up * up < 17) & (right * right < 17))
-        found.moves[number] = ranked(cell, rank + (search.p[14] if cell == killer else 0))
+        rank = appeal(field, cell) + search.history[mover(field)][cell] // HISTORY_A_RANK
+        found.moves[number] = ranked(cell, rank + (KILLER_RANK if cell == killer else 0))
 
 
 cdef inline void learn(Search* search, int cell, int amount) noexcept nogil:
@@ -189,38 +203,45 @@ cdef inline void learn(Search* search, int cell, int amount) noexcept nogil:
     search.history[mover(&search.field)][cell] = old + amount - old * abs(amount) // HISTORY_LIMIT
 
 
-cdef void try_moves(Search* search, Node* node) noexcept nogil:
-    """Search the moves of a node, the likeliest first, until the rest are not worth it."""
-    cdef Field* field = &search.field
-    cdef int first = node.best_move, cell, move, top = 0, gap
-    cdef MoveList found
-    if first != NO_CELL and try_move(search, node, first, 0):
-        return
-    cdef bint may_skip = search.mode != EXHAUSTIVE and not field.position.gravity
-    cdef int most = search.p[5] + search.p[6] * node.depth // PLY
-    cdef int widest = search.p[19] + search.p[20] * node.depth // PLY
-    cdef int lesson = min(256, node.depth * 4)
-    found.moves = search.move_stack + field.ply * (field.cells + 1)
-    list_moves(field, &found, RADIUS if search.mode == SELECTIVE else EVERYWHERE)
-    rank_moves(search, &found)
-    cdef int total = found.count
-    if total == 0:
-        node.best = -(WIN - field.ply - 4) if node.threatened else 0
-    while found.count:
-        move = take_best(&found)
-        cell = move & CELL_MASK
-        if found.count + 1 == total:
-            top = move
-        gap = (top - move) >> CELL_BITS
-        if may_skip and node.best > -DECIDED and (node.tried >= most or gap > widest) and not node.threatened:
+cdef bint has_seen_enough(Search* search, Node* node, int gap) noexcept nogil:
+    """Whether the next move, which ranks `gap` below the first, is too unlikely to be tried."""
+    if (search.mode == EXHAUSTIVE or search.field.position.gravity or node.threatened
+            or node.best <= -DECIDED):
+        return False
+    return (node.tried >= MOST_MOVES + MOST_MOVES_STEP * node.depth // PLY
+            or gap > WIDEST_GAP + WIDEST_GAP_STEP * node.depth // PLY)
+
+
+cdef void try_listed(Search* search, Node* node, MoveList* found, int done) noexcept nogil:
+    """Search the ranked moves other than `done`, the likeliest first, for as long as it pays."""
+    cdef int number, move, cell, gap, top = 0, lesson = min(HISTORY_LIMIT // 4, 4 * node.depth)
+    for number in range(found.count):
+        move = take_best(found)
+        top = top if number else move
+        cell, gap = move & CELL_MASK, (top - move) >> CELL_BITS
+        if has_seen_enough(search, node, gap):
             return
-        if cell == first:
+        if cell == done:
             continue
-        if try_move(search, node, cell, gap * search.p[7] // 16 if node.tried and may_skip else 0):
-            search.killers[field.ply] = cell
+        if try_move(search, node, cell, 0 if search.field.position.gravity else gap):
+            search.killers[search.field.ply] = cell
             learn(search, cell, lesson)
             return
         learn(search, cell, -lesson // 4)
+
+
+cdef void try_moves(Search* search, Node* node) noexcept nogil:
+    """Search the table's move, and list the others only if that does not end the node."""
+    cdef Field* field = &search.field
+    cdef int first = node.best_move
+    cdef MoveList found = MoveList(search.move_stack + field.ply * (field.cells + 1), 0, True)
+    if first != NO_CELL and try_move(search, node, first, 0):
+        return
+    list_moves(field, &found, RADIUS if search.mode == SELECTIVE else EVERYWHERE)
+    if found.count == 0:  # no defence, or no line left to play for
+        node.best = -(WIN - field.ply - 4) if node.threatened else 0
+    rank_moves(search, &found)
+    try_listed(search, node, &found, first)
     if node.best <= -PROVED and not found.complete:
         node.best += DOUBT
 
@@ -236,7 +257,7 @@ cdef int search_choices(Search* search, int alpha, int beta, int depth) noexcept
     if score != OPEN:
         return score
     if node.best_move == NO_CELL and depth >= 4 * PLY and search.mode != EXHAUSTIVE:
-        node.depth -= search.p[21]
+        node.depth -= PLY  # a position that no earlier search reached is seldom important
     try_moves(search, &node)
     if not search.stopped:
         store(&search.table, table_key(search), shifted(node.best, field.ply), node.best_move,

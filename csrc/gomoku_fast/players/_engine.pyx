@@ -1,6 +1,7 @@
 """The native engine as Python sees it: a position to think about, and a table to keep."""
 cimport cython
 from libc.stdint cimport INT64_MAX, int64_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
 
 from gomoku_fast._core.control cimport Buffer, Control
 from gomoku_fast._core.native cimport clock_seconds
@@ -17,8 +18,6 @@ from gomoku_fast.players._root cimport Verdict, glance, think
 from gomoku_fast.players._scores cimport PROVED
 from gomoku_fast.players._state cimport Search
 from gomoku_fast.players._table cimport WAYS, Entry, Table
-
-from libc.string cimport memcpy, memset
 
 LARGEST_SIDE = PACKED_SIDE
 ENTRY_BYTES = sizeof(Entry)
@@ -135,14 +134,15 @@ cdef class Engine:
         return divmod(glance(self.search, seed, blur + 1, wary), field.position.cols)
 
     def think(self, Control control not None, Memory memory not None, double seconds, nodes,
-              bint prove, p):
-        """Search: ((row, col), what is proved for the mover as 1, 0, -1 or None, score, depth)."""
+              bint prove):
+        """Search, and give ((row, col), outcome, score, depth).
+
+        The outcome is 1, 0 or -1 if the mover provably wins, draws or loses, and otherwise None.
+        """
         cdef int64_t node_limit = INT64_MAX if nodes is None else min(nodes, INT64_MAX)
         cdef Field* field = self.idle_field()
         cdef Search* search = self.search
         cdef Verdict verdict
-        for i, v in enumerate(p):
-            search.p[i] = v
         if memory.in_use:
             raise RuntimeError("this memory is already in use")
         memory.table.age += 1

@@ -141,9 +141,9 @@ cdef inline uint64_t empty_nearby(Line* line, int reach) noexcept nogil:
     return line.usable[0] & line.usable[1] & (~(<uint64_t>0) >> (63 - high + low) << low)
 
 
-cdef inline uint64_t bits_around(uint64_t word, int place, int reach) noexcept nogil:
-    """The `reach` bits on either side of bit `place`, and that bit between them."""
-    word = word >> (place - reach) if place >= reach else word << (reach - place)
+cdef inline uint64_t bits_around(uint64_t word, int bit, int reach) noexcept nogil:
+    """The `reach` bits on either side of `bit`, and that bit between them."""
+    word = word >> (bit - reach) if bit >= reach else word << (reach - bit)
     return word & (((<uint64_t>2) << 2 * reach) - 1)
 
 
@@ -155,15 +155,15 @@ cdef inline uint32_t look_up(uint8_t* shapes, uint64_t around, int reach) noexce
     return (both | both << 12) & 0x000F000F
 
 
-cdef inline uint32_t shapes_at(Field* field, Line* line, int place) noexcept nogil:
+cdef inline uint32_t shapes_at(Field* field, Line* line, int bit) noexcept nogil:
     """Both colours' shapes on an empty bit of a line, as halves of a word."""
     cdef int length = field.position.in_a_row, reach = length - 1
     cdef uint64_t empty = line.usable[0] & line.usable[1]
     if field.tables.shapes != NULL:
-        return look_up(field.tables.shapes, bits_around(line.usable[0], place, reach)
-                       | bits_around(line.usable[1], place, reach) << 32, reach)
-    return (classify(line.usable[0], empty, place, length)
-            | classify(line.usable[1], empty, place, length) << 16)
+        return look_up(field.tables.shapes, bits_around(line.usable[0], bit, reach)
+                       | bits_around(line.usable[1], bit, reach) << 32, reach)
+    return (classify(line.usable[0], empty, bit, length)
+            | classify(line.usable[1], empty, bit, length) << 16)
 
 
 cdef inline void set_codes(Field* field, Update* update, int cell, uint32_t codes) noexcept nogil:

@@ -96,12 +96,12 @@ cdef inline void list_defences(Field* field, MoveList* found) noexcept nogil:
 cdef inline uint64_t near_stones(Field* field, int row, int radius) noexcept nogil:
     """The bits of a row that are at most `radius` rows and columns from a stone."""
     cdef uint64_t near = 0
-    cdef int other
+    cdef int other, _
     if radius >= EVERYWHERE:
         return ~near
     for other in range(max(0, row - radius), min(field.position.rows, row + radius + 1)):
         near |= field.position.words[0][other] | field.position.words[1][other]
-    for other in range(radius):
+    for _ in range(radius):
         near |= near << 1 | near >> 1
     return near
 

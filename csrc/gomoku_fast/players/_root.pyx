@@ -21,7 +21,7 @@ cdef enum:
     DEEPEST = 60
     ENDGAME = 32  # with this few cells that matter, a search to the end is worth a try
     TRIVIAL = 9  # with this few it takes no time to speak of, and no limit cuts it short
-    FIRST_WINDOW = 60  # around the last score
+    FIRST_WINDOW = 40  # around the last score
 
 
 cdef int central_cell(Field* field) noexcept nogil:
@@ -111,32 +111,27 @@ cdef void promote(MoveList* found, int number) noexcept nogil:
 cdef int search_moves(Search* search, MoveList* found, int alpha, int beta,
                       int depth) noexcept nogil:
     """The best score among the moves. One that beats alpha comes first, even if time runs out."""
-    cdef int number, number_now, score, best = -WIN, longest = 0
+    cdef int number, score, reduction, best = -WIN, slowest_loss = 0
     for number in range(found.count):
-        score = score_move(search, found.moves[number], number, alpha, beta, depth - PLY,
-                           min(reduction_of(search, number, depth) * search.p[22] // 8, depth - 2 * PLY))
-        if best <= -DECIDED and (search.stopped or score > -DECIDED):
-            promote(found, number)  # any move is better than one that is known to lose
-            number_now = 0
-        else:
-            number_now = number
+        reduction = min(reduction_of(search, number, depth) * 3 // 4, depth - 2 * PLY)
+        score = score_move(search, found.moves[number], number, alpha, beta, depth - PLY, reduction)
         if search.stopped:
+            promote(found, number if best <= -DECIDED else 0)  # anything but a known loss
             return best
+        if score > alpha or score > -DECIDED >= best:
+            promote(found, number)
         if score > best:
-            best, longest = score, number
-        if score > alpha:
-            alpha = score
-            promote(found, number_now)
-            if score >= beta:
-                break
+            best, slowest_loss, alpha = score, number, max(alpha, score)
+        if score >= beta:
+            break
     if best <= -DECIDED:
-        promote(found, longest)
+        promote(found, slowest_loss)
     return best + DOUBT if best <= -PROVED and not found.complete else best
 
 
 cdef int search_around(Search* search, MoveList* found, int guess, int depth) noexcept nogil:
     """The score at one depth: first in a narrow window around the guess, then in wider ones."""
-    cdef int margin = search.p[23] if depth > 3 * PLY else 2 * DECIDED
+    cdef int margin = FIRST_WINDOW if depth > 3 * PLY else 2 * DECIDED
     cdef int alpha = max(-DECIDED, guess - margin), beta = min(<int>DECIDED, guess + margin)
     cdef int score
     while True:
@@ -182,14 +177,9 @@ cdef void remove_doubt(Search* search, MoveList* found, Verdict* verdict) noexce
 
 cdef void solve_endgame(Search* search, MoveList* found, Verdict* verdict) noexcept nogil:
     """Search to the end of the game. Among equal moves, the one chosen so far stays."""
-    cdef int number, score
     search.mode, search.stopped = EXHAUSTIVE, False
-    list_sensible(&search.field, found, EVERYWHERE)
-    for number in range(found.count):
-        if found.moves[number] == verdict.move:
-            promote(found, number)
-    score = search_moves(search, found, -1, 1, 2 * PLY)
-    if score >= 0:
+    cdef int score = search_moves(search, found, -1, 1, 2 * PLY)
+    if score >= 0 or search.stopped:
         verdict.move = found.moves[0]
     if not search.stopped:
         verdict.score, verdict.drawn = score, score == 0

@@ -28,7 +28,6 @@ cdef struct Search:
     int* move_stack  # room for field.cells + 1 moves at each ply
     int killers[MAX_PLY]  # the move that last refuted a sibling
     int16_t history[2][MAX_CELLS]  # how often a move was the best of late
-    int p[32]
 
 
 cdef inline bint count_node(Search* search) noexcept nogil:

@@ -1,0 +1,87 @@
+"""The native engine: its shapes against their definition, and its guards."""
+
+import random
+from array import array
+from functools import cache
+
+import pytest
+
+from gomoku_fast._core.control import Control
+from gomoku_fast.players._engine import Engine, Memory
+from gomoku_fast.players._patterns import Patterns
+from gomoku_fast.players._scene import Scene
+from gomoku_fast.players._thinker import engine_for
+from gomoku_fast.players._weights import WITH_GRAVITY
+
+AXES = ((0, 1), (1, 0), (1, 1), (-1, 1))
+NAMES = [
+    *("dead", "less", "less", "less", "two", "open two", "open two", "open two"),
+    *("three", "open three", "open three", "four", "open four", "five"),
+]
+ONE_STONE_EARLIER = {
+    "open four": "open three",
+    "four": "three",
+    "open three": "open two",
+    "three": "two",
+}
+
+
+@cache
+def shape(line, length, lookahead=3):
+    """The shape through the middle of a line of x (own), . (empty) and o, by trying stones."""
+    if "x" * length in line:
+        return "five"
+    if "x" * length not in line.replace(".", "x"):
+        return "dead"
+    empty = [place for place, cell in enumerate(line) if cell == "." and lookahead]
+    after = [shape(f"{line[:place]}x{line[place + 1 :]}", length, lookahead - 1) for place in empty]
+    if "five" in after:
+        return "four" if after.count("five") == 1 else "open four"
+    return next((earlier for later, earlier in ONE_STONE_EARLIER.items() if later in after), "less")
+
+
+@pytest.mark.parametrize(
+    ("rows", "cols", "length"),
+    [(4, 3, 2), (5, 7, 3), (7, 6, 4), (9, 11, 5), (64, 2, 5), (9, 8, 6), (2, 64, 7), (9, 9, 8)],
+)
+def test_shapes_are_as_defined(rows, cols, length):
+    rng, cells = random.Random(length), [(r, c) for r in range(rows) for c in range(cols)]
+    marks = {cell: rng.choice("xxxx.....o") for cell in cells}
+    marks |= {(r, c): "." for r, c in cells if r % length == 0 or c % length == 0}  # no line yet
+    stones = [[cell for cell in cells if marks[cell] == mark] for mark in "xo"]
+    for colour in (0, 1):
+        scene = Scene(rows, cols, length, False, stones[:: 1 - 2 * colour], 0)
+        for (row, col), codes in zip(cells, array("I", engine_for(scene, 0).codes()), strict=True):
+            for axis, (up, right) in enumerate(AXES if marks[row, col] == "." else ()):
+                steps = range(1 - length, length)
+                line = (
+                    marks.get((row + n * up, col + n * right), "o") if n else "x" for n in steps
+                )
+                found = NAMES[codes >> 16 * colour + 4 * axis & 15]
+                assert found == shape("".join(line), length), (row, col, axis)
+
+
+def test_a_search_leaves_the_shapes_as_they_were():
+    engine = engine_for(Scene(15, 15, 5, False, ([(7, 7), (6, 8)], [(8, 8)]), 1), 0)
+    before = engine.codes()
+    engine.think(Control(), Memory(0), 60, 5000, True)
+    assert engine.codes() == before
+
+
+@pytest.mark.parametrize(
+    ("rows", "cols", "stones"),
+    [
+        *((0, 3, ([], [])), (3, 65, ([], [])), (3, 3, ([(3, 0)], [])), (3, 3, ([], [(0, -1)]))),
+        *((3, 3, ([(0, 0)], [(0, 0)])), (1, 2, ([(0, 0)], [(0, 1)]))),
+        (3, 3, ([(0, 0), (1, 1), (2, 2)], [])),
+    ],
+)
+def test_an_impossible_position_is_refused(rows, cols, stones):
+    with pytest.raises(ValueError, match=r"rows and columns|off the board|game is over"):
+        Engine(Patterns(3, WITH_GRAVITY), rows, cols, False, stones, 0, 0)
+
+
+@pytest.mark.parametrize("length", [0, -1, 66])
+def test_patterns_refuse_a_length_beyond_the_words(length):
+    with pytest.raises(ValueError, match="line length"):
+        Patterns(length, WITH_GRAVITY)
