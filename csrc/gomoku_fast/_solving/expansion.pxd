@@ -66,9 +66,9 @@ cdef inline uint32_t attack_cost(Lines* board, Tally* tally) noexcept nogil:
     if board.gravity:
         return 1
     if tally.threes >= 2:
-        return 1 if tally.fours or tally.threes >= 4 else 3
+        return 2 if tally.fours or tally.threes >= 4 else 4
     if tally.fours:
-        return 3
+        return 4
     return 4 + board.empties * 256 // (256 + 2 * tally.promise)
 
 

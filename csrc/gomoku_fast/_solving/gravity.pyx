@@ -119,6 +119,8 @@ cdef inline void make_child(Context* context, Node* node, uint64_t move, int col
     child.empties = node.empties - 1
     useful = child.their_threats & ~(child.own_threats << 1)
     child.promise = 64 * few_bits(useful) + context.lines_through[lowest_bit(move)]
+    if move << 1 & node.own_threats:  # it lets the opponent block a threat that was waiting
+        child.promise = -1
 
 
 cdef inline int list_children(Context* context, Node* node, Node* children) noexcept nogil:

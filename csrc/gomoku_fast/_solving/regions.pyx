@@ -5,9 +5,10 @@ share the table. The defender answers each move within its region, and so holds 
 they hold in every region.
 """
 cimport cython
-from libc.stdint cimport uint64_t
+from libc.stdint cimport INT64_MAX, uint64_t
 
 from gomoku_fast._core.control cimport Control
+from gomoku_fast._core.linked_board cimport LinkedBoard
 from gomoku_fast._solving.breaker cimport (
     BREAKER_EXTRA_WORDS, BREAKER_KEY_WORDS, SYMMETRIES, attacker_moves, defender_moves,
 )
@@ -154,3 +155,17 @@ cdef class Regions:
             if outcome != DEFENDER_HOLDS:
                 return outcome
         return DEFENDER_HOLDS
+
+
+def can_block(LinkedBoard board not None, Control control not None, bint on_move):
+    """The Maker-Breaker search alone, so that it can be checked against minimax of that game.
+
+    Whether the side `on_move`, or else the other, was shown to block every line.
+    """
+    cdef LineBoard owner = LineBoard(control, board)
+    cdef Regions regions = Regions(control, owner, owner.mover != on_move)
+    cdef Outcome outcome
+    with nogil:
+        outcome = regions.holds(on_move, INT64_MAX)
+    control.check()
+    return outcome == DEFENDER_HOLDS
