@@ -1,6 +1,7 @@
 """Turns a board into its lines."""
 cimport cython
 
+from gomoku_fast._core.cells cimport EMPTY
 from gomoku_fast._core.control cimport Buffer, Control
 from gomoku_fast._core.linked_board cimport LinkedBoard
 from gomoku_fast._core.position cimport Position, fits_packed, is_empty, pack
@@ -66,6 +67,8 @@ cdef class LineBoard:
         cdef Lines* board = &self.state
         if not fits_packed(source.ready()):
             raise ValueError("the board is too large to pack")
+        if source.grid.winner != EMPTY:
+            raise ValueError("the game is over")
         pack(&position, source.ready())
         self.buffers, self.mover = [], position.stones & 1
         board.rows, board.cols = position.rows, position.cols

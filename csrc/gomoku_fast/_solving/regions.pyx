@@ -1,11 +1,12 @@
 """Applies the Maker-Breaker search to a board of any size, without gravity.
 
-The regions and the numbers of their cells are fixed at the start, so that all later positions
-share the table. The defender answers each move within its region, and so holds on the board if
-they hold in every region.
+The defender answers each move within its region, and so holds on the board if they hold in every
+region. If all regions are small at the start they keep the numbers of their cells, so that all
+later positions share the table. Otherwise each position is split afresh.
 """
 cimport cython
 from libc.stdint cimport INT64_MAX, uint64_t
+from libc.string cimport memset
 
 from gomoku_fast._core.control cimport Control
 from gomoku_fast._core.linked_board cimport LinkedBoard
@@ -15,6 +16,11 @@ from gomoku_fast._solving.breaker cimport (
 from gomoku_fast._solving.effort cimport ATTACKER_WINS, DEFENDER_HOLDS, NO_CELL, UNKNOWN
 from gomoku_fast._solving.hypergraph cimport GRAPH_CELLS, GRAPH_LINES, Edge, Graph, add_edge, bit
 from gomoku_fast._solving.lines cimport VACANT, is_live, is_low, line_cell, line_weight
+from gomoku_fast._solving.twins cimport close_paired_lines
+from gomoku_fast._solving.wide_pairing cimport Claim, Stretch, has_pairing
+
+cdef enum:
+    LINES_PER_STEP = 2  # a short turn is not spent on splitting more lines than this
 
 
 cdef inline bint fits_graph(Region* region) noexcept nogil:
@@ -40,9 +46,7 @@ cdef class Regions:
 
     def __cinit__(self, Control control not None, LineBoard owner not None, bint attacker):
         cdef Lines* board = &owner.state
-        cdef int8_t* listed = <int8_t*>owner.allocate(control, board.count)
-        cdef Region region
-        cdef int line
+        cdef int index
         self.owner, self.board, self.attacker = owner, board, attacker
         self.table = Table(control, BREAKER_KEY_WORDS, BREAKER_EXTRA_WORDS)
         self.regions = <Region*>owner.allocate(control, board.empties * sizeof(Region))
@@ -52,20 +56,42 @@ cdef class Regions:
         self.search = <Breaker*>owner.allocate(control, sizeof(Breaker))
         self.search.slots, self.search.effort = &self.table.slots, &self.effort
         self.effort.signals = &control.signals
-        region.end = region.size = region.first_cell = 0
-        for line in range(board.count):
-            if is_live(board, attacker, line) and not listed[line]:
-                if board.stones[attacker][line] == board.in_a_row:
-                    raise ValueError("the game is over")
-                region.first, region.first_cell = region.end, region.first_cell + region.size
-                region.numbering.tag = self.count
-                self.order[region.first], listed[line] = line, True
-                self.grow_region(&region, listed)
-                self.find_symmetries(&region)
-                self.regions[self.count] = region
-                self.count += 1
+        self.listed = <int8_t*>owner.allocate(control, board.count)
+        self.pairing.board, self.pairing.effort = board, &self.effort
+        self.pairing.shared = <Stretch*>owner.allocate(control, board.count * sizeof(Stretch))
+        self.pairing.group_of = <int*>owner.allocate(control, board.count * sizeof(int))
+        self.pairing.claims = <Claim*>owner.allocate(control, board.cells * sizeof(Claim))
+        self.list_dead_lines()
+        self.split()
+        for index in range(self.count):
+            self.splits_afresh |= not fits_graph(&self.regions[index])
 
-    cdef void grow_region(self, Region* region, int8_t* listed) noexcept nogil:
+    cdef int list_dead_lines(self) noexcept nogil:
+        """Keep the dead lines out of the next split; returns the number of live ones."""
+        cdef int line, live = 0
+        for line in range(self.board.count):
+            self.listed[line] = not is_live(self.board, self.attacker, line)
+            live += not self.listed[line]
+        return live
+
+    cdef void split(self) noexcept nogil:
+        """Sort the lines that are not yet listed into regions, each with a new tag."""
+        cdef Region* region
+        cdef int line, lines = 0, cells = 0
+        memset(self.number, 0, self.board.cells * sizeof(int))
+        self.count = 0
+        for line in range(self.board.count):
+            if not self.listed[line]:
+                region = &self.regions[self.count]
+                region.first, region.first_cell, region.numbering.tag = lines, cells, self.tags
+                self.order[lines], self.listed[line] = line, True
+                self.grow_region(region)
+                self.find_symmetries(region)
+                lines, cells = region.end, cells + region.size
+                self.count += 1
+                self.tags += 1
+
+    cdef void grow_region(self, Region* region) noexcept nogil:
         """Add all that is connected to the region's first line, and number the cells."""
         cdef Lines* board = self.board
         cdef int done = region.first, index, cell, crossing, line
@@ -80,8 +106,8 @@ cdef class Regions:
                 self.number[cell] = region.size
                 for crossing in range(board.crossing_from[cell], board.crossing_from[cell + 1]):
                     line = board.crossing[crossing]
-                    if is_live(board, self.attacker, line) and not listed[line]:
-                        self.order[region.end], listed[line] = line, True
+                    if not self.listed[line]:
+                        self.order[region.end], self.listed[line] = line, True
                         region.end += 1
             done += 1
 
@@ -123,18 +149,24 @@ cdef class Regions:
                         edge.taken |= bit(self.number[cell] - 1)
                 add_edge(graph, edge, graph.count)
 
-    cdef Outcome decide(self, Region* region, bint defender_first) noexcept nogil:
-        """The Maker-Breaker result of one region. A large one is judged by its potential."""
-        cdef uint64_t zone, potential = 0
+    cdef bint needs_no_search(self, Region* region) noexcept nogil:
+        """Whether a low potential or a pairing holds the region, with the attacker on move."""
+        cdef Lines* board = self.board
+        cdef uint64_t potential = 0
         cdef int slot, line
+        for slot in range(region.first, region.end):
+            line = self.order[slot]
+            if is_live(board, self.attacker, line):
+                potential += line_weight(board.in_a_row - board.stones[self.attacker][line])
+        return is_low(2 * potential) or has_pairing(  # a move at most doubles the potential
+            &self.pairing, self.attacker, self.order + region.first, region.end - region.first)
+
+    cdef Outcome decide(self, Region* region, bint defender_first) noexcept nogil:
+        """The Maker-Breaker result of one region. A large one is not searched."""
+        cdef uint64_t zone
         cdef Outcome outcome
         if not fits_graph(region):
-            for slot in range(region.first, region.end):
-                line = self.order[slot]
-                if is_live(self.board, self.attacker, line):
-                    potential += line_weight(
-                        self.board.in_a_row - self.board.stones[self.attacker][line])
-            return DEFENDER_HOLDS if is_low(2 * potential) else UNKNOWN  # a move at most doubles it
+            return DEFENDER_HOLDS if self.needs_no_search(region) else UNKNOWN
         self.load(region)
         if not defender_first:
             return attacker_moves(self.search, self.search.levels, &zone)
@@ -148,6 +180,11 @@ cdef class Regions:
         cdef int index
         cdef Outcome outcome
         self.effort.limit, self.reply = self.effort.spent + steps, NO_CELL
+        if self.splits_afresh:
+            if self.list_dead_lines() > LINES_PER_STEP * min(steps, self.board.count):
+                return UNKNOWN
+            close_paired_lines(self.board, self.listed, &self.effort)
+            self.split()
         for index in range(self.count):
             outcome = self.decide(&self.regions[index], defender_first and self.count == 1)
             if outcome == ATTACKER_WINS and defender_first and self.count > 1:
