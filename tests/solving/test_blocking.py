@@ -32,7 +32,7 @@ def maker_wins(lines, maker_moves):
     return all(maker_wins(frozenset(line for line in lines if c not in line), True) for c in cells)
 
 
-@pytest.mark.parametrize("rules", [(5, 5, 4), (6, 7, 4), (4, 4, 3)], ids=str)
+@pytest.mark.parametrize("rules", [(5, 5, 4), (6, 7, 4), (4, 9, 4)], ids=str)
 def test_agrees_with_minimax(rules):
     rng, answers = random.Random(3), Counter()
     for _ in range(40):

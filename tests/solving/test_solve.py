@@ -171,7 +171,7 @@ def test_limits_of_size_and_memory():
     with pytest.raises(BudgetExceeded, match="memory"):
         solve(Board(3, 3, 3), memory="1M")
     with pytest.raises(BudgetExceeded, match="deeper"):
-        prove(Board(1, 64, 3, True), Control(10, 90_000))
+        prove(Board(1, 64, 3, True), Control(60, 105_000))
 
 
 def test_progress_ends_at_one_and_may_stop_the_job():
