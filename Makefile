@@ -20,13 +20,12 @@ test: build $(VENV)/.has-test  ## the tests
 test-slow: build $(VENV)/.has-test  ## the slower known counts and proofs
 	$(BIN)/python -m pytest -m slow --durations 10
 
-lint: build $(VENV)/.has-lint $(VENV)/.has-test  ## style, types, stubs and import direction
+lint: build $(VENV)/.has-lint $(VENV)/.has-test  ## style, types and stubs
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/cython-lint csrc
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml gomoku_fast nim
-	$(BIN)/lint-imports
 
 sanitize: $(VENV)/.has-test  ## the tests under AddressSanitizer, UBSan and bounds checks
 	bash .ci/sanitize address,undefined

@@ -4,17 +4,17 @@ import math
 from collections.abc import Sequence
 
 from gomoku_fast._jobs.budget import new_control
-from gomoku_fast._jobs.workers import Progress
+from gomoku_fast._jobs.workers import Progress, reporter
 from nim._core.counter import GameCounter
 from nim._core.state import GameState
-from nim._jobs import check_progress, run_job
+from nim._jobs import run_job
 
 
 def count_games(
     game: GameState, memory: int | str | None, time_limit: float | None, progress: Progress | None
 ) -> int:
     """Count the games that can follow a private copy."""
-    check_progress(progress)
+    progress = reporter(progress)
     control = new_control(time_limit, memory)
     counter = GameCounter(game, control)
     by_layer = None if progress is None else _weighted(progress, game.piles)

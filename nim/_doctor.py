@@ -8,12 +8,12 @@ from gomoku_fast._core.checks import instance
 from gomoku_fast._core.control import Control
 from gomoku_fast._core.errors import MemoryBudgetExceeded
 from gomoku_fast._jobs.budget import new_control, parse_memory
-from gomoku_fast._jobs.workers import Progress
+from gomoku_fast._jobs.workers import Progress, reporter
 from nim._choice import FORMULA, Oracle, best_move
 from nim._core.moves import Move
 from nim._core.solver import Solver
 from nim._game import Game, private_copy
-from nim._jobs import check_progress, run_job
+from nim._jobs import run_job
 from nim._miniature import miniatures
 
 # In units of _effort. They count work and not seconds, so his moves are the same on any machine.
@@ -44,7 +44,7 @@ class DrNim:
     def advise(self, game: Game, *, progress: Progress | None = None) -> Advice:
         """His move for the player whose turn it is. The game is not changed."""
         instance("game", game, Game)
-        check_progress(progress)
+        progress = reporter(progress)
         game = private_copy(game)
         if game.is_over:
             raise ValueError("the game is over")

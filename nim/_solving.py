@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from gomoku_fast._core.checks import instance
 from gomoku_fast._jobs.budget import DEFAULT_TIME_LIMIT, new_control
-from gomoku_fast._jobs.workers import Progress
+from gomoku_fast._jobs.workers import Progress, reporter
 from nim._choice import FORMULA, Oracle, best_move
 from nim._core.moves import Move
 from nim._core.solver import Solver
 from nim._game import Game, private_copy
-from nim._jobs import check_progress, run_job
+from nim._jobs import run_job
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ def solve(
 ) -> Solution:
     """Who wins under perfect play. It never guesses: over budget it raises BudgetExceeded."""
     instance("game", game, Game)
-    check_progress(progress)
+    progress = reporter(progress)
     control = new_control(time_limit, memory)
     game = private_copy(game)
     if game._winner_by_formula() is not None:

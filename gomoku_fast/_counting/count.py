@@ -24,7 +24,7 @@ from gomoku_fast._jobs.budget import (
     process_overhead,
     thread_count,
 )
-from gomoku_fast._jobs.workers import Progress, run_workers
+from gomoku_fast._jobs.workers import Progress, reporter, run_workers
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -49,7 +49,8 @@ def count(
 
     Raises BudgetExceeded if it cannot be done within `memory` and `time_limit`.
     """
-    board, method = _prepare(board, method, progress)
+    board, method = _prepare(board, method)
+    progress = reporter(progress)
     if executor is not None and not callable(getattr(executor, "submit", None)):
         raise WrongType(f"executor must be a concurrent.futures.Executor, not {brief(executor)}")
     folder = None if checkpoint is None else prepare_folder(checkpoint)
@@ -79,7 +80,8 @@ def forecast(
     route: int = 0,
 ) -> Forecast:
     """Plan the count of `board` without running it. It refuses what `count` would refuse."""
-    board, method = _prepare(board, method, progress)
+    board, method = _prepare(board, method)
+    progress = reporter(progress)
     setting = _setting(board, threads, memory, time_limit, route)
     if board.is_over:
         return Forecast(method, 0.0, process_overhead(), 0)
@@ -93,11 +95,9 @@ def forecast(
     return Forecast(method, planning + seconds, peak, len(job.parts))
 
 
-def _prepare(board: LinkedBoard, method: str, progress: object) -> tuple[LinkedBoard, str]:
+def _prepare(board: LinkedBoard, method: str) -> tuple[LinkedBoard, str]:
     """A private copy of the board, and the method to use."""
     instance("board", board, LinkedBoard)
-    if progress is not None and not callable(progress):
-        raise WrongType(f"progress must be a function, not {brief(progress)}")
     board = replay(board)
     return board, choose_method(board, method)
 
@@ -117,12 +117,13 @@ def _setting(
     return Setting(new_control(time_limit, memory), thread_count(threads), route)
 
 
-def _plan(board: LinkedBoard, method: str, setting: Setting, progress: Progress | None) -> Job:
+def _plan(board: LinkedBoard, method: str, setting: Setting, progress: Progress) -> Job:
     """Plan on a worker thread, so that Ctrl-C is heard."""
     if empty_cells(board) <= _INSTANT_UP_TO:
         return plan_job(board, method, setting)
-    tick = None if progress is None else lambda: progress(0.0)
-    return run_workers(setting.control, lambda _: plan_job(board, method, setting), 1, tick)[0]
+    return run_workers(
+        setting.control, lambda _: plan_job(board, method, setting), tick=lambda: progress(0.0)
+    )[0]
 
 
 def _check_time(job: Job, share_left: float) -> None:

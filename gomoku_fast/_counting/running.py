@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 class Run:
     """Collects the results of a job's parts, saving and reporting each."""
 
-    def __init__(self, job: Job, checkpoint: Checkpoint | None, progress: Progress | None) -> None:
+    def __init__(self, job: Job, checkpoint: Checkpoint | None, progress: Progress) -> None:
         self._job, self._checkpoint, self._progress = job, checkpoint, progress
         self._control = job.setting.control
         self._results = {} if checkpoint is None else checkpoint.load()
@@ -64,8 +64,7 @@ class Run:
     def tally(self) -> Tally:
         """The count, once all parts are done."""
         tally = self._job.combine(self._results)
-        if self._progress is not None:
-            self._progress(1.0)
+        self._progress(1.0)
         return tally
 
     def _record(self, part: Part, result: list[int]) -> None:
@@ -76,6 +75,5 @@ class Run:
 
     def _report(self) -> None:
         """Pass on the progress, which never goes back."""
-        if self._progress is not None:
-            self._reported = max(self._reported, self.share_done)
-            self._progress(self._reported)
+        self._reported = max(self._reported, self.share_done)
+        self._progress(self._reported)

@@ -5,7 +5,9 @@ from collections.abc import Callable
 from queue import Empty, SimpleQueue
 from typing import TypeAlias, TypeVar
 
+from gomoku_fast._core.checks import brief
 from gomoku_fast._core.control import Control
+from gomoku_fast._core.errors import WrongType
 
 T = TypeVar("T")
 
@@ -21,6 +23,15 @@ class _Worker(threading.Thread):
     def __init__(self, control: Control, serve: Callable[[int], None], number: int) -> None:
         super().__init__(target=serve, args=(number,), daemon=True)
         self.control = control
+
+
+def reporter(progress: Progress | None) -> Progress:
+    """A caller's `progress`, checked, or a function that does nothing for None."""
+    if progress is None:
+        return lambda share: None
+    if not callable(progress):
+        raise WrongType(f"progress must be a function, not {brief(progress)}")
+    return progress
 
 
 def run_workers(

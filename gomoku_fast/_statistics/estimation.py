@@ -9,9 +9,8 @@ from gomoku_fast._core import checks
 from gomoku_fast._core.errors import BudgetExceeded
 from gomoku_fast._jobs.budget import native_seed, new_control, thread_count
 from gomoku_fast._jobs.machine import usable_cores
-from gomoku_fast._jobs.workers import Progress
+from gomoku_fast._jobs.workers import Progress, reporter
 from gomoku_fast._statistics.interval import interval, spread
-from gomoku_fast._statistics.reporting import reporter
 from gomoku_fast._statistics.sampler import Batch, Sampler
 
 DEFAULT_SECONDS = 3.0

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 
 from gomoku_fast._board import Board
 from gomoku_fast._core.errors import BudgetExceeded
-from gomoku_fast._jobs.workers import Progress
+from gomoku_fast._jobs.workers import Progress, reporter
 from gomoku_fast._statistics.chances import chances
-from gomoku_fast._statistics.reporting import reporter
 from gomoku_fast._statistics.simulation import simulate
 
 SPREAD = (0.1, 0.9)  # the shares of the won games that are no longer than `shorter` and `longer`

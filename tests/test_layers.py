@@ -1,0 +1,50 @@
+"""Imports point one way, in Python and in Cython."""
+
+import re
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+
+# From the bottom up. A module may import its own layer and those below. A bare package name is
+# the package's public face, and covers the modules that are not listed.
+LAYERS = [
+    ["gomoku_fast._core"],
+    ["gomoku_fast._jobs", "gomoku_fast._files", "gomoku_fast._pickles", "gomoku_fast._outcomes"],
+    ["gomoku_fast._counting", "gomoku_fast._drawing"],
+    ["gomoku_fast._board", "gomoku_fast._move_stack"],
+    ["gomoku_fast.players", "gomoku_fast._solving", "gomoku_fast._records"],
+    ["gomoku_fast._statistics"],
+    ["gomoku_fast"],
+    ["nim._core"],
+    ["nim"],
+    ["gomoku_fast._terminal"],
+    ["gomoku_fast._cli", "gomoku_fast._pbrain", "gomoku_fast.__main__"],
+    ["nim._console", "nim._competition"],
+    ["nim._cli", "nim.__main__"],
+]
+HEIGHTS = {name: height for height, names in enumerate(LAYERS) for name in names}
+IMPORT = re.compile(r"^\s*(?:from|c?import) ((?:gomoku_fast|nim)\b[\w.]*)", re.M)
+
+
+def height(module):
+    parts = module.split(".")
+    return HEIGHTS.get(".".join(parts[:2]), HEIGHTS[parts[0]])
+
+
+def imports():
+    """Every (importing module, imported module) within the project."""
+    for base in (ROOT, ROOT / "csrc"):
+        for path in [*base.glob("gomoku_fast/**/*.p*"), *base.glob("nim/**/*.p*")]:
+            if path.suffix in (".py", ".pyx", ".pxd"):
+                module = ".".join(path.relative_to(base).with_suffix("").parts)
+                yield from ((module, name) for name in IMPORT.findall(path.read_text("utf-8")))
+
+
+def test_no_module_imports_a_higher_layer():
+    found = list(imports())
+    assert ("gomoku_fast._board", "gomoku_fast._counting.count") in found
+    assert [(source, target) for source, target in found if height(source) < height(target)] == []
+
+
+def test_gomoku_never_imports_nim():
+    assert [pair for pair in imports() if (pair[0][:3], pair[1][:3]) == ("gom", "nim")] == []
