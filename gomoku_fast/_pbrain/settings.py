@@ -9,6 +9,7 @@ _KEYS = ("timeout_turn", "timeout_match", "time_left", "max_memory", "rule")
 _OTHER_RULES = {1: "exactly five", 2: "continuous play", 4: "renju", 8: "caro"}
 
 _SHARE_OF_MATCH = 1 / 15  # of the time left, for one move
+_RESERVE = 0.3  # of the match clock, for start-up and for the instant moves of a long game
 _SHARE_KEPT = 0.97  # of a move's time; the rest and the margin are for the pipes and the scheduler
 _MARGIN = 0.02
 _SHORTEST = 0.001
@@ -69,7 +70,7 @@ class Settings:
     def move_time(self) -> float:
         """The seconds to think about the next move."""
         turn = self._values.get("timeout_turn", 1000 * DEFAULT_MOVE_TIME) / 1000
-        allowed = min(turn, self._time_left() * _SHARE_OF_MATCH)
+        allowed = min(turn, (self._time_left() - _RESERVE) * _SHARE_OF_MATCH)
         return max(_SHORTEST, allowed * _SHARE_KEPT - _MARGIN)
 
     def _time_left(self) -> float:
