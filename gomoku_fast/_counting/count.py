@@ -88,7 +88,6 @@ def forecast(
     began = time.perf_counter()
     job = _plan(board, method, setting, progress)
     planning = time.perf_counter() - began
-    setting.check_time(job.seconds(rough=True) / _SURELY_IN_TIME, "more than")
     seconds = job.seconds()
     setting.check_time(seconds)
     peak = job.memory() + process_overhead()
@@ -128,7 +127,5 @@ def _plan(board: LinkedBoard, method: str, setting: Setting, progress: Progress)
 
 def _check_time(job: Job, share_left: float) -> None:
     """Refuse a job that is predicted to run past the time limit."""
-    rough = job.seconds(rough=True) * share_left
-    if rough * _SURELY_IN_TIME > job.setting.seconds_left:
-        job.setting.check_time(rough / _SURELY_IN_TIME, "more than")
+    if job.seconds(rough=True) * share_left * _SURELY_IN_TIME > job.setting.seconds_left:
         job.setting.check_time(job.seconds() * share_left)

@@ -78,7 +78,7 @@ FOR_AVX2 static void sweep_avx2(const Points *at, Stretch job) {
             _mm256_store_si256(target++, second);
         }
     }
-    _mm_sfence();
+    if (job.stream) _mm_sfence();
 }
 
 /* The two halves that an edge leads to. */
@@ -114,5 +114,5 @@ FOR_AVX512 static void sweep_avx512(const Points *at, Stretch job) {
         if (job.stream) _mm512_stream_si512(target++, value);
         else _mm512_store_si512(target++, value);
     }
-    _mm_sfence();
+    if (job.stream) _mm_sfence();
 }

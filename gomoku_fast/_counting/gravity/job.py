@@ -17,6 +17,7 @@ _SECONDS_PER_STATE = 8e-8
 _SECONDS_PER_PROFILE = 4e-5  # spent in Python, so threads do not share it
 _BYTES_PER_STATE = 22
 _PROBE_SECONDS = 0.4  # by those figures
+_HOPELESS_PROFILES = 10**15  # then one layer is probe enough
 _MOST_SPLITS = 8  # first moves
 
 
@@ -27,11 +28,14 @@ class GravityJob(BranchingJob):
         super().__init__(board, setting)
         self._one_at_a_time = threading.Lock()  # a part uses all threads and memory
         probe = Layers(board, setting)
-        self._columns = len(probe.columns)
-        fits = self._advance(probe, lambda: self._cost(probe.sizes, 1) > _PROBE_SECONDS)
+        rooms = [len(column) for column in probe.columns]
+        self._columns = len(rooms)
+        is_hopeless = math.prod(room + 1 for room in rooms) > _HOPELESS_PROFILES
+        seconds = 2 * _SECONDS_PER_PROFILE if is_hopeless else _PROBE_SECONDS
+        fits = self._advance(probe, lambda: self._cost(probe.sizes, 1) > seconds)
         self._sizes: list[tuple[float, float]] = [*probe.sizes]
         if not probe.is_finished:
-            self._sizes += later_layers(probe.sizes, [len(column) for column in probe.columns])
+            self._sizes += later_layers(probe.sizes, rooms)
         self.parts = openings(board, 2) if setting.needs_parts else [()]
         self._probe = probe if fits and not setting.needs_parts else None
 

@@ -19,6 +19,7 @@ from gomoku_fast._jobs.workers import run_workers
 _COST_OF_A_PAIR = {MOST_PAIRS: 1.0, 4: 2.5, 2: 4.0, 1: 6.5}
 _TYPICAL_STEP = 4e-9  # seconds for one state in one pass
 _SPLIT_FROM_STEPS = 1_000_000
+_TIMED_STEPS = 3_000_000  # a smaller plan is timed over several passes
 _EVALUATOR_EXTRAS = 1 << 17  # bytes, beside its two layers
 
 
@@ -88,9 +89,10 @@ class SweepJob(Job):
 
     def _time_a_pass(self) -> float:
         """The seconds that a pass takes while all threads run one."""
-        began = time.perf_counter()
-        run_workers(self.setting.control, lambda _: self.run((0, 0, self._pairs)), self.threads)
-        return time.perf_counter() - began
+        passes = 1 + min(_TIMED_STEPS, int(self._steps)) // sum(self.plan.widths)
+        part, began = (0, 0, passes * self._pairs), time.perf_counter()
+        run_workers(self.setting.control, lambda _: self.run(part), self.threads)
+        return (time.perf_counter() - began) / passes
 
     def memory(self) -> int:
         """The plan and the evaluators, unless planning took more."""

@@ -91,8 +91,9 @@ class Planner:
                 return None
             if max(widths) > _WATCH_FROM:
                 frontier = frontier or open_lines(order, self._lines.mover + self._lines.opponent)
-                width = max(widths) * min(widths) ** 0.3 / 2  # real plans are wider
-                self._refuse_beyond(width * _layers_as_wide(frontier, layer))
+                width = max(widths) * min(widths) ** 0.3 / 4  # real plans are wider
+                layers_as_wide = sum(lines >= frontier[layer] for lines in frontier[layer:])
+                self._refuse_beyond(width * layers_as_wide)
         for automaton in automata:
             automaton.finish()
         return Trace(order, automata[0], automata[-1], score)
@@ -106,7 +107,9 @@ class Planner:
             width = plan.extend()
             built += width
             if width > _WATCH_FROM:
-                self._refuse_beyond(built + width * (_layers_as_wide(sizes, layer) - 1) / 2)
+                growth = (size / sizes[layer] for size in sizes[layer + 1 :])
+                ahead = sum(min(ratio, math.sqrt(ratio)) for ratio in growth)
+                self._refuse_beyond(built + width * ahead / 6)  # low on every board measured
         return plan
 
     def _refuse_beyond(self, states: float) -> None:
@@ -118,8 +121,3 @@ class Planner:
                 f"the plan of this count needs more than {format_memory(states * EDGE_BYTES)}, "
                 f"and the memory budget leaves {format_memory(setting.control.memory_limit)}"
             )
-
-
-def _layers_as_wide(sizes: list[int], layer: int) -> int:
-    """How many layers, from `layer` on, look at least as wide as that one."""
-    return sum(size >= sizes[layer] for size in sizes[layer:])
