@@ -71,6 +71,9 @@ def sum_up(text):
     """Print the score, how the games ended, and how long each side thought."""
     results, endings, times = Counter(), Counter(), {"ours": [], "the opponent's": []}
     for game in text.split("(;")[1:]:
+        if "ms]" not in game:  # the manager blames the side to move, whichever engine failed
+            endings["not counted: an engine failed before the first move"] += 1
+            continue
         colour = "B" if f"PB[{US}]" in game else "W"
         winner = re.search(r"RE\[(.)", game)[1]
         result = "draws" if winner not in "BW" else "wins" if winner == colour else "losses"

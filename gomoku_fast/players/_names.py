@@ -17,7 +17,7 @@ _WITHOUT_SEARCH: dict[str, Callable[[int | None], Player]] = {
     "tactical": TacticalPlayer,
     "beginner": Beginner,
 }
-_NODES = {"casual": 100, "club": 5000}
+_NODES = {"casual": 30, "club": 5000}
 _NAMES = ("random", "tactical", "search", *STRENGTHS)
 
 
