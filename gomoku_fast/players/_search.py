@@ -1,7 +1,7 @@
 """The player that searches."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from gomoku_fast._board import Board
 from gomoku_fast._core.checks import seconds, whole_number
@@ -10,11 +10,9 @@ from gomoku_fast._jobs.budget import format_memory, native_budget, native_seed, 
 from gomoku_fast.players._scene import Scene, scene_of
 from gomoku_fast.players._thinker import DEFAULT_TABLE, WORKING_MEMORY, Choice, Thinker
 
-Result: TypeAlias = Literal["black", "white", "draw"]
-
 DEFAULT_MOVE_TIME = 1.0
 
-_COLOURS: tuple[Result, Result] = ("black", "white")
+_COLOURS: tuple[Literal["black"], Literal["white"]] = ("black", "white")
 
 
 @dataclass(frozen=True)
@@ -22,7 +20,7 @@ class Advice:
     """A move, and the result under perfect play if the search proved it."""
 
     move: tuple[int, int]
-    proved: Result | None
+    proved: Literal["black", "white", "draw"] | None
 
 
 def table_budget(memory: int | str | None) -> int:

@@ -29,10 +29,13 @@ class Choice(NamedTuple):
     outcome: int | None = None
 
 
-@lru_cache(maxsize=8)
-def _patterns(in_a_row: int, gravity: bool) -> Patterns:
-    """The tables take milliseconds to make and never change, so all players share them."""
+def _new_patterns(in_a_row: int, gravity: bool) -> Patterns:
+    """The tables for these rules."""
     return Patterns(in_a_row, WITH_GRAVITY if gravity else WITHOUT_GRAVITY)
+
+
+# They take milliseconds to make and never change, so all players share them.
+_patterns = lru_cache(maxsize=8)(_new_patterns)
 
 
 def engine_for(scene: Scene, seed: int) -> Engine:
