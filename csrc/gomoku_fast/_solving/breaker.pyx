@@ -10,13 +10,14 @@ zone of its refutation fails too, and the union of these zones is a zone for the
 from libc.stdint cimport int64_t
 
 from gomoku_fast._core.native cimport lowest_bit
+from gomoku_fast._core.rng cimport scramble
 from gomoku_fast._solving.effort cimport ATTACKER_WINS, DEFENDER_HOLDS, NO_CELL, UNKNOWN, spend
 from gomoku_fast._solving.hypergraph cimport (
     bit, dominated, first_component, heaviest, keep_lines, remove_pairs, take,
 )
 from gomoku_fast._solving.lines cimport is_low
 from gomoku_fast._solving.pairing cimport favour_groups, paired_cells
-from gomoku_fast._solving.table cimport HEADER_WORDS, find, scramble, store, value_of
+from gomoku_fast._solving.table cimport HEADER_WORDS, find, store, value_of
 
 cdef enum:
     SYMMETRIC_LEVELS = 5  # deeper positions are too seldom symmetric to repay the check

@@ -6,6 +6,7 @@ from gomoku_fast._core.control cimport Control
 from gomoku_fast._core.linked_board cimport LinkedBoard
 from gomoku_fast._core.native cimport lowest_bit, prefetch
 from gomoku_fast._core.position cimport Position, fits_packed, pack
+from gomoku_fast._core.rng cimport scramble
 from gomoku_fast._solving.columns cimport (
     Shape, above, cell_bit, column_bits, fits_word, has_line, measure, playable, threats,
 )
@@ -13,7 +14,7 @@ from gomoku_fast._solving.effort cimport (
     ATTACKER_WINS, DEFENDER_HOLDS, UNKNOWN, Effort, Outcome, spend,
 )
 from gomoku_fast._solving.search cimport Search
-from gomoku_fast._solving.table cimport Slots, Table, bucket_of, find, scramble, store, value_of
+from gomoku_fast._solving.table cimport Slots, Table, bucket_of, find, store, value_of
 
 cdef enum:
     MAX_COLS = 32

@@ -4,8 +4,8 @@ cimport cython
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memchr
 
+from gomoku_fast._core.rng cimport scramble
 from gomoku_fast._solving.effort cimport NO_CELL
-from gomoku_fast._solving.table cimport scramble
 
 cdef enum:
     MAX_KEY_WORDS = 128  # two bits for each of 64 x 64 cells

@@ -38,13 +38,6 @@ cdef class Table:
     cdef Buffer allocate(self, Slots* slots, int64_t size)
 
 
-cdef inline uint64_t scramble(uint64_t word) noexcept nogil:
-    """A one-to-one hash: each step, an odd factor or a shifted xor, can be undone."""
-    word *= 0x9E3779B97F4A7C15ULL
-    word ^= word >> 32
-    return word * 0xD6E8FEB86659FD93ULL
-
-
 cdef inline uint64_t* bucket_of(Slots* slots, uint64_t hashed) noexcept nogil:
     """The first of the entries that may hold this hash."""
     return slots.words + ((hashed >> 32) * slots.buckets >> 32) * BUCKET_ENTRIES * slots.width

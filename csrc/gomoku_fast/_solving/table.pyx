@@ -45,7 +45,7 @@ cdef class Table:
     cdef int grow_if_crowded(self) except -1:
         """Move to a larger block if there is room. A table that stays small is only slower."""
         cdef Slots larger = self.slots
-        cdef int64_t room = (self.control.memory_limit - self.control.memory_used) // 8 * 7
+        cdef int64_t room = self.control.memory_left // 8 * 7
         cdef int64_t size = min(GROWTH * <int64_t>self.buffer.size, room)
         cdef bint crowded = 2 * self.slots.used > self.slots.buckets * BUCKET_ENTRIES
         if not (crowded and self.may_grow) or size <= <int64_t>self.buffer.size:

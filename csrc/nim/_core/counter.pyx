@@ -8,7 +8,7 @@ cimport cython
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from gomoku_fast._core.control cimport Buffer, Control, must_stop, report_work
+from gomoku_fast._core.control cimport Buffer, Control, poll, report_work
 from nim._core.rules cimport MOST, PROSPECTS, Status, adds_left, after_move, is_legal
 from nim._core.sorted_piles cimport end_of_run, resize_pile
 from nim._core.state cimport GameState
@@ -150,7 +150,5 @@ cdef class GameCounter:
         self.words_unchecked += self.limbs + self.pile_count
         if self.words_unchecked >= WORDS_PER_CHECK:
             self.words_unchecked = 0
-            if must_stop(&self.control.signals):
-                with gil:
-                    self.control.check()
+            poll(self.control)
         return 0

@@ -6,7 +6,7 @@ three takes at most, so a memoised search crosses those few positions.
 cimport cython
 from libc.stdint cimport int64_t, uint32_t
 
-from gomoku_fast._core.control cimport Buffer, Control, must_stop
+from gomoku_fast._core.control cimport Buffer, Control, poll
 from nim._core.rules cimport (
     EXTRA_TURN, MOST, PROSPECTS, Status, adds_left, after_move, is_legal, player_of,
 )
@@ -124,9 +124,7 @@ cdef class Solver:
         cdef uint32_t[3] key = [<uint32_t>rank, <uint32_t>(rank >> 32), status & PROSPECTS]
         cdef uint32_t verdict = self.opening.value_for(key)[0]
         if verdict == UNKNOWN:
-            if must_stop(&self.control.signals):
-                with gil:
-                    self.control.check()
+            poll(self.control)
             verdict = WON if self.some_move_wins(piles, status) else LOST
             self.opening.value_for(key)[0] = verdict
         return verdict == WON
