@@ -24,6 +24,7 @@ class Oracle:
 
 
 def _formula_winner(game: Game) -> int:
+    """The winner of a game to which the formula applies."""
     winner = game._winner_by_formula()
     assert winner is not None, "an extension that cannot matter never matters again"
     return winner
@@ -47,6 +48,7 @@ def best_move(game: Game, oracle: Oracle) -> Move:
 
 
 def _change(move: Move) -> int:
+    """The stones that a move brings to the table; negative for a take."""
     return move.stones if isinstance(move, Add) else -move.stones
 
 
@@ -69,6 +71,7 @@ def _after(game: Game, move: Move) -> Iterator[None]:
 
 
 def _wins(game: Game, move: Move, oracle: Oracle) -> bool:
+    """Whether the mover wins with perfect play after `move`."""
     player = game.turn
     with _after(game, move):
         return oracle.winner(game) == player

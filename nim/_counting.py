@@ -14,11 +14,10 @@ def count_games(
     game: GameState, memory: int | str | None, time_limit: float | None, progress: Progress | None
 ) -> int:
     """Count the games that can follow a private copy."""
-    progress = reporter(progress)
+    report = reporter(progress)
     control = new_control(time_limit, memory)
     counter = GameCounter(game, control)
-    by_layer = None if progress is None else _weighted(progress, game.piles)
-    return run_job(control, counter.run, counter.total_work, by_layer)
+    return run_job(control, counter.run, counter.total_work, _weighted(report, game.piles))
 
 
 def _weighted(progress: Progress, piles: Sequence[int]) -> Progress:

@@ -44,19 +44,20 @@ class DrNim:
     def advise(self, game: Game, *, progress: Progress | None = None) -> Advice:
         """His move for the player whose turn it is. The game is not changed."""
         instance("game", game, Game)
-        progress = reporter(progress)
+        report = reporter(progress)
         game = private_copy(game)
         if game.is_over:
             raise ValueError("the game is over")
         if game._winner_by_formula() is not None:
+            report(1.0)
             return _advice_by(FORMULA, game)
         with self._lock:
             with suppress(MemoryBudgetExceeded, MemoryError):
-                if advice := self._prove(private_copy(game), _EXACT_RANGE, progress):
+                if advice := self._prove(private_copy(game), _EXACT_RANGE, report):
                     return advice
             return self._guess(game)
 
-    def _prove(self, game: Game, most_effort: int, progress: Progress | None) -> Advice | None:
+    def _prove(self, game: Game, most_effort: int, report: Progress) -> Advice | None:
         """Exact advice, or None if it needs a new table of more than `most_effort`."""
         if self._table is not None and self._table[0].covers(game):
             solver, control = self._table
@@ -72,7 +73,7 @@ class DrNim:
             return _advice_by(Oracle(solver.winner), game)
 
         self._table = None  # a job that is cut short leaves its control stopped
-        advice = run_job(control, job, solver.sets, progress)
+        advice = run_job(control, job, solver.sets, report)
         self._table = solver, control
         return advice
 
@@ -80,7 +81,7 @@ class DrNim:
         """The perfect move of the largest miniature that can be solved at once."""
         for miniature, real_pile in miniatures(game):
             with suppress(MemoryBudgetExceeded, MemoryError):
-                if advice := self._prove(miniature, _MINIATURE_RANGE, None):
+                if advice := self._prove(miniature, _MINIATURE_RANGE, reporter(None)):
                     move = replace(advice.move, pile=real_pile[advice.move.pile])
                     return Advice(move, proved=False, winner=None)
         raise MemoryBudgetExceeded("there is too little memory for Dr. NIM to think")
@@ -99,4 +100,5 @@ def _effort(solver: Solver) -> int:
 
 
 def _advice_by(oracle: Oracle, game: Game) -> Advice:
+    """The oracle's move, which is proved."""
     return Advice(best_move(game, oracle), proved=True, winner=oracle.winner(game))

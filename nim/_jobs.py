@@ -4,14 +4,14 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from gomoku_fast._core.control import Control
-from gomoku_fast._jobs.workers import Progress, reporter, run_workers
+from gomoku_fast._jobs.workers import Progress, run_workers
 
 T = TypeVar("T")
 
 
-def run_job(control: Control, job: Callable[[], T], work: int, progress: Progress | None) -> T:
+def run_job(control: Control, job: Callable[[], T], work: int, report: Progress) -> T:
     """The result of `job`, which reports `work` units to `control` in all."""
-    report, before = reporter(progress), control.work_done
+    before = control.work_done
     results = run_workers(
         control, lambda _: job(), tick=lambda: report((control.work_done - before) / max(1, work))
     )

@@ -30,21 +30,22 @@ def solve(
 ) -> Solution:
     """Who wins under perfect play. It never guesses: over budget it raises BudgetExceeded."""
     instance("game", game, Game)
-    progress = reporter(progress)
+    report = reporter(progress)
     control = new_control(time_limit, memory)
     game = private_copy(game)
     if game._winner_by_formula() is not None:
-        return solution_by(FORMULA, game)
+        report(1.0)
+        return _solution_by(FORMULA, game)
     solver = Solver(game)
 
     def job() -> Solution:
         solver.fill(control)
-        return solution_by(Oracle(solver.winner), game)
+        return _solution_by(Oracle(solver.winner), game)
 
-    return run_job(control, job, solver.sets, progress)
+    return run_job(control, job, solver.sets, report)
 
 
-def solution_by(oracle: Oracle, game: Game) -> Solution:
+def _solution_by(oracle: Oracle, game: Game) -> Solution:
     """The oracle's verdict on a private copy of a game."""
     winner = oracle.winner(game)
     return Solution(winner, winner == 0, None if game.is_over else best_move(game, oracle))

@@ -5,10 +5,9 @@ from typing import Literal
 
 from gomoku_fast._board import Board
 from gomoku_fast._core.checks import instance
-from gomoku_fast._core.errors import WrongType
 from gomoku_fast._core.stone import Stone
 from gomoku_fast._jobs.budget import DEFAULT_TIME_LIMIT, new_control
-from gomoku_fast._jobs.workers import Progress, run_workers
+from gomoku_fast._jobs.workers import Progress, reporter, run_workers
 from gomoku_fast._solving.rounds import prove
 
 
@@ -38,9 +37,7 @@ def solve(
     proof is not known beforehand, so `progress` gets 0.0 while it runs and 1.0 at the end.
     """
     instance("board", board, Board)
-    if progress is not None and not callable(progress):
-        raise WrongType(f"progress must be callable, not {type(progress).__name__}")
-    report = progress or (lambda share: None)
+    report = reporter(progress)
     control = new_control(time_limit, memory)
     position = Board.copy(board)
     winner, move = position.winner, None

@@ -62,7 +62,7 @@ def estimate(
     seconds, runs = _checked_budget(seconds, runs, seed)
     sampler = Sampler(board, native_seed(seed), min(thread_count(threads), usable_cores()))
     report = reporter(progress)
-    if board.is_over or board.rows * board.cols - board.move_count == 1:
+    if _leaves_no_choice(board):
         report(1.0)
         return Estimate(0.0, 0.0, 0.0, 0, True)
     batch = _counted(sampler, runs, report) if runs else _timed(sampler, seconds, report)
@@ -70,6 +70,13 @@ def estimate(
     mean, low, high, converged = interval(batch.logs, batch.plan.walkers, _log_move_orders(board))
     ten = math.log(10)
     return Estimate(mean / ten, low / ten, high / ten, len(batch.logs), converged)
+
+
+def _leaves_no_choice(board: Board) -> bool:
+    """Whether the game is over, or has only one empty cell or one open column left."""
+    if board.gravity:
+        return len(board.legal_moves()) <= 1
+    return board.is_over or board.rows * board.cols - board.move_count == 1
 
 
 def _checked_budget(seconds: float | None, runs: int | None, seed: int | None) -> tuple[float, int]:

@@ -118,6 +118,7 @@ class BotProcess:
             self._process.wait()
 
     def _write(self, pipe: IO[bytes]) -> None:
+        """Send each request whole, until None asks for the end of the input."""
         while request := self._requests.get():
             while request:
                 request = request[pipe.write(request) :]
@@ -130,6 +131,7 @@ class BotProcess:
             self._lines.put_nowait(b"")
 
     def _read_errors(self, pipe: IO[bytes]) -> None:
+        """Drain standard error, and keep its end."""
         while chunk := pipe.read(_CHUNK):
             self._error_tail = (self._error_tail + chunk)[-_ERROR_TAIL:]
 

@@ -81,6 +81,7 @@ def _distinct_names(commands: Sequence[str]) -> list[str]:
 
 
 def _standings(names: list[str], games: list[GameRecord]) -> list[Standing]:
+    """Each bot's score, most wins first."""
     wins = Counter(game.winner for game in games)
     losses = Counter(game.loser for game in games)
     forfeits = Counter(game.loser for game in games if game.forfeit)

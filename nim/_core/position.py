@@ -73,6 +73,7 @@ def checked_fields(position: Position) -> tuple[Any, ...]:
 
 
 def _amount(name: str, value: object) -> int:
+    """A number of stones that one move may take or add, or 0."""
     return whole_number(name, value, 0, MOST)
 
 

@@ -118,9 +118,10 @@ def test_a_hopeless_count_is_refused_at_once(piles):
 
 
 @pytest.mark.parametrize("job", [solve, advise, Game.count_games])
-def test_progress_rises_to_one(job):
+@pytest.mark.parametrize("rules", [Rules(), ALL_RULES], ids=["formula", "table"])
+def test_progress_rises_to_one(job, rules):
     shares = []
-    job(Game([12] * 3, ALL_RULES), progress=shares.append)
+    job(Game([12] * 3, rules), progress=shares.append)
     assert shares == sorted(shares)
     assert shares[-1] == 1
 

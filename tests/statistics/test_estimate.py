@@ -88,7 +88,9 @@ def test_runs_that_disagree_widely_claim_no_upper_bound_of_their_own():
     assert result.log10_high == pytest.approx(math.log10(math.factorial(225)))
 
 
-@pytest.mark.parametrize("rules", [(3, 3, 3, False, "a1 b1 a2 b2 a3"), (1, 2, 2, False, "a1")])
+@pytest.mark.parametrize(
+    "rules", [(3, 3, 3, False, "a1 b1 a2 b2 a3"), (1, 2, 2, False, "a1"), (3, 2, 3, True, "a a a")]
+)
 def test_a_single_game_is_known_without_a_run(rules):
     assert estimate(position(*rules)) == Estimate(0, 0, 0, 0, True)
 
