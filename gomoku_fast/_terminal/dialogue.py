@@ -2,14 +2,18 @@
 
 import os
 import re
+import shutil
 import sys
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+import textwrap
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from typing import TextIO, TypeVar
 
 import click
 
 from gomoku_fast._core.checks import brief
+from gomoku_fast._core.errors import BudgetExceeded
+from gomoku_fast._terminal.text import reason
 
 T = TypeVar("T")
 
@@ -45,12 +49,12 @@ class Dialogue:
 
     def read(self, prompt: str) -> str:
         """One answer without its surrounding spaces; Leave on `quit` or at the end of input."""
-        at_terminal = self._answers is sys.stdin is not None and sys.stdin.isatty()
+        at_terminal = self._answers is sys.stdin and sys.stdin.isatty()
         if at_terminal and self._output is sys.stdout and sys.stdout.isatty():
             line = _edited_line(prompt)
         else:
             click.echo(prompt, self._output, nl=False, color=wants_colour(self._output))
-            line = _bounded_line(self._answers) if self._answers else ""
+            line = _bounded_line(self._answers)
         if not line or not at_terminal:
             self.say()  # no terminal has echoed the end of the line
         answer = line.strip().lstrip("\ufeff")
@@ -59,8 +63,22 @@ class Dialogue:
         return answer
 
     def complain(self, error: Exception | str) -> None:
-        """Explain a wrong answer, as a sentence."""
-        self.say(click.style(f"Sorry, {str(error).rstrip('.')}.", fg="yellow"))
+        """Explain a wrong answer, as a sentence. On a terminal its lines break between words."""
+        text = f"Sorry, {reason(error).rstrip('.')}."
+        if self._output.isatty():
+            width = max(shutil.get_terminal_size().columns - 1, 1)
+            text = textwrap.fill(text, width, break_long_words=False, break_on_hyphens=False)
+        self.say(click.style(text, fg="yellow"))
+
+    @contextmanager
+    def back_to_prompt(self) -> Iterator[None]:
+        """However the enclosed job is cut short, by Ctrl-C or by a budget, the game goes on."""
+        try:
+            yield
+        except KeyboardInterrupt:
+            self.say("\nStopped. The game is as it was.")
+        except (BudgetExceeded, MemoryError) as error:
+            self.complain(error)
 
     def ask(self, question: str, parse: Callable[[str], T], default: str | None = None) -> T:
         """Ask until `parse` raises no ValueError. Enter gives the default, if there is one."""

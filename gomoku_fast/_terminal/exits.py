@@ -15,7 +15,7 @@ from gomoku_fast._core.errors import (
     TimeLimitExceeded,
 )
 from gomoku_fast._terminal.dialogue import Leave
-from gomoku_fast._terminal.text import printable
+from gomoku_fast._terminal.text import printable, reason
 
 DONE, OUTSIDE_FAILURE, BAD_INPUT, OVER_BUDGET, INTERRUPTED = 0, 1, 2, 3, 130
 
@@ -24,9 +24,7 @@ _FLAG_TO_RAISE = {MemoryBudgetExceeded: "--memory", TimeLimitExceeded: "--time-l
 
 def run(command: click.Command, name: str, arguments: Sequence[str] | None = None) -> NoReturn:
     """Run `command` as the program `name`, and exit."""
-    for stream, errors in ((sys.stdin, "replace"), (sys.stdout, "replace")):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors=errors)
+    _prepare_streams()
     try:
         status = _status_of(command, name, sys.argv[1:] if arguments is None else arguments)
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
@@ -39,6 +37,16 @@ def run(command: click.Command, name: str, arguments: Sequence[str] | None = Non
         # `python -m` kill itself on exit although it was caught. The next exec() clears that.
         exec("")
     sys.exit(status)
+
+
+def _prepare_streams() -> None:
+    """Let no character fail to be read or printed, and treat a closed stream as an empty one."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode, errors="replace"))  # noqa: SIM115
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
 
 
 def _status_of(command: click.Command, name: str, arguments: Sequence[str]) -> int:
@@ -64,7 +72,7 @@ def _status_of(command: click.Command, name: str, arguments: Sequence[str]) -> i
 
 def _with_advice(error: Exception, command: click.Command, arguments: Sequence[str]) -> str:
     """The error, and the flag that would allow more if the command that was run has it."""
-    message = str(error) or "the system has no more memory"
+    message = reason(error)
     if isinstance(command, click.Group) and arguments:
         command = command.commands.get(arguments[0], command)
     flag = _FLAG_TO_RAISE.get(type(error))  # type: ignore[arg-type]

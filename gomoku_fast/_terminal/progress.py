@@ -35,11 +35,15 @@ def _rich_bar(label: str) -> Iterator[Progress]:
     """Draw the bar, and erase it at the end. It pulses while the job is still planning."""
     from rich import progress
     from rich.console import Console
+    from rich.text import Text
 
-    columns = (
-        *(label, progress.BarColumn(), progress.TaskProgressColumn()),
-        *(progress.TimeElapsedColumn(), "ETA", progress.TimeRemainingColumn()),
-    )
+    class Eta(progress.TimeRemainingColumn):
+        def render(self, task: progress.Task) -> Text:
+            """Nothing until the time left is known."""
+            return Text() if task.time_remaining is None else Text("ETA ") + super().render(task)
+
+    share = (progress.BarColumn(), progress.TaskProgressColumn())
+    columns = (label, *share, progress.TimeElapsedColumn(), Eta())
     console = Console(stderr=True)
     with progress.Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(label, total=None)

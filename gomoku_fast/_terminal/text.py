@@ -21,6 +21,12 @@ def printable(text: str) -> str:
     )
 
 
+def reason(error: Exception | str) -> str:
+    """What went wrong. A MemoryError from Python itself comes without words."""
+    silent = isinstance(error, MemoryError) and not str(error)
+    return "the system has no more memory" if silent else str(error)
+
+
 def _decimal(number: int) -> Decimal:
     """`number` exactly. Decimal(number) takes quadratic time, so a long one is halved first."""
     if number.bit_length() < _HALVE_FROM_BITS:

@@ -34,6 +34,7 @@ _moves_option = click.option(
 
 
 def _analysis_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Give a command the flags that `solve` and `count` share."""
     position = (_piles_option, _moves_option, rule_options)
     for option in reversed((*position, time_limit_option, memory_option, json_option)):
         command = option(command)
@@ -41,6 +42,7 @@ def _analysis_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _game(piles: str, moves: str, rules: dict[str, bool]) -> Game:
+    """The game that the flags describe."""
     game = Game(read_piles(piles), Rules(**rules))
     game.play_text(moves)
     return game
@@ -68,6 +70,7 @@ def solve_command(
 
 
 def _verdict(game: Game, solution: Solution) -> str:
+    """The winner and the best move, for people."""
     winner, move = _PLAYERS[solution.winner], solution.best_move
     if move is None:
         return f"The game is over: the {winner} player has won."

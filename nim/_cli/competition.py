@@ -48,7 +48,8 @@ def bot_command(level: str, seed: int | None) -> None:
 
 
 def _input_lines() -> Iterator[str]:
-    while sys.stdin and (line := sys.stdin.readline(_LONGEST_REQUEST_LINE)):
+    """The lines of standard input as they arrive, each of bounded length."""
+    while line := sys.stdin.readline(_LONGEST_REQUEST_LINE):
         if len(line) == _LONGEST_REQUEST_LINE:
             raise ValueError(f"a line must be shorter than {_LONGEST_REQUEST_LINE:,} characters")
         yield line

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from gomoku_fast._core.checks import brief
-from gomoku_fast._core.errors import BudgetExceeded, UnreadableMove
+from gomoku_fast._core.errors import UnreadableMove
 from gomoku_fast._terminal.dialogue import Dialogue
 from gomoku_fast._terminal.progress import progress_bar
 from gomoku_fast._terminal.text import full_count
@@ -43,11 +43,12 @@ class MovePrompt:
                     self._undo()
                     return None
                 if answer.lower() in commands:
-                    commands[answer.lower()]()
+                    with self._dialogue.back_to_prompt():
+                        commands[answer.lower()]()
                 elif move := self._read(answer):
                     return move
-            except (ValueError, BudgetExceeded, MemoryError) as error:
-                self._dialogue.complain(str(error) or "the system has no more memory")
+            except ValueError as error:
+                self._dialogue.complain(error)
 
     def _question(self) -> str:
         """It offers only what is allowed now."""
@@ -57,6 +58,7 @@ class MovePrompt:
         return f"{self._name}, how many stones{place} ({self._offer()})? "
 
     def _offer(self) -> str:
+        """The piles that allow a move, or the amounts that the chosen pile allows."""
         if self._pile is None:
             return number_ranges(sorted({move.pile + 1 for move in self._legal}))
         moves = [move for move in self._legal if move.pile == self._pile]
@@ -82,6 +84,7 @@ class MovePrompt:
         return move
 
     def _pick_pile(self, pile: int) -> None:
+        """Choose a pile, unless it allows no move."""
         if all(move.pile != pile for move in self._legal):
             self._check(Take(pile, 1))
         self._pile = pile
@@ -92,6 +95,7 @@ class MovePrompt:
             self._game.copy().play_text(move_name(move))
 
     def _back(self) -> None:
+        """Forget the chosen pile."""
         if not self._several:
             raise ValueError("there is only one pile to pick; undo takes back a move")
         self._pile = None
@@ -108,15 +112,13 @@ class MovePrompt:
         raise ValueError("you have no move to undo")
 
     def _help(self) -> None:
+        """Say the rules in force and the commands."""
         self._dialogue.say(help_text(self._several, rule_names(self._game.rules)))
 
     def _hint(self) -> None:
-        try:
-            with progress_bar("Thinking") as progress:
-                advice = self._doctor.advise(self._game, progress=progress)
-        except KeyboardInterrupt:
-            self._dialogue.say("\nThe hint was stopped.")
-            return
+        """Say Dr. NIM's move, and who wins if that is proved."""
+        with progress_bar("Thinking") as progress:
+            advice = self._doctor.advise(self._game, progress=progress)
         if not advice.proved:
             outlook = "It is not proved: this position is beyond Dr. NIM's exact range."
         elif advice.winner == self._game.turn:
@@ -126,10 +128,7 @@ class MovePrompt:
         self._dialogue.say(f"Hint: {describe(advice.move, self._several)}.\n{outlook}")
 
     def _count(self) -> None:
-        try:
-            with progress_bar("Counting (Ctrl-C stops)") as progress:
-                games = self._game.count_games(progress=progress)
-        except KeyboardInterrupt:
-            self._dialogue.say("\nThe count was stopped.")
-            return
+        """Say in how many ways the game can go on."""
+        with progress_bar("Counting (Ctrl-C stops)") as progress:
+            games = self._game.count_games(progress=progress)
         self._dialogue.say(f"Possible games from here: {full_count(games)}")

@@ -64,6 +64,7 @@ class _Match:
         say(click.style(f"\n{self._names[game.winner]} took the last stone and wins!", bold=True))
 
     def _doctors_move(self, level: str) -> Move:
+        """His move, with a remark if it is not proved."""
         with progress_bar(f"{DOCTOR} is thinking") as progress:
             move, unproved = choose(level, self._doctor, self._game, self._rng, progress)
         if unproved:
@@ -71,12 +72,12 @@ class _Match:
         return move
 
     def _make(self, move: Move) -> None:
-        """Play a move, and announce it with the skips or the extra turn that follow."""
+        """Play a move, and announce it with the extra turn and the skips that follow."""
         game, say = self._game, self._dialogue.say
-        name = self._names[game.turn]
+        mover, name = game.turn, self._names[game.turn]
         game.play(move)
         say(f"{name} {describe(move, len(game.piles) > 1, 's')}.")
+        if game.position.extra_turn or game.skipped[:1] == (mover,):  # skipped on that very turn
+            say(f"{name} emptied a pile and gets an extra turn.")
         for player in game.skipped:
             say(f"{self._names[player]} cannot take and is skipped, and chooses freely next time.")
-        if game.position.extra_turn:
-            say(f"{name} emptied a pile and gets an extra turn.")

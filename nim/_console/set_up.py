@@ -101,6 +101,8 @@ def _ask_opponent(dialogue: Dialogue, last_level: str | None) -> str | None:
 
 
 def _ask_names(dialogue: Dialogue, against_doctor: bool, last: tuple[str, str]) -> tuple[str, str]:
+    """The names of both people. Against Dr. NIM the second is kept for a later game."""
+
     def ask(question: str, default: str, taken: list[str]) -> str:
         shown = printable(default)
         return dialogue.ask(

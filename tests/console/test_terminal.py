@@ -1,36 +1,11 @@
 """The console as a real process: through pipes, and on a terminal."""
 
-import signal
-import sys
-from contextlib import contextmanager
-
 import pytest
 
-from tests.commands import command_line, environment, run
+from tests.commands import run
+from tests.terminal.support import call, leave_by_ctrl_c, terminal
 
 SELF_PLAY = ("play", "-m", 5, "-n", 6, "-k", 4, "--black", "random")
-
-
-@contextmanager
-def terminal(*arguments, **env):
-    if sys.platform == "win32":
-        pytest.skip("needs a pseudo-terminal")
-    import pexpect
-
-    program, *rest = command_line("gomoku", *arguments)
-    child = pexpect.spawn(
-        program,
-        rest,
-        env=environment(**{"TERM": "xterm", "NO_COLOR": "", **env}),
-        encoding="utf-8",
-        timeout=60,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    )
-    child.delaybeforesend = None
-    try:
-        yield child
-    finally:
-        child.close(force=True)
 
 
 def test_a_seed_repeats_a_game_and_computers_ask_nothing():
@@ -54,29 +29,32 @@ def test_the_end_of_input_leaves_cleanly(typed):
     assert "\x1b" not in done.stdout
 
 
+def test_a_bad_move_time_is_refused_before_the_game():
+    done = call("gomoku", "play", "--move-time", "nan")
+    assert (done.returncode, done.stdout) == (2, "")
+
+
 def test_a_saved_game_resumes(tmp_path):
     rules = ("-m", 6, "-n", 7, "-k", 4, "--gravity")
-    run("gomoku", "play", *rules, "--white", "human", typed="d\ne\nsave g.sgf\n", cwd=tmp_path)
-    done = run("gomoku", "play", "--load", "g.sgf", typed="d\n", cwd=tmp_path)
+    call("gomoku", "play", *rules, "--white", "human", typed="d\ne\nsave g.sgf\n", cwd=tmp_path)
+    done = call("gomoku", "play", "--load", "g.sgf", typed="d\n", cwd=tmp_path)
     assert "3 moves made. Black (X) played d2." in done.stdout
 
 
 @pytest.mark.parametrize("no_colour", ["", "1"])
 def test_colour_on_a_terminal(no_colour):
-    with terminal("play", "--moves", "h8 i9", NO_COLOR=no_colour) as child:
+    with terminal("gomoku", "play", "--moves", "h8 i9", NO_COLOR=no_colour) as child:
         child.expect("Move 3")
         assert ("\x1b[" in child.before) == (not no_colour)
 
 
 @pytest.mark.parametrize(("word", "started"), [("count", "Counting"), ("hint", "Thinking")])
 def test_ctrl_c_returns_to_the_prompt_and_then_leaves(word, started):
-    with terminal("play", "--moves", "h8 a1", "--move-time", 600) as child:
+    with terminal("gomoku", "play", "--moves", "h8 a1", "--move-time", 600) as child:
         child.expect("Move 3")
         child.sendline(word)
         child.expect(started)
         child.sendintr()
         child.expect("Stopped")
         child.expect("Move 3")
-        child.sendintr()
-        assert "Traceback" not in child.read()
-        assert child.wait() == 130
+        assert leave_by_ctrl_c(child) == 130

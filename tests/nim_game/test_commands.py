@@ -1,24 +1,21 @@
-"""`drnim` as a child process."""
+"""`drnim` as a command."""
 
 import json
-import signal
 import sys
-import tempfile
-import time
 
 import pytest
-from click.testing import CliRunner
 
 from nim._cli.main import drnim
-from tests.commands import command_line, environment, interrupt, run
+from tests.commands import interrupt, run
 from tests.nim_game.support import ALL_FLAGS
+from tests.terminal.support import call, leave_by_ctrl_c, terminal
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
 
 def output_of(*arguments):
-    done = CliRunner().invoke(drnim, arguments, catch_exceptions=False)
-    assert done.exit_code == 0, done.output
+    done = call("drnim", *arguments)
+    assert done.returncode == 0, done.stderr
     return done.stdout
 
 
@@ -64,7 +61,7 @@ def test_flags_skip_the_set_up_and_a_seed_repeats_the_game():
     ],
 )
 def test_failures_have_a_status_and_a_reason(arguments, status, message):
-    done = run("drnim", *arguments)
+    done = call("drnim", *arguments)
     assert (done.returncode, done.stdout) == (status, "")
     assert message in done.stderr
 
@@ -80,25 +77,11 @@ def test_ctrl_c_ends_a_search(command):
     assert (status, errors.strip()) == (130, "Interrupted.")
 
 
-@posix_only
 def test_at_a_terminal_ctrl_c_stops_a_count_and_then_leaves():
-    import pexpect
-
-    program, *arguments = command_line("drnim", "--piles", "8x30")
-    with pexpect.spawn(
-        program,
-        arguments,
-        cwd=tempfile.gettempdir(),
-        env=environment(TERM="xterm"),
-        timeout=60,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as console:
-        console.expect("which pile")
-        console.sendline("count")
-        console.expect("Counting")
-        console.sendintr()
-        console.expect(r"(?s)The count was stopped.*which pile")
-        time.sleep(0.1)
-        console.sendintr()
-        console.expect(pexpect.EOF)
-    assert console.exitstatus == 130
+    with terminal("drnim", "--piles", "8x30") as child:
+        child.expect("which pile")
+        child.sendline("count")
+        child.expect("Counting")
+        child.sendintr()
+        child.expect("Stopped.*which pile")
+        assert leave_by_ctrl_c(child) == 130

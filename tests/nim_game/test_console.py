@@ -114,6 +114,12 @@ def test_skips_and_extra_turns_are_announced():
     assert "Ann emptied a pile and gets an extra" in transcript("1|1", (1, 4), extra_turn=True)
 
 
+def test_an_extra_turn_is_announced_before_it_is_skipped():
+    text = transcript("1 1", (1, 1), no_repeat=True, extra_turn=True)
+    assert "gets an extra turn.\nAnn cannot take and is skipped" in text
+    assert "extra turn.\n" not in transcript("1|2", (4,), no_repeat=True, extra_turn=True)
+
+
 def test_undo_goes_back_to_before_the_askers_last_move():
     assert transcript("1|2|3|undo", (9,)).endswith(
         "stones  8\n\nBo, how many stones (take 1, 2 or 3)? \n"

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.commands import run
+from tests.terminal.support import call
 
 TIC_TAC_TOE = ("-m", 3, "-n", 3, "-k", 3)
 
@@ -19,7 +20,7 @@ TIC_TAC_TOE = ("-m", 3, "-n", 3, "-k", 3)
     ],
 )
 def test_json(moves, result):
-    done = run("gomoku", "show", *TIC_TAC_TOE, "--moves", moves, "--json")
+    done = call("gomoku", "show", *TIC_TAC_TOE, "--moves", moves, "--json")
     rules = {"rows": 3, "cols": 3, "in_a_row": 3, "gravity": False}
     assert json.loads(done.stdout) == {**rules, "moves": moves.split(), "result": result}
 
@@ -39,16 +40,16 @@ def test_text_is_plain_through_a_pipe():
 
 def test_several_games(tmp_path):
     (tmp_path / "two.sgf").write_text("(;B[hh])(;B[aa])")
-    first = run("gomoku", "show", "--load", "two.sgf", "--json", cwd=tmp_path)
+    first = call("gomoku", "show", "--load", "two.sgf", "--json", cwd=tmp_path)
     assert json.loads(first.stdout)["moves"] == ["h8"]
     assert "the first of its 2 games; --game" in first.stderr
-    second = run("gomoku", "show", "--load", "two.sgf", "--game", 2, "--json", cwd=tmp_path)
+    second = call("gomoku", "show", "--load", "two.sgf", "--game", 2, "--json", cwd=tmp_path)
     assert (json.loads(second.stdout)["moves"], second.stderr) == (["a15"], "")
 
 
 def test_unread_psq_moves_are_noted(tmp_path):
     (tmp_path / "a.psq").write_text("Piskvorky 15x15\n8,8,0\n9;9\n7,7,0\n")
-    assert "moves end at line 3" in run("gomoku", "show", "--load", tmp_path / "a.psq").stderr
+    assert "moves end at line 3" in call("gomoku", "show", "--load", tmp_path / "a.psq").stderr
 
 
 @pytest.mark.parametrize(
@@ -65,6 +66,6 @@ def test_unread_psq_moves_are_noted(tmp_path):
 def test_bad_input(tmp_path, flags, message):
     (tmp_path / "good").write_text("(;SZ[15])")
     (tmp_path / "codes").write_text("(;B[\x1b[2J])")
-    done = run("gomoku", "show", *flags, cwd=tmp_path)
+    done = call("gomoku", "show", *flags, cwd=tmp_path)
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr

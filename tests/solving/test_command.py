@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from tests.commands import interrupt, run
+from tests.commands import interrupt
+from tests.terminal.support import call
 
 TIC_TAC_TOE = ("solve", "-m", 3, "-n", 3, "-k", 3)
 
@@ -18,7 +19,7 @@ TIC_TAC_TOE = ("solve", "-m", 3, "-n", 3, "-k", 3)
     ],
 )
 def test_json(moves, fields):
-    done = run("gomoku", *TIC_TAC_TOE, "--moves", moves, "--json")
+    done = call("gomoku", *TIC_TAC_TOE, "--moves", moves, "--json")
     assert (done.returncode, json.loads(done.stdout), done.stderr) == (0, fields, "")
 
 
@@ -31,7 +32,7 @@ def test_json(moves, fields):
     ],
 )
 def test_words(moves, words):
-    assert words in run("gomoku", *TIC_TAC_TOE, "--moves", moves).stdout
+    assert words in call("gomoku", *TIC_TAC_TOE, "--moves", moves).stdout
 
 
 @pytest.mark.parametrize(
@@ -44,7 +45,7 @@ def test_words(moves, words):
     ],
 )
 def test_a_failure_prints_no_result(flags, status, cause):
-    done = run("gomoku", "solve", "--json", *flags)
+    done = call("gomoku", "solve", "--json", *flags)
     assert (done.returncode, done.stdout) == (status, "")
     assert cause in done.stderr
 

@@ -10,6 +10,7 @@ from gomoku_fast import Board, Estimate, simulate
 from gomoku_fast._cli.reports import estimate_text
 from gomoku_fast._statistics.lengths import win_lengths
 from tests.commands import interrupt, run
+from tests.terminal.support import call
 
 TIC_TAC_TOE = ("-m", 3, "-n", 3, "-k", 3)
 SMALL_PLOT = ("plot", "--sizes", "2-4", "-k", 3, "--games", 2000, "--seed", 1)
@@ -19,10 +20,10 @@ def test_simulate_says_the_same_as_text_json_and_csv():
     command = ("gomoku", "simulate", *TIC_TAC_TOE, "--games", 900, "--seed", 0)
     expected = simulate(Board(3, 3, 3), 900, seed=0)
     rows = [vars(row) for row in expected.by_length]
-    assert json.loads(run(*command, "--json").stdout) == {**vars(expected), "by_length": rows}
-    table = csv.DictReader(run(*command, "--csv").stdout.splitlines())
+    assert json.loads(call(*command, "--json").stdout) == {**vars(expected), "by_length": rows}
+    table = csv.DictReader(call(*command, "--csv").stdout.splitlines())
     assert [{name: int(value) for name, value in row.items()} for row in table] == rows
-    text = run(*command).stdout
+    text = call(*command).stdout
     assert f"Black wins:  {expected.black_wins}" in text
     histogram = [line.split()[:2] for line in text.splitlines()[-10:]]
     assert histogram == [[str(row.length), str(row.games)] for row in expected.by_length]
@@ -30,10 +31,10 @@ def test_simulate_says_the_same_as_text_json_and_csv():
 
 def test_estimate_is_labelled_and_near_the_exact_count():
     command = ("gomoku", "estimate", *TIC_TAC_TOE, "--runs", 30, "--seed", 1)
-    result = json.loads(run(*command, "--json").stdout)
+    result = json.loads(call(*command, "--json").stdout)
     assert result["log10_low"] < result["log10_games"] < result["log10_high"]
     assert 10 ** result["log10_games"] == pytest.approx(255168, rel=0.005)
-    assert "not an exact count" in run(*command).stdout
+    assert "not an exact count" in call(*command).stdout
 
 
 @pytest.mark.parametrize(
@@ -53,7 +54,7 @@ def test_an_interval_is_rounded_outwards(logs, converged, expected):
     ("name", "signature"), [("a.png", b"\x89PNG"), ("b.SVG", b"<?xml"), ("c.pdf", b"%PDF")]
 )
 def test_plot_writes_the_format_that_the_name_asks_for(tmp_path, name, signature):
-    done = run("gomoku", *SMALL_PLOT, "--output", name, cwd=tmp_path)
+    done = call("gomoku", *SMALL_PLOT, "--output", name, cwd=tmp_path)
     assert "No game was won on size 2." in done.stdout
     picture = (tmp_path / name).read_bytes()
     assert picture.startswith(signature)
@@ -96,7 +97,7 @@ def test_plot_without_matplotlib_says_how_to_get_it():
     ],
 )
 def test_bad_input_is_explained(tmp_path, arguments, cause):
-    done = run("gomoku", *arguments.split(), cwd=tmp_path)
+    done = call("gomoku", *arguments.split(), cwd=tmp_path)
     assert (done.returncode, done.stdout) == (2, "")
     assert cause in done.stderr
     assert not any(tmp_path.iterdir())

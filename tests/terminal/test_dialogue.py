@@ -1,13 +1,11 @@
 """Questions, with scripted answers and at a terminal."""
 
 import io
-import tempfile
 
-import pexpect
 import pytest
 
 from gomoku_fast._terminal.dialogue import Dialogue, Leave
-from tests.commands import command_line, environment
+from tests.terminal.support import terminal
 
 
 def scripted(*answers):
@@ -40,20 +38,41 @@ def test_quit_and_the_end_of_input_leave(answers):
         scripted(*answers)[0].ask_number("How many?", 1, 3)
 
 
-def at_a_terminal(*arguments):
-    program, *rest = command_line("gomoku", *arguments)
-    env = environment(TERM="xterm")
-    return pexpect.spawn(program, rest, cwd=tempfile.gettempdir(), env=env, timeout=30)
+def test_a_complaint_is_wrapped_on_a_terminal_only(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "20")
+    monkeypatch.setenv("NO_COLOR", "1")
+    dialogue, output = scripted()
+    dialogue.complain("type gomoku or tic-tac-toe")
+    output.isatty = lambda: True
+    dialogue.complain("type gomoku or tic-tac-toe")
+    lines = ["Sorry, type gomoku or tic-tac-toe.", "Sorry, type gomoku", "or tic-tac-toe."]
+    assert output.getvalue().splitlines() == lines
+
+
+@pytest.mark.parametrize(
+    ("error", "words"), [(KeyboardInterrupt, "Stopped"), (MemoryError, "no more memory")]
+)
+def test_a_job_that_is_cut_short_returns_to_the_prompt(error, words):
+    dialogue, output = scripted()
+    with dialogue.back_to_prompt():
+        raise error
+    assert words in output.getvalue()
 
 
 def test_the_arrow_keys_edit_an_answer():
     pytest.importorskip("readline")
-    with at_a_terminal("play", "--white", "human") as terminal:
-        terminal.expect("Move 1")
-        terminal.sendline("8\x1b[Dh")
-        assert terminal.expect(["played h8", "Sorry"]) == 0
+    with terminal("gomoku", "play", "--white", "human") as child:
+        child.expect("Move 1")
+        child.sendline("8\x1b[Dh")
+        assert child.expect(["played h8", "Sorry"]) == 0
 
 
-def test_a_long_count_shows_a_bar_on_a_terminal():
-    with at_a_terminal("count", "-m", 7, "-n", 7) as terminal:
-        assert terminal.expect(["Counting.*ETA", pexpect.EOF]) == 0
+def test_a_long_job_shows_a_bar_with_an_eta_on_a_terminal():
+    with terminal("gomoku", "simulate", "--games", 10**9, "--threads", 1) as child:
+        assert child.expect([r"Playing.*ETA \S*\d:\d\d", "Black wins"]) == 0
+
+
+def test_a_job_of_unknown_length_shows_no_eta():
+    with terminal("gomoku", "solve") as child:
+        child.expect("Solving.*?Solving.*?Solving")
+        assert "ETA" not in child.after

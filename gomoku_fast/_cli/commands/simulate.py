@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from gomoku_fast._board import Board
+from gomoku_fast._cli.console.seats import COMPUTER_NAMES
 from gomoku_fast._cli.player_options import move_time_option, nodes_option
 from gomoku_fast._cli.position import describe, position_options
 from gomoku_fast._cli.reports import simulation_csv, simulation_text
@@ -18,12 +19,11 @@ from gomoku_fast._terminal.options import (
     threads_option,
 )
 from gomoku_fast._terminal.progress import progress_bar
-from gomoku_fast.players import STRENGTHS
 
 
 def _side_option(side: str) -> Decorator:
     """The flag that names one side's player."""
-    names = click.Choice(["random", "tactical", "search", *STRENGTHS], case_sensitive=False)
+    names = click.Choice(COMPUTER_NAMES, case_sensitive=False)
     return click.option(
         f"--{side}", type=names, default="random", show_default=True, help=f"Who plays {side}."
     )

@@ -1,8 +1,6 @@
 """The `count` and `hint` commands. Ctrl-C during either returns to the prompt."""
 
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from gomoku_fast._board import Board
 from gomoku_fast._cli.console.seats import Thinking
@@ -28,20 +26,9 @@ class _StillPlanning(Exception):
     """Planning the exact count takes longer than a player should wait unasked."""
 
 
-@contextmanager
-def _back_to_prompt(dialogue: Dialogue) -> Iterator[None]:
-    """However the enclosed job is cut short, the game goes on."""
-    try:
-        yield
-    except KeyboardInterrupt:
-        dialogue.say("\nStopped. The game is as it was.")
-    except (BudgetExceeded, MemoryError) as error:
-        dialogue.complain(str(error) or "the system has no more memory")
-
-
 def give_hint(dialogue: Dialogue, board: Board, thinking: Thinking) -> None:
     """Say the search player's move, and the result if it proved one."""
-    with _back_to_prompt(dialogue):
+    with dialogue.back_to_prompt():
         dialogue.say("Thinking. Ctrl-C returns to the game.")
         seconds = thinking.move_time or DEFAULT_MOVE_TIME
         adviser = SearchPlayer(move_time=seconds, nodes=thinking.nodes, seed=thinking.seed)
@@ -56,7 +43,7 @@ def give_hint(dialogue: Dialogue, board: Board, thinking: Thinking) -> None:
 
 def count_continuations(dialogue: Dialogue, board: Board, seed: int | None) -> None:
     """Say the exact number of games if that is quick. If not, estimate it and offer to wait."""
-    with _back_to_prompt(dialogue):
+    with dialogue.back_to_prompt():
         dialogue.say("Counting. Ctrl-C returns to the game.")
         try:
             _say_exact(dialogue, board, _EXACT_SECONDS)

@@ -90,4 +90,4 @@ def _read_rows(text: str) -> int | Board:
     try:
         return read_number(text, 1, MAX_SIDE)
     except ValueError as error:
-        raise ValueError(f"{error},\nor gomoku, tic-tac-toe or connect four") from None
+        raise ValueError(f"{error}, or gomoku, tic-tac-toe or connect four") from None

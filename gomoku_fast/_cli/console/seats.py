@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
+from gomoku_fast._core.checks import seconds
 from gomoku_fast._core.stone import Stone
 from gomoku_fast.players import STRENGTHS, Player, make_player
 
 HUMAN = "human"
-PLAYER_NAMES = (HUMAN, "random", "tactical", "search", *STRENGTHS)
+COMPUTER_NAMES = ("random", "tactical", "search", *STRENGTHS)
+PLAYER_NAMES = (HUMAN, *COMPUTER_NAMES)
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,10 @@ class Thinking:
     seed: int | None = None
     move_time: float | None = None
     nodes: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.move_time is not None:  # now, and not at the first hint
+            seconds("move_time", self.move_time)
 
     def seats(self, black: str, white: str) -> dict[Stone, Seat]:
         """The two named players. Each has a random stream of its own."""
