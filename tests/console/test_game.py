@@ -1,5 +1,7 @@
 """The move prompt, and the offer after a game."""
 
+import re
+
 import pytest
 
 from gomoku_fast import Board, load
@@ -126,3 +128,15 @@ def test_a_failed_save_keeps_the_game(tmp_path, side, name):
     assert "Sorry, cannot save" in play(board, "a1", f"save {tmp_path / name}", "b2")
     assert board.move_count == 2
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("computer", ["random", "tactical", "casual"])
+def test_a_rematch_is_a_new_game_and_a_seed_repeats_the_series(computer):
+    def games():
+        said = play(Board(9, 9), *["moves", "yes"] * 3, "moves", black=computer, white=computer)
+        return re.findall(r"^[a-z][0-9]+ [a-z0-9 ]+$", said, re.MULTILINE)
+
+    series = games()
+    assert len(series) == 4
+    assert len(set(series)) > 1
+    assert series == games()

@@ -31,6 +31,7 @@ class Game:
         self._board = board
         self._thinking = thinking
         self._seats = thinking.seats(black, white)
+        self._rematches = 0
 
     def play_once(self) -> None:
         """Play to the end of the game."""
@@ -157,7 +158,10 @@ class Game:
         self._restart()
 
     def _restart(self) -> None:
-        """Start a rematch on the empty board."""
+        """Start a rematch on the empty board, with players who do not repeat their last game."""
+        self._rematches += 1
+        black, white = self._seats[Stone.BLACK].name, self._seats[Stone.WHITE].name
+        self._seats = self._thinking.seats(black, white, self._rematches)
         while self._board.move_count:
             self._board.undo()
         self._dialogue.say()

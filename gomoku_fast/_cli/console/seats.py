@@ -31,10 +31,10 @@ class Thinking:
         if self.move_time is not None:  # now, and not at the first hint
             seconds("move_time", self.move_time)
 
-    def seats(self, black: str, white: str) -> dict[Stone, Seat]:
-        """The two named players. Each has a random stream of its own."""
+    def seats(self, black: str, white: str, rematch: int = 0) -> dict[Stone, Seat]:
+        """The two named players. Each has a random stream of its own, and a new one each game."""
         sides = enumerate(((Stone.BLACK, black), (Stone.WHITE, white)))
-        return {stone: self._seat(name, stream) for stream, (stone, name) in sides}
+        return {stone: self._seat(name, side + (rematch << 64)) for side, (stone, name) in sides}
 
     def _seat(self, name: str, stream: int) -> Seat:
         """One named player."""
