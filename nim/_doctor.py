@@ -55,7 +55,7 @@ class DrNim:
             with suppress(MemoryBudgetExceeded, MemoryError):
                 if advice := self._prove(private_copy(game), _EXACT_RANGE, report):
                     return advice
-            return self._guess(game)
+            return self._guess(game, report)
 
     def _prove(self, game: Game, most_effort: int, report: Progress) -> Advice | None:
         """Exact advice, or None if it needs a new table of more than `most_effort`."""
@@ -77,11 +77,11 @@ class DrNim:
         self._table = solver, control
         return advice
 
-    def _guess(self, game: Game) -> Advice:
+    def _guess(self, game: Game, report: Progress) -> Advice:
         """The perfect move of the largest miniature that can be solved at once."""
         for miniature, real_pile in miniatures(game):
             with suppress(MemoryBudgetExceeded, MemoryError):
-                if advice := self._prove(miniature, _MINIATURE_RANGE, reporter(None)):
+                if advice := self._prove(miniature, _MINIATURE_RANGE, report):
                     move = replace(advice.move, pile=real_pile[advice.move.pile])
                     return Advice(move, proved=False, winner=None)
         raise MemoryBudgetExceeded("there is too little memory for Dr. NIM to think")

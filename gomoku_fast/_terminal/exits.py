@@ -66,7 +66,7 @@ def _status_of(command: click.Command, name: str, arguments: Sequence[str]) -> i
     except BrokenPipeError:
         raise
     except (OutsideFailure, OSError) as error:
-        return _fail(str(error), OUTSIDE_FAILURE)
+        return _fail(reason(error), OUTSIDE_FAILURE)
     return DONE
 
 

@@ -22,7 +22,9 @@ def printable(text: str) -> str:
 
 
 def reason(error: Exception | str) -> str:
-    """What went wrong. A MemoryError from Python itself comes without words."""
+    """What went wrong, without an error number. Python's own MemoryError comes without words."""
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     silent = isinstance(error, MemoryError) and not str(error)
     return "the system has no more memory" if silent else str(error)
 

@@ -71,6 +71,13 @@ def test_the_graph_leaves_out_draws_and_knows_the_exact_mean():
     assert win_lengths([3], [3], 10, gravity=True, exact_seconds=60)[0].exact_mean is None
 
 
+def test_plot_refuses_a_read_only_folder_before_it_plays(tmp_path, monkeypatch):
+    monkeypatch.setattr("os.access", lambda *_: False)
+    done = call("gomoku", "plot", "--games", 10**12, cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "cannot be written" in done.stderr
+
+
 def test_plot_without_matplotlib_says_how_to_get_it():
     program = (
         "import sys; sys.modules['matplotlib'] = None\n"

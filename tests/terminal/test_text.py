@@ -32,3 +32,8 @@ def test_only_exact_shares_say_0_or_100_percent(part, shown):
 
 def test_control_codes_are_escaped_and_scripts_are_kept():
     assert text.printable("Zoë 李 [bold]\x1b[2J\u202e\n") == r"Zoë 李 [bold]\x1b[2J\u202e\n"
+
+
+def test_a_failure_of_the_system_is_named_without_its_number():
+    assert text.reason(OSError(2, "No such file", "parts")) == "parts: No such file"
+    assert text.reason(OSError(28, "No space left")) == "No space left"

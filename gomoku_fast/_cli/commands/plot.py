@@ -1,5 +1,6 @@
 """`gomoku plot`: the graph of how long random play takes to win."""
 
+import os
 import re
 from pathlib import Path
 from typing import Any
@@ -37,6 +38,8 @@ def _check_output(_context: click.Context, _option: click.Parameter, path: Path)
         raise click.BadParameter(f"{brief(path.name)} must end in .png, .svg or .pdf")
     if not path.parent.is_dir():
         raise click.BadParameter(f"there is no folder {path.parent}")
+    if not os.access(path.parent, os.W_OK):
+        raise click.BadParameter(f"the folder {path.parent} cannot be written")
     return path
 
 
