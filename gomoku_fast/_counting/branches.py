@@ -1,6 +1,7 @@
 """Splits a count by its first moves, for the methods that follow games move by move."""
 
 from abc import abstractmethod
+from collections.abc import Callable
 
 from gomoku_fast._core.linked_board import LinkedBoard
 from gomoku_fast._counting.job import Job, Part, replay
@@ -25,6 +26,14 @@ def openings(board: LinkedBoard, at_least: int) -> list[Part]:
     return found
 
 
+def count_after(board: LinkedBoard, opening: Part, count: Callable[[LinkedBoard], Tally]) -> Tally:
+    """The games from `board` that start with `opening`. `count` gets no finished position."""
+    branch = replay(board, opening)
+    if branch.winner is not None:
+        return [0] * len(opening) + [1]
+    return add_tallies([(len(opening), [1] if branch.is_over else count(branch))])
+
+
 class BranchingJob(Job):
     """A job whose parts are openings, and whose results are tallies from the job's position."""
 
@@ -32,16 +41,9 @@ class BranchingJob(Job):
     def count_position(self, board: LinkedBoard) -> Tally:
         """The tally of an unfinished position."""
 
-    def count_after(self, board: LinkedBoard, opening: Part) -> Tally:
-        """The tally of the games from `board` that start with `opening`."""
-        branch = replay(board, opening)
-        if branch.winner is not None:
-            return [0] * len(opening) + [1]
-        return add_tallies([(len(opening), [1] if branch.is_over else self.count_position(branch))])
-
     def run(self, part: Part) -> Tally:
         """Count the games that start with one opening."""
-        return self.count_after(self.board, part)
+        return count_after(self.board, part, self.count_position)
 
     def combine(self, results: dict[Part, Tally]) -> Tally:
         """Add the openings up."""

@@ -14,6 +14,7 @@ MAX_THREADS = 1024
 MEGABYTE = 1 << 20
 
 _SAFE_SHARE = 0.75  # of the free memory, when the caller names no budget
+_USABLE_SHARE = 0.94  # of a named budget; the rest is for gaps in the heap
 _INTERPRETER_AT_MOST = 64 * MEGABYTE  # anything above this is the caller's own data
 _MARGIN = 8 * MEGABYTE  # thread stacks and Python objects, which no buffer accounts for
 _UNITS = "KMGT"
@@ -54,7 +55,7 @@ def native_budget(memory: int | str | None) -> int:
             f"a memory budget of {format_memory(wanted)} is less than the "
             f"{format_memory(overhead)} that the program itself takes"
         )
-    return min(wanted - overhead, free_memory() - _MARGIN)
+    return int(_USABLE_SHARE * max(0, min(wanted - overhead, free_memory() - _MARGIN)))
 
 
 def checked_time_limit(time_limit: float | None) -> float | None:

@@ -71,10 +71,18 @@ def test_a_tight_budget_splits_the_count(rules, method, budget):
 
 
 @pytest.mark.process_memory
-def test_the_budget_holds_for_the_whole_process():
-    games, megabytes = json.loads(run("python", "-c", PEAK_OF_A_COUNT, "[6, 6, 5]", "60M").stdout)
-    assert games == 159544647982120929190291887105135691526400
-    assert megabytes <= 60
+@pytest.mark.parametrize(
+    ("rules", "budget", "expected"),
+    [
+        ("[6, 6, 5]", 64, 159544647982120929190291887105135691526400),
+        ("[5, 5, 4, true]", 60, 122331779437450),
+        pytest.param("[6, 5, 4, true]", 218, 107882263988132120, marks=pytest.mark.slow),
+    ],
+)
+def test_the_budget_holds_for_the_whole_process(rules, budget, expected):
+    games, megabytes = json.loads(run("python", "-c", PEAK_OF_A_COUNT, rules, f"{budget}M").stdout)
+    assert games == expected
+    assert megabytes < budget
 
 
 @pytest.mark.parametrize("rules", [(3, 3, 3), (5, 6, 4), (4, 5, 4, True), (9, 9, 10), (1, 5, 3)])

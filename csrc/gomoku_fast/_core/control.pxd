@@ -19,6 +19,7 @@ cdef class Control:
     cdef readonly int64_t memory_limit  # bytes that the job's buffers may hold together
     cdef readonly int64_t memory_used  # changed only under the GIL
     cdef readonly int64_t memory_peak
+    cdef int64_t untrimmed  # bytes freed to the heap, which the process may still hold
 
 
 @cython.final

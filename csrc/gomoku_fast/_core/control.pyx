@@ -3,12 +3,15 @@ cimport cython
 from libc.math cimport INFINITY
 from libc.stdint cimport INT64_MAX, uintptr_t
 
-from gomoku_fast._core.native cimport atomic_write, block_allocate, block_free
+from gomoku_fast._core.native cimport (
+    MAPPED_FROM, atomic_write, block_allocate, block_free, trim_heap,
+)
 
 from gomoku_fast._core.errors import MemoryBudgetExceeded, TimeLimitExceeded
 
 cdef enum:
     CACHE_LINE = 64
+    TRIM_FROM = 1 << 20  # bytes, plus a 64th of the budget
 
 
 @cython.final
@@ -92,5 +95,9 @@ cdef class Buffer:
         if self.block != NULL:
             block_free(self.block, self.size + CACHE_LINE)
             self.control.memory_used -= self.size
+            self.control.untrimmed += self.size if self.size < MAPPED_FROM else 0
+            if self.control.untrimmed > TRIM_FROM + self.control.memory_limit // 64:
+                self.control.untrimmed = 0
+                trim_heap()
             self.block = self.data = NULL
             self.size = 0

@@ -25,6 +25,7 @@ cdef class KeyTable:
     cdef Buffer key_memory
 
     cdef int reset(self, int words, size_t expected, bint narrow) except -1 nogil
+    cdef void take_slots(self, KeyTable finished)
     cdef int reserve(self, size_t extra) except -1 nogil
     cdef int resize(self, size_t keys) except -1 nogil
     cdef int provide(self, size_t slots) except -1

@@ -26,6 +26,11 @@ cdef class KeyTable:
         self.table.size, self.table.words, self.table.narrow = 0, words, narrow
         return self.resize(min(expected, <size_t>MOST_KEYS))
 
+    cdef void take_slots(self, KeyTable finished):
+        """Take over the slots of a table of which only the keys are still needed."""
+        self.slot_memory, self.table.slots = finished.slot_memory, finished.table.slots
+        finished.slot_memory, finished.table.slots = None, NULL
+
     cdef int reserve(self, size_t extra) except -1 nogil:
         """Make room for `extra` more keys. This may move the keys."""
         if 2 * (self.table.size + extra) > self.table.mask + 1:
@@ -39,7 +44,7 @@ cdef class KeyTable:
         cdef size_t batch, number, slot, slots = (<size_t>1) << bits
         cdef uint64_t* key
         cdef uint64_t hashed
-        if (table.slots == NULL or self.slot_memory.size < 8 * slots
+        if (table.slots == NULL or table.keys == NULL or self.slot_memory.size < 8 * slots
                 or self.key_memory.size < 4 * slots * table.words):
             with gil:
                 self.provide(slots)
@@ -68,7 +73,7 @@ cdef class KeyTable:
             raise BudgetExceeded("the count has more than 2**30 states in one layer")
         self.table.slots, self.slot_memory = NULL, None
         if self.table.size == 0:
-            self.key_memory = None
+            self.table.keys, self.key_memory = NULL, None
         cdef Buffer keys = Buffer(self.control, 4 * slots * self.table.words)
         if self.table.size:
             with nogil:

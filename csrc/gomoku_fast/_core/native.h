@@ -14,6 +14,10 @@
 #include <time.h>
 #endif
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #ifdef _MSC_VER
 #include <intrin.h>
 static inline int64_t atomic_read(int64_t *p) { return *(volatile int64_t *)p; }
@@ -81,6 +85,13 @@ static inline void block_free(void *block, size_t size) {
     }
 #endif
     free(block);
+}
+
+/* Return the heap's free pages to the system. glibc would keep them, beyond any budget. */
+static inline void trim_heap(void) {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }
 
 #endif

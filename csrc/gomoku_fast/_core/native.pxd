@@ -13,3 +13,5 @@ cdef extern from "gomoku_fast/_core/native.h" nogil:
     double clock_seconds()
     void* block_allocate(size_t size)
     void block_free(void* block, size_t size)
+    void trim_heap()
+    const size_t MAPPED_FROM  # smaller blocks are on the heap

@@ -62,6 +62,7 @@ cdef class Plan:
         cdef Side mover = side_of(self.mover, layer), opponent = side_of(self.opponent, layer)
         cdef int shift = highest_bit(self.opponent.widths[layer + 1]) + 1
         cdef bint narrow = highest_bit(self.mover.widths[layer + 1]) + 1 + shift <= 32
+        self.spare.take_slots(self.current)
         with nogil:
             self.spare.reset(1, width + width // 4, narrow)
             self.link(mover, opponent, shift, <uint32_t*>edges.data)

@@ -22,10 +22,10 @@ cdef int[10][5] SPLITS = [
 cdef struct Walk:
     Grid* grid
     Signals* signals
-    uint64_t* wins  # by the number of stones on the board after the winning move
+    uint64_t* wins  # on the first, second, ... further move
     uint64_t draws  # each game adds 1, so 64 bits last for centuries
     int last_stone  # the number of stones on a full board
-    int deepest  # the number of stones beyond which the recursion may not go
+    int first_stone  # the number of stones at the start
     int until_poll
     bint stopped
     bint too_deep
@@ -77,7 +77,7 @@ cdef inline void count_split(Walk* walk, int stone, const int* slots, Chances* m
 cdef void count_last_five(Walk* walk, int stone) noexcept nogil:
     """With five empty cells left, all open: tally their orders without playing each of them."""
     cdef Chances mine, theirs
-    cdef uint64_t* wins = walk.wins + walk.last_stone - 4
+    cdef uint64_t* wins = walk.wins + (walk.grid.stones - walk.first_stone)
     cdef int first, third, split, their_wins = 0, replies
     find_chances(walk.grid, stone, &mine)
     find_chances(walk.grid, BLACK + WHITE - stone, &theirs)
@@ -102,7 +102,7 @@ cdef inline bint should_end(Walk* walk) noexcept nogil:
     if walk.until_poll < 0:
         walk.until_poll = POLL_STEPS
         walk.stopped = walk.stopped or must_stop(walk.signals)
-    if walk.grid.stones >= walk.deepest:
+    if walk.grid.stones - walk.first_stone >= MAX_DEPTH:
         walk.stopped = walk.too_deep = True
     return walk.stopped
 
@@ -119,7 +119,7 @@ cdef void count_from(Walk* walk) noexcept nogil:
     for slot in range(grid.open_count):
         cell = grid.open_cells[slot]
         if completes_line(cell, stone, grid.in_a_row):
-            walk.wins[grid.stones + 1] += 1
+            walk.wins[grid.stones - walk.first_stone] += 1
         elif left == 0:
             walk.draws += 1
         else:
@@ -136,17 +136,16 @@ cdef void count_from(Walk* walk) noexcept nogil:
 cdef tuple count_continuations(Grid* grid, Control control):
     """(The wins on each further move, the draws) of an unfinished grid that is ours alone."""
     cdef int cells = grid.rows * grid.cols
-    cdef int depth = min(cells - grid.stones, MAX_DEPTH)
-    cdef Buffer tally = Buffer(control, (depth + 2) * sizeof(uint64_t))
+    cdef int depth = min(cells - grid.stones, MAX_DEPTH + 5)
+    cdef Buffer tally = Buffer(control, depth * sizeof(uint64_t))
     cdef Walk walk = Walk(grid, &control.signals, <uint64_t*>tally.data, 0, cells,
-                          grid.stones + MAX_DEPTH, POLL_STEPS, False, False)
+                          grid.stones, POLL_STEPS, False, False)
     if grid.winner != EMPTY or depth == 0:
         raise ValueError("the game is over")
-    walk.wins -= grid.stones
     with nogil:
         count_from(&walk)
     if walk.too_deep:
         raise BudgetExceeded(f"the recursion follows games for at most {<int>MAX_DEPTH} moves")
     if walk.stopped:
         control.check()
-    return [walk.wins[grid.stones + move] for move in range(1, depth + 1)], walk.draws
+    return [walk.wins[move] for move in range(depth)], walk.draws
