@@ -129,9 +129,10 @@ def run_on_executor(
                 yield pending.pop(future), future.result()
             tick()
             if any(future.cancelled() for future in pending):
-                raise CancelledError("its parts were cancelled")
+                raise CancelledError
     except (BrokenExecutor, CancelledError) as error:
-        raise OutsideFailure(f"the executor failed: {error}") from error
+        reason = str(error) or "it was shut down, or its scheduler was lost"
+        raise OutsideFailure(f"the executor failed: {reason}") from error
     finally:
         for future in pending:
             future.cancel()

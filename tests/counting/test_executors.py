@@ -12,6 +12,7 @@ from contextlib import ExitStack
 import pytest
 
 from gomoku_fast import Board, OutsideFailure, count
+from gomoku_fast._cli.cluster import _check_address
 from tests.commands import command_line, environment, run, start
 
 CASES = [((5, 5, 4), "sweep"), ((4, 4, 4, True), "gravity"), ((2, 5, 3), "recursive")]
@@ -81,3 +82,10 @@ def test_an_unreachable_scheduler_is_a_clear_error():
         address = f"127.0.0.1:{ours.getsockname()[1]}"
         done = run("gomoku", "count", "-m", 4, "-n", 4, "-k", 3, "--scheduler", address)
     assert (done.returncode, done.stderr) == (1, f"Error: no Dask scheduler answers at {address}\n")
+
+
+@pytest.mark.parametrize("address", ["bogus://127.0.0.1:1", "127.0.0.1:port", "127.0.0.1:99999"])
+def test_a_malformed_address_is_bad_input(address):
+    pytest.importorskip("distributed")
+    with pytest.raises(ValueError, match="is not an address"):
+        _check_address(address)

@@ -75,7 +75,7 @@ def _count(
         warnings.showwarning = _show_warning
         executor = None
         if scheduler is not None:
-            from gomoku_fast._counting.cluster import dask_executor
+            from gomoku_fast._cli.cluster import dask_executor
 
             executor = stack.enter_context(dask_executor(scheduler))
         progress = stack.enter_context(progress_bar("Counting"))

@@ -6,6 +6,7 @@ from concurrent.futures import Executor
 from contextlib import contextmanager
 from typing import Any
 
+from gomoku_fast._core.checks import brief
 from gomoku_fast._core.errors import OutsideFailure
 
 _CONNECT_SECONDS = 3
@@ -21,13 +22,12 @@ def dask_executor(address: str) -> Iterator[Executor]:
         raise OutsideFailure(
             'a scheduler needs Dask: run pip install ".[cluster]" in the gomoku-fast checkout'
         ) from error
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    logging.disable()  # Dask logs tracebacks for what we report in a line
+    _check_address(address)
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except OSError as error:
         raise OutsideFailure(f"no Dask scheduler answers at {address}") from error
-    except (ValueError, TypeError) as error:
-        raise ValueError(f"{address} is not a scheduler's address: {error}") from error
     try:
         _await_a_worker(client, address)
         yield client.get_executor(pure=False)
@@ -35,6 +35,18 @@ def dask_executor(address: str) -> Iterator[Executor]:
         raise OutsideFailure(f"the workers at {address} cannot run the count: {error}") from error
     finally:
         client.close()
+
+
+def _check_address(address: str) -> None:
+    """Refuse a malformed address, after which a Client would fail to clean up."""
+    from distributed.comm import get_address_host_port
+
+    try:
+        is_valid = 0 < get_address_host_port(address)[1] < 1 << 16
+    except ValueError:
+        is_valid = False
+    if not is_valid:
+        raise ValueError(f"{brief(address)} is not an address such as tcp://127.0.0.1:8786")
 
 
 def _await_a_worker(client: Any, address: str) -> None:
