@@ -1,0 +1,33 @@
+"""The manual's table of results against its data file, and the file against the product."""
+
+import math
+from pathlib import Path
+
+import pytest
+
+from gomoku_fast import count
+from tests.counting.test_known import board_of, read_rows
+
+DOCS = Path(__file__).parents[2] / "docs"
+RESULTS = read_rows(DOCS / "results.jsonl")
+OUTCOMES = ("black_wins", "white_wins", "draws")
+QUICK = [row for row in RESULTS if row["cpu_seconds"] < 10]
+
+
+def name(row):
+    return row["command"][13:50]
+
+
+@pytest.mark.parametrize("row", RESULTS, ids=name)
+def test_a_result_adds_up_and_stands_in_the_manual(row):
+    totals = [sum(int(length[outcome]) for length in row["by_length"]) for outcome in OUTCOMES]
+    assert totals == [int(row[outcome]) for outcome in OUTCOMES]
+    assert sum(totals) == int(row["games"])
+    assert row["estimate"]["log10_low"] < math.log10(sum(totals)) < row["estimate"]["log10_high"]
+    assert f" {row['games']} " in (DOCS / "results.md").read_text("utf-8")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("row", QUICK, ids=name)
+def test_a_quick_result_by_a_third_route(row):
+    assert str(count(board_of(row), route=2).games) == row["games"]
