@@ -35,16 +35,12 @@ def _rich_bar(label: str) -> Iterator[Progress]:
     """Draw the bar, and erase it at the end. It pulses while the job is still planning."""
     from rich import progress
     from rich.console import Console
-    from rich.text import Text
 
-    class Eta(progress.TimeRemainingColumn):
-        def render(self, task: progress.Task) -> Text:
-            """Nothing until the time left is known."""
-            return Text() if task.time_remaining is None else Text("ETA ") + super().render(task)
-
-    share = (progress.BarColumn(), progress.TaskProgressColumn())
-    columns = (label, *share, progress.TimeElapsedColumn(), Eta())
+    columns = (
+        *(label, progress.BarColumn(), progress.TaskProgressColumn()),
+        *(progress.TimeElapsedColumn(), "{task.fields[eta]}", progress.TimeRemainingColumn()),
+    )
     console = Console(stderr=True)
     with progress.Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(label, total=None)
-        yield lambda share: bar.update(task, completed=share, total=1) if share else None
+        task = bar.add_task(label, total=None, eta="")  # without a total, no time left is shown
+        yield lambda share: bar.update(task, completed=share, total=1, eta="ETA") if share else None
