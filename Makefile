@@ -31,8 +31,8 @@ lint: build $(VENV)/.has-lint $(VENV)/.has-test  ## style, types and stubs
 sanitize: $(VENV)/.has-test  ## the tests under AddressSanitizer, UBSan and bounds checks
 	bash .ci/sanitize address,undefined
 
-tsan: $(VENV)/.has-test  ## the tests under ThreadSanitizer
-	bash .ci/sanitize thread $(TESTS)
+tsan: $(VENV)/.has-test  ## the tests of the threaded paths under ThreadSanitizer
+	bash .ci/sanitize thread -k "thread or any_executor or every_method or workers or tight_budget"
 
 bench: build $(VENV)/.has-bench  ## the benchmarks, and the comparison with the peers
 	$(BIN)/python -m pytest -q benchmarks --benchmark-columns=min,median,rounds --benchmark-sort=name

@@ -146,3 +146,10 @@ def test_the_strengths_are_in_order(weaker, stronger):
 def test_an_unknown_name_lists_the_players(name):
     with pytest.raises(ValueError, match="choose from random, tactical, search, beginner"):
         make_player(name)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_tactical_stops_an_open_two_on_the_bottom_row(seed):
+    board = Board(6, 7, 4, gravity=True)
+    board.play_text("d d e")
+    assert TacticalPlayer(seed).choose(board) in [(0, 2), (0, 5)]

@@ -3,11 +3,14 @@ from libc.math cimport INFINITY
 from libc.stdint cimport INT64_MAX, int64_t
 
 from gomoku_fast._core.native cimport clock_seconds
+from gomoku_fast._core.position cimport PACKED_SIDE
 from gomoku_fast._core.rng cimport Rng, random_below, seeded_rng
 from gomoku_fast.players._alpha_beta cimport reduction_of, score_move
-from gomoku_fast.players._field cimport NO_CELL, Field, has_any, find_threats, is_playable, mover
+from gomoku_fast.players._field cimport (
+    NO_CELL, Field, has_any, find_threats, is_playable, mover, put, take_back,
+)
 from gomoku_fast.players._moves cimport (
-    CELL_MASK, EVERYWHERE, MoveList, appeal, is_threatened, list_blocks, list_moves,
+    CELL_MASK, EVERYWHERE, MoveList, appeal, is_threatened, list_blocks, list_drops, list_moves,
     list_nearby, ranked, take_best,
 )
 from gomoku_fast.players._patterns cimport FORKS, TWO_THREES, WINS
@@ -81,12 +84,30 @@ cdef void sort_moves(Search* search, MoveList* found, Rng* rng, int blur) noexce
         found.moves[number] = take_best(&rest) & CELL_MASK
 
 
+cdef bint drop_is_safe(Field* field, int cell) noexcept nogil:
+    """Whether, under gravity, no reply to this move wins or opens two winning cells."""
+    cdef int[PACKED_SIDE] cells
+    cdef MoveList replies = MoveList(&cells[0], 0, True)
+    cdef int number, block
+    put(field, cell)
+    cdef int score = settle(field, &block)
+    cdef bint safe = score == OPEN or score <= 0
+    if score == OPEN:
+        list_drops(field, &replies)
+    for number in range(replies.count):
+        put(field, replies.moves[number])
+        safe = safe and settle(field, &block) >= 0
+        take_back(field)
+    take_back(field)
+    return safe
+
+
 cdef int glance(Search* search, uint64_t seed, int blur, bint wary) noexcept nogil:
     """A move by its shapes alone. Only a `wary` player looks out for forks."""
     cdef Field* field = &search.field
     cdef MoveList found = MoveList(search.move_stack, 0, True)
     cdef Rng rng = seeded_rng(seed, field.totals.key)
-    cdef int block
+    cdef int block, number
     list_urgent(field, &found)
     if found.count == 0 and not field.position.gravity:
         if not wary:
@@ -96,6 +117,9 @@ cdef int glance(Search* search, uint64_t seed, int blur, bint wary) noexcept nog
     if found.count == 0:
         list_sensible(field, &found, 2)
     sort_moves(search, &found, &rng, blur)
+    for number in range(found.count if wary and field.position.gravity and found.count > 1 else 0):
+        if drop_is_safe(field, found.moves[number]):
+            return found.moves[number]
     return found.moves[0]
 
 
