@@ -8,7 +8,7 @@ from gomoku_fast._core.checks import instance
 from gomoku_fast._core.linked_board import LinkedBoard
 from gomoku_fast._core.notation import cell_name, read_moves
 from gomoku_fast._counting.count import count
-from gomoku_fast._drawing import draw_board
+from gomoku_fast._drawing import draw_board, rules_text
 from gomoku_fast._pickles import unpack_state
 
 _PICKLE_VERSION = 1
@@ -52,9 +52,8 @@ class Board(LinkedBoard):
         return draw_board(self)
 
     def __repr__(self) -> str:
-        rules = f"{self.rows}x{self.cols}, {self.in_a_row} in a row" + ", gravity" * self.gravity
         moves = " ".join(cell_name(*move) for move in self.moves)
-        return f"<{type(self).__name__} {rules}: {moves or 'empty'}>"
+        return f"<{type(self).__name__} {rules_text(self)}: {moves or 'empty'}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         rules = (self.rows, self.cols, self.in_a_row, self.gravity)

@@ -28,3 +28,8 @@ def draw_board(board: LinkedBoard, paint: Paint = lambda text, cell: text) -> st
         )
         lines.append(f"{row + 1:>{margin}} {cells} {row + 1}")
     return "\n".join([*lines, lines[0]])
+
+
+def rules_text(board: LinkedBoard) -> str:
+    """Such as "6x7, 4 in a row, gravity"."""
+    return f"{board.rows}x{board.cols}, {board.in_a_row} in a row" + ", gravity" * board.gravity

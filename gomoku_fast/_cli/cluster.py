@@ -39,7 +39,7 @@ def dask_executor(address: str) -> Iterator[Executor]:
 
 def _check_address(address: str) -> None:
     """Refuse a malformed address, after which a Client would fail to clean up."""
-    from distributed.comm import get_address_host_port
+    from distributed.comm.addressing import get_address_host_port
 
     try:
         is_valid = 0 < get_address_host_port(address)[1] < 1 << 16

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from gomoku_fast._board import Board
+from gomoku_fast._drawing import rules_text
 from gomoku_fast._records.loading import read_record
 from gomoku_fast._records.record import Rules
 from gomoku_fast._terminal.text import plural, printable
@@ -71,5 +72,5 @@ def _load(path: str, rules: Rules, game: int | None) -> Board:
 
 def describe(board: Board) -> str:
     """The rules and the stage of a game, such as "6x7, 4 in a row, gravity, after 3 moves"."""
-    rules = f"{board.rows}x{board.cols}, {board.in_a_row} in a row" + ", gravity" * board.gravity
-    return rules + (f", after {plural(board.move_count, 'move')}" if board.move_count else "")
+    stage = f", after {plural(board.move_count, 'move')}" if board.move_count else ""
+    return rules_text(board) + stage

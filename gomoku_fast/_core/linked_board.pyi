@@ -6,6 +6,7 @@ from gomoku_fast._core.control import Control
 from gomoku_fast._core.stone import Stone
 
 MAX_SIDE: int
+__pyx_capi__: dict[str, object]
 
 @disjoint_base
 class LinkedBoard:

@@ -8,6 +8,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from gomoku_fast._core.checks import brief
 from gomoku_fast._counting.job import Job, Part
 from gomoku_fast._files import write_atomically
 
@@ -77,6 +78,8 @@ class Checkpoint:
 
 def prepare_folder(checkpoint: str | os.PathLike[str]) -> Path:
     """The checkpoint folder, made and checked before any work is spent."""
+    if not isinstance(checkpoint, str | os.PathLike) or checkpoint == "":
+        raise ValueError(f"checkpoint must name a folder, not {brief(checkpoint)}")
     folder = Path(checkpoint)
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"the checkpoint {folder} is a file, and must be a folder")

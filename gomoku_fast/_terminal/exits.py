@@ -77,7 +77,7 @@ def _with_advice(error: Exception, command: click.Command, arguments: Sequence[s
         command = command.commands.get(arguments[0], command)
     flag = _FLAG_TO_RAISE.get(type(error))  # type: ignore[arg-type]
     if any(flag in parameter.opts for parameter in command.params):
-        return f"{message}\nA larger {flag} allows more."
+        return f"{message}\nA larger {flag} may help."
     return message
 
 

@@ -18,7 +18,7 @@ _WITHOUT_SEARCH: dict[str, Callable[[int | None], Player]] = {
     "beginner": Beginner,
 }
 _NODES = {"casual": 30, "club": 5000}
-_NAMES = ("random", "tactical", "search", *STRENGTHS)
+COMPUTER_NAMES = ("random", "tactical", "search", *STRENGTHS)
 
 
 def make_player(
@@ -28,8 +28,10 @@ def make_player(
 
     `move_time` and `nodes` are for "search" and "expert", which is the same player.
     """
-    if name not in _NAMES:
-        raise ValueError(f"there is no player {brief(name)}; choose from {', '.join(_NAMES)}")
+    if name not in COMPUTER_NAMES:
+        raise ValueError(
+            f"there is no player {brief(name)}; choose from {', '.join(COMPUTER_NAMES)}"
+        )
     if name in _WITHOUT_SEARCH:
         return _WITHOUT_SEARCH[name](seed)
     if name in _NODES:

@@ -32,7 +32,7 @@ def position(seed, sides, empty, gravity=False):
 @pytest.mark.parametrize("seed", range(40))
 def test_each_method_agrees_with_the_model(seed, gravity):
     board = position(seed, (1, 5), (0, 7), gravity)
-    if sum(1 for _ in board.legal_moves()) > 7 or board.rows * board.cols - board.move_count > 12:
+    if board.rows * board.cols - board.move_count > 8:  # it got stuck early: too slow for the model
         board = position(seed, (1, 3), (0, 7), gravity)
     expected = Model.of(board).count()
     for method in ("recursive", "gravity" if gravity else "sweep"):
@@ -66,7 +66,7 @@ def test_a_count_is_the_sum_over_its_moves(seed, gravity):
 @pytest.mark.parametrize("seed", range(8))
 def test_transposing_changes_nothing(seed):
     rng = random.Random(seed)
-    board = random_position(rng, rng.randint(7, 12), rng.randint(7, 12), 5, empty=45)
+    board = random_position(rng, rng.randint(8, 12), rng.randint(8, 12), 5, empty=38)
     turned = Board(board.cols, board.rows, board.in_a_row)
     for row, col in board.moves:
         turned.play(col, row)

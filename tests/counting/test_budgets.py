@@ -112,7 +112,7 @@ def test_an_error_in_the_progress_callback_ends_the_count():
         *({"threads": threads} for threads in (0, 1.5, 10**9)),
         *({"memory": memory} for memory in ("lots", "-1G", "0M", 0, 1.5)),
         *({"time_limit": seconds} for seconds in (0, -1, "1", float("nan"))),
-        *({"route": 16}, {"progress": 3}, {"executor": "dask"}),
+        *({"route": 16}, {"progress": 3}, {"executor": "dask"}, {"checkpoint": ""}),
     ],
     ids=str,
 )

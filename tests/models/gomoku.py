@@ -64,15 +64,15 @@ class Model:
         return known[key]
 
 
-def random_position(rng, rows, cols, in_a_row, gravity=False, empty=0):
-    """A board filled at random until `empty` cells are left or every move would end the game."""
+def random_position(rng, rows, cols, in_a_row, gravity=False, empty=0, avoid=lambda board: False):
+    """An unfinished board, filled at random until `empty` cells are left or no move is fit."""
     board = Board(rows, cols, in_a_row, gravity)
     while rows * cols - board.move_count > empty:
         moves = board.legal_moves()
         rng.shuffle(moves)
         for move in moves:
             board.play(*move)
-            if not board.is_over:
+            if not (board.is_over or avoid(board)):
                 break
             board.undo()
         else:

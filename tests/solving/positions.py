@@ -1,6 +1,6 @@
 """Random positions that are not decided at a glance."""
 
-from gomoku_fast import Board
+from tests.models.gomoku import random_position
 
 
 def wins_at_once(board):
@@ -16,15 +16,4 @@ def wins_at_once(board):
 
 def calm_position(rng, rows, cols, in_a_row, gravity, empty):
     """An unfinished board, filled until `empty` cells are left or every move offers a win."""
-    board = Board(rows, cols, in_a_row, gravity)
-    while rows * cols - board.move_count > empty:
-        moves = board.legal_moves()
-        rng.shuffle(moves)
-        for move in moves:
-            board.play(*move)
-            if not (board.is_over or wins_at_once(board)):
-                break
-            board.undo()
-        else:
-            break
-    return board
+    return random_position(rng, rows, cols, in_a_row, gravity, empty, avoid=wins_at_once)

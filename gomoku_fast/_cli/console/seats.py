@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from gomoku_fast._core.checks import seconds
 from gomoku_fast._core.stone import Stone
-from gomoku_fast.players import STRENGTHS, Player, make_player
+from gomoku_fast.players import Player, make_player
+from gomoku_fast.players._names import COMPUTER_NAMES
 
 HUMAN = "human"
-COMPUTER_NAMES = ("random", "tactical", "search", *STRENGTHS)
 PLAYER_NAMES = (HUMAN, *COMPUTER_NAMES)
 
 

@@ -11,7 +11,7 @@ from gomoku_fast._core.linked_board import LinkedBoard
 from gomoku_fast._counting.branches import BranchingJob, count_after, next_cells, openings
 from gomoku_fast._counting.gravity.growth import later_layers
 from gomoku_fast._counting.gravity.layers import BYTES_PER_SOURCE, Layers
-from gomoku_fast._counting.job import Setting, replay
+from gomoku_fast._counting.job import Setting
 from gomoku_fast._counting.results import Tally, add_tallies
 
 _SECONDS_PER_STATE = 8e-8
