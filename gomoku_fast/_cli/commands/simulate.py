@@ -5,7 +5,6 @@ from typing import Any
 import click
 
 from gomoku_fast._board import Board
-from gomoku_fast._cli.console.seats import COMPUTER_NAMES
 from gomoku_fast._cli.player_options import move_time_option, nodes_option
 from gomoku_fast._cli.position import describe, position_options
 from gomoku_fast._cli.reports import simulation_csv, simulation_text
@@ -19,6 +18,7 @@ from gomoku_fast._terminal.options import (
     threads_option,
 )
 from gomoku_fast._terminal.progress import progress_bar
+from gomoku_fast.players._names import COMPUTER_NAMES
 
 
 def _side_option(side: str) -> Decorator:

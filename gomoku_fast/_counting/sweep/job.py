@@ -79,12 +79,10 @@ class SweepJob(Job):
         return [running, *wins]
 
     def seconds(self, rough: bool = False) -> float:
-        """From the size of the plan, or from one timed pass on every thread."""
+        """From the size of the plan, or from timed passes on every thread."""
         if rough:
             return self._steps * _TYPICAL_STEP * _COST_OF_A_PAIR[self._pairs] / self.threads
-        one_pass = self._time_a_pass()
-        if one_pass < 2:  # the first pass also pays for fresh memory
-            one_pass = self._time_a_pass()
+        one_pass = min(self._time_a_pass(), self._time_a_pass())  # the first pays for fresh memory
         return one_pass * self.points.pairs / self._pairs / self.threads
 
     def _time_a_pass(self) -> float:
