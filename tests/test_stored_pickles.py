@@ -6,11 +6,15 @@ from pathlib import Path
 
 import pytest
 
-STORED = [
-    case
-    for path in sorted(Path(__file__).with_name("stored").glob("pickles-*.json"))
-    for case in json.loads(path.read_text())
-]
+from gomoku_fast import Board
+
+
+def stored(pattern):
+    paths = sorted(Path(__file__).with_name("stored").glob(pattern))
+    return [json.loads(path.read_text()) for path in paths]
+
+
+STORED = [case for cases in stored("pickles-*.json") for case in cases]
 
 
 def reopen(case):
@@ -25,3 +29,11 @@ def test_a_stored_pickle_opens_whole(case):
 def test_a_stored_board_keeps_its_history():
     board = reopen(STORED[0])
     assert [board.undo() for _ in range(3)] == [(1, 0), (0, 1), (0, 0)]
+
+
+@pytest.mark.parametrize("players", stored("players-*.json"), ids=lambda _: "players")
+def test_stored_players_still_play(players):
+    board = Board(9, 9, 5)
+    for text in players.values():
+        board.play(*pickle.loads(text.encode("latin-1")).choose(board))
+    assert board.move_count == len(players) > 0
