@@ -2,8 +2,9 @@
 
 import threading
 from collections.abc import Callable
+from functools import partial
 from queue import Empty, SimpleQueue
-from typing import TypeAlias, TypeVar
+from typing import Generic, TypeAlias, TypeVar
 
 from gomoku_fast._core.checks import brief
 from gomoku_fast._core.control import Control
@@ -17,12 +18,25 @@ Progress: TypeAlias = Callable[[float], object]
 _TICK_SECONDS = 0.1
 
 
-class _Worker(threading.Thread):
+_Outcomes: TypeAlias = SimpleQueue[BaseException | None]
+
+
+class _Worker(threading.Thread, Generic[T]):
     """A thread that knows its job, so that a job which it starts can end with that one."""
 
-    def __init__(self, control: Control, serve: Callable[[int], None], number: int) -> None:
-        super().__init__(target=serve, args=(number,), daemon=True)
-        self.control = control
+    result: T
+
+    def __init__(self, control: Control, work: Callable[[], T], outcomes: _Outcomes) -> None:
+        super().__init__(daemon=True)
+        self.control, self._work, self._outcomes = control, work, outcomes
+
+    def run(self) -> None:
+        """Do the work, and report its failure or None."""
+        try:
+            self.result = self._work()
+            self._outcomes.put(None)
+        except BaseException as error:
+            self._outcomes.put(error)
 
 
 def reporter(progress: Progress | None) -> Progress:
@@ -45,38 +59,24 @@ def run_workers(
     Meanwhile `tick` is called ten times a second. The first exception, whether from a worker,
     from `tick` or from a signal, stops the job and is raised once all workers have ended.
     """
-    outcomes: SimpleQueue[BaseException | None] = SimpleQueue()
-    results: dict[int, T] = {}
-
-    def serve(number: int) -> None:
-        try:
-            results[number] = work(number)
-            outcomes.put(None)
-        except BaseException as error:
-            outcomes.put(error)
-
-    def watch() -> None:
-        caller = threading.current_thread()
-        if isinstance(caller, _Worker) and caller.control.must_stop:
-            control.stop()
-        if tick is not None:
-            tick()
-
-    workers = [_Worker(control, serve, number) for number in range(threads)]
+    outcomes: _Outcomes = SimpleQueue()
+    workers = [_Worker(control, partial(work, number), outcomes) for number in range(threads)]
     control.reset_tickets()
     try:
         _start(workers)
-        _await_outcomes(outcomes, threads, watch)
+        _await_outcomes(control, outcomes, threads, tick)
     except BaseException:
         control.stop()
         raise
     finally:
         for worker in filter(threading.Thread.is_alive, workers):
             worker.join()
-    return [results[number] for number in range(threads)]
+        while not outcomes.empty():  # later failures would hold the job's buffers in a cycle
+            outcomes.get()
+    return [worker.result for worker in workers]
 
 
-def _start(workers: list[_Worker]) -> None:
+def _start(workers: list[_Worker[T]]) -> None:
     """Start the threads; the system refuses one when it has no room for the stack."""
     try:
         for worker in workers:
@@ -86,9 +86,10 @@ def _start(workers: list[_Worker]) -> None:
 
 
 def _await_outcomes(
-    outcomes: SimpleQueue[BaseException | None], pending: int, tick: Callable[[], object]
+    control: Control, outcomes: _Outcomes, pending: int, tick: Callable[[], object] | None
 ) -> None:
     """Wait until all workers have reported, and raise the first failure."""
+    caller = threading.current_thread()
     while pending:
         try:
             error = outcomes.get(timeout=_TICK_SECONDS)
@@ -101,4 +102,7 @@ def _await_outcomes(
                 raise error
             finally:
                 del error  # a cycle through this frame would keep the job's buffers alive
-        tick()
+        if isinstance(caller, _Worker) and caller.control.must_stop:
+            control.stop()
+        if tick is not None:
+            tick()

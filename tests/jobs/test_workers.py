@@ -1,10 +1,12 @@
 """The thread runner."""
 
+import gc
 import time
+from contextlib import suppress
 
 import pytest
 
-from gomoku_fast._core.control import Control
+from gomoku_fast._core.control import Buffer, Control
 from gomoku_fast._jobs.workers import run_workers
 
 
@@ -28,3 +30,18 @@ def test_the_first_failure_stops_the_others_and_is_raised():
     with pytest.raises(KeyError, match="first"):
         run_workers(control, work, 3)
     assert sorted(ended) == [1, 2]
+
+
+def test_a_failed_job_frees_its_buffers_without_the_garbage_collector():
+    control = Control()
+
+    def work(_):
+        raise KeyError(Buffer(control, 1000))
+
+    gc.disable()
+    try:
+        with suppress(KeyError):
+            run_workers(control, work, 3)
+        assert (control.memory_used, control.memory_peak > 0) == (0, True)
+    finally:
+        gc.enable()
