@@ -48,13 +48,10 @@ def test_ctrl_c_takes_half_a_second_at_most(benchmark, command):
 
 
 def fill_a_board(size):
-    stones, rng = 0, random.Random(1)
-    for _ in range(25):
-        board = Board(20, 20 * size, 2000)
-        while not board.is_over:
-            board.play_random(rng)
-        stones += sum(map(str(board.copy()).count, "XO"))
-    return stones
+    board, rng = Board(100, 100 * size, 2000), random.Random(1)
+    while not board.is_over:
+        board.play_random(rng)
+    return len(str(board.copy()).split()) - 2 * board.cols - 200
 
 
 def play_games(size):

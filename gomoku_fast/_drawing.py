@@ -16,7 +16,8 @@ Paint: TypeAlias = Callable[[str, tuple[int, int]], str]
 def draw_board(board: LinkedBoard, paint: Paint = lambda text, cell: text) -> str:
     """The board with its coordinates. [X] marks the last move, and (X) a winning line."""
     marks = dict.fromkeys(board.winning_cells, "({})")
-    marks.update(dict.fromkeys(board.moves[-1:], "[{}]"))
+    if board.last_move:
+        marks[board.last_move] = "[{}]"
     margin = len(str(board.rows))
     gap = " " if len(column_name(board.cols - 1)) > 2 else ""
     letters = gap.join(f"{column_name(col):>2} "[:3] for col in range(board.cols))

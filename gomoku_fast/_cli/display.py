@@ -18,7 +18,7 @@ def side_name(stone: Stone) -> str:
 
 def board_text(board: Board) -> str:
     """The board in colour, with the last move and a winning line in reverse."""
-    marked = {*board.winning_cells, *board.moves[-1:]}
+    marked = {*board.winning_cells, board.last_move}
 
     def paint(text: str, cell: tuple[int, int]) -> str:
         if (stone := board[cell]) is None:
@@ -31,9 +31,9 @@ def board_text(board: Board) -> str:
 def last_move_text(board: Board) -> str:
     """The number of moves made, and the last of them."""
     made = f"{plural(board.move_count, 'move')} made."
-    if not board.move_count:
+    if board.last_move is None:
         return made
-    return f"{made} {side_name(board.turn.opponent)} played {cell_name(*board.moves[-1])}."
+    return f"{made} {side_name(board.turn.opponent)} played {cell_name(*board.last_move)}."
 
 
 def state_text(board: Board) -> str:

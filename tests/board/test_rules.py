@@ -17,6 +17,7 @@ def board_after(text, *rules, **named):
 
 def assert_same(board, model):
     assert board.moves == model.moves
+    assert board.last_move == (model.moves[-1] if model.moves else None)
     assert board.turn.value == model.turn
     assert (board.winner and board.winner.value) == model.winner
     assert board.legal_moves() == model.legal_moves()

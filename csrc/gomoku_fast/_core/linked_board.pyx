@@ -288,6 +288,14 @@ cdef class LinkedBoard:
         return self.history.as_tuple()
 
     @property
+    def last_move(self):
+        """The (row, col) of the latest move, or None before the first."""
+        if not self.ready().stones:
+            return None
+        cdef Pair move = self.history.pairs[self.history.size - 1]
+        return move.first, move.second
+
+    @property
     def move_count(self):
         """The number of moves so far."""
         return self.ready().stones
