@@ -2,6 +2,7 @@
 
 import random
 import signal
+import socket
 import time
 import tracemalloc
 
@@ -43,6 +44,18 @@ def test_ctrl_c_takes_half_a_second_at_most(benchmark, command):
         time.sleep(2)
         child.send_signal(signal.SIGINT)
         benchmark.pedantic(child.communicate, rounds=1)
+    assert child.returncode == 130
+    assert benchmark.stats.stats.max < 0.5
+
+
+def test_ctrl_c_while_a_scheduler_keeps_silent(benchmark):
+    pytest.importorskip("distributed")
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        address = f"127.0.0.1:{silent.getsockname()[1]}"
+        flags = ("-m", 4, "-n", 4, "--scheduler", address)
+        with start("gomoku", "count", *flags) as child, silent.accept()[0]:
+            child.send_signal(signal.SIGINT)
+            benchmark.pedantic(child.communicate, rounds=1)
     assert child.returncode == 130
     assert benchmark.stats.stats.max < 0.5
 

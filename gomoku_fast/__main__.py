@@ -1,6 +1,6 @@
 """`python -m gomoku_fast` is the `gomoku` command."""
 
-from gomoku_fast._cli.main import main
+from _gomoku_fast_launch import gomoku
 
 if __name__ == "__main__":
-    main()
+    gomoku()

@@ -1,6 +1,6 @@
 """`python -m nim` is the `drnim` command."""
 
-from nim._cli.main import main
+from _gomoku_fast_launch import drnim
 
 if __name__ == "__main__":
-    main()
+    drnim()

@@ -13,6 +13,7 @@ import psutil
 import gomoku_fast
 
 MODULES = {"gomoku": "gomoku_fast", "drnim": "nim", "pbrain": "gomoku_fast._pbrain"}
+BUSY_SECONDS = 0.7
 
 
 def environment(**extra):
@@ -55,12 +56,18 @@ def start(program, *arguments, cwd=None, **env):
     )
 
 
-def interrupt(program, *arguments, busy_seconds=1.0):
-    """Send SIGINT once the child has computed for a while: (exit status, standard error)."""
-    with start(program, *arguments) as child:
+def interrupt_script(script, *arguments, preload=""):
+    """Send SIGINT once the script has computed for a while: (exit status, standard error).
+
+    The while counts from the end of the imports, however long this machine takes over them.
+    """
+    load = f"import gomoku_fast._cli.main, nim._cli.main\n{preload}\nprint(flush=True)\n"
+    with start("python", "-c", load + script, *arguments) as child:
         try:
             usage = psutil.Process(child.pid)
-            while child.poll() is None and sum(usage.cpu_times()[:2]) < busy_seconds:
+            child.stdout.readline()
+            busy_until = sum(usage.cpu_times()[:2]) + BUSY_SECONDS
+            while child.poll() is None and sum(usage.cpu_times()[:2]) < busy_until:
                 time.sleep(0.02)
             child.send_signal(signal.SIGINT)
             errors = child.communicate(timeout=60)[1]
@@ -68,3 +75,14 @@ def interrupt(program, *arguments, busy_seconds=1.0):
             child.kill()
     assert "Traceback" not in errors, errors
     return child.returncode, errors
+
+
+def interrupt(program, *arguments):
+    """As interrupt_script, for a command. `plot` is interrupted after its own imports."""
+    extra = "import matplotlib.figure" if arguments[0] == "plot" else ""
+    return interrupt_script(launching(program), *arguments, preload=extra)
+
+
+def launching(program):
+    """Python source that starts `program` as its installed command does."""
+    return f"import _gomoku_fast_launch; _gomoku_fast_launch.{program}()"

@@ -6,6 +6,7 @@ from concurrent.futures import Executor
 from contextlib import contextmanager
 from typing import Any
 
+from _gomoku_fast_launch import exit_on_ctrl_c
 from gomoku_fast._core.checks import brief
 from gomoku_fast._core.errors import OutsideFailure
 
@@ -16,6 +17,21 @@ _WORKER_SECONDS = 30
 @contextmanager
 def dask_executor(address: str) -> Iterator[Executor]:
     """Connect to the scheduler at `address`. Dask reruns the parts of a worker that dies."""
+    with exit_on_ctrl_c():  # an interrupted Client would go on trying until its time-out
+        client = _connect(address)
+    from distributed import KilledWorker
+
+    try:
+        _await_a_worker(client, address)
+        yield client.get_executor(pure=False)
+    except (KilledWorker, ImportError) as error:
+        raise OutsideFailure(f"the workers at {address} cannot run the count: {error}") from error
+    finally:
+        client.close()
+
+
+def _connect(address: str) -> Any:
+    """A Dask client of the scheduler at `address`."""
     try:
         import distributed
     except ImportError as error:
@@ -25,16 +41,9 @@ def dask_executor(address: str) -> Iterator[Executor]:
     logging.disable()  # Dask logs tracebacks for what we report in a line
     _check_address(address)
     try:
-        client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        return distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except OSError as error:
         raise OutsideFailure(f"no Dask scheduler answers at {address}") from error
-    try:
-        _await_a_worker(client, address)
-        yield client.get_executor(pure=False)
-    except (distributed.KilledWorker, ImportError) as error:
-        raise OutsideFailure(f"the workers at {address} cannot run the count: {error}") from error
-    finally:
-        client.close()
 
 
 def _check_address(address: str) -> None:

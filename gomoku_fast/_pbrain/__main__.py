@@ -1,6 +1,6 @@
 """`python -m gomoku_fast._pbrain` is pbrain-gomoku-fast."""
 
-from gomoku_fast._pbrain.main import main
+from _gomoku_fast_launch import pbrain
 
 if __name__ == "__main__":
-    main()
+    pbrain()

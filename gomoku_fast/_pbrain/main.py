@@ -13,7 +13,7 @@ from gomoku_fast._pbrain.lines import is_end, split_lines
 from gomoku_fast._pbrain.session import Session
 
 _STDIN, _STDOUT = 0, 1
-_DONE, _OUTSIDE_FAILURE, _BAD_INPUT, _INTERRUPTED = 0, 1, 2, 130
+_DONE, _OUTSIDE_FAILURE, _BAD_INPUT = 0, 1, 2
 _LINES_AHEAD = 10_000
 _HELP = """\
 Usage: pbrain-gomoku-fast [-h | --help | --version]
@@ -85,6 +85,4 @@ def main() -> NoReturn:
     except OSError as error:
         print(f"Error: {error}", file=sys.stderr)
         status = _OUTSIDE_FAILURE
-    except KeyboardInterrupt:
-        status = _INTERRUPTED
     sys.exit(status)

@@ -8,6 +8,7 @@ from typing import NoReturn
 
 import click
 
+from _gomoku_fast_launch import INTERRUPTED
 from gomoku_fast._core.errors import (
     BudgetExceeded,
     MemoryBudgetExceeded,
@@ -17,7 +18,7 @@ from gomoku_fast._core.errors import (
 from gomoku_fast._terminal.dialogue import Leave
 from gomoku_fast._terminal.text import printable, reason
 
-DONE, OUTSIDE_FAILURE, BAD_INPUT, OVER_BUDGET, INTERRUPTED = 0, 1, 2, 3, 130
+DONE, OUTSIDE_FAILURE, BAD_INPUT, OVER_BUDGET = 0, 1, 2, 3
 
 _FLAG_TO_RAISE = {MemoryBudgetExceeded: "--memory", TimeLimitExceeded: "--time-limit"}
 

@@ -73,7 +73,7 @@ def test_the_end_of_input_leaves_cleanly():
 @posix_only
 @pytest.mark.parametrize("command", ["solve", "count"])
 def test_ctrl_c_ends_a_search(command):
-    status, errors = interrupt("drnim", command, "--piles", "9x22", *ALL_FLAGS, busy_seconds=0.6)
+    status, errors = interrupt("drnim", command, "--piles", "9x22", *ALL_FLAGS)
     assert (status, errors.strip()) == (130, "Interrupted.")
 
 

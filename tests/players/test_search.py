@@ -160,4 +160,4 @@ try:
 except KeyboardInterrupt:
     raise SystemExit(130)
 """
-    assert commands.interrupt("python", "-c", script, busy_seconds=0.6)[0] == 130
+    assert commands.interrupt_script(script)[0] == 130

@@ -54,5 +54,5 @@ def test_a_failure_prints_no_result(flags, status, cause):
     "flags", [(), ("-m", 8, "-n", 8), ("-m", 7, "-n", 8, "-k", 4, "--gravity")]
 )
 def test_ctrl_c(flags):
-    status, errors = interrupt("gomoku", "solve", *flags, busy_seconds=0.7)
+    status, errors = interrupt("gomoku", "solve", *flags)
     assert (status, errors.strip()) == (130, "Interrupted.")

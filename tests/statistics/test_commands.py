@@ -122,5 +122,5 @@ def test_bad_input_is_explained(tmp_path, arguments, cause):
     ],
 )
 def test_ctrl_c_ends_the_command(arguments):
-    status, errors = interrupt("gomoku", *arguments.split(), busy_seconds=0.7)
+    status, errors = interrupt("gomoku", *arguments.split())
     assert (status, errors.strip()) == (130, "Interrupted.")

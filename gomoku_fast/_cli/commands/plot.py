@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from _gomoku_fast_launch import exit_on_ctrl_c
 from gomoku_fast._core.checks import brief
 from gomoku_fast._core.linked_board import MAX_SIDE
 from gomoku_fast._files import write_atomically
@@ -86,7 +87,8 @@ def _check_output(_context: click.Context, _option: click.Parameter, path: Path)
 )
 def command(output: Path, **options: Any) -> None:
     """Draw how long random play takes to win, by board size."""
-    require_matplotlib()
+    with exit_on_ctrl_c():
+        require_matplotlib()
     with progress_bar("Playing") as progress:
         points = win_lengths(progress=progress, **options)
     if not points:
