@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from gomoku_fast._core.checks import brief
 from nim._competition.process import BotProcess, Forfeit
 from nim._competition.protocol import HELLO, READY, read_answer, write_request
+from nim._competition.signals import signals_postponed
 from nim._core.moves import Move
 from nim._game import Game
 from nim._notation import move_name, rule_names
@@ -59,7 +60,8 @@ class Entrant:
         if self._process is not None and self._process.is_running:
             return
         self.stop(gently=False)
-        self._process = BotProcess(self._command)
+        with signals_postponed():  # until `stop` can reach the process
+            self._process = BotProcess(self._command)
         answer = self._process.ask(HELLO, self._move_seconds + START_SECONDS)
         self._process.note_offspring()
         if answer != READY:
@@ -76,8 +78,9 @@ class Entrant:
     def stop(self, *, gently: bool) -> None:
         """End the bot's process, if it has one."""
         if self._process is not None:
-            self._process.close(gently=gently)
-            self._process = None
+            with signals_postponed():
+                self._process.close(gently=gently)
+                self._process = None
 
 
 def play_game(players: tuple[Entrant, Entrant], start: Game) -> GameRecord:

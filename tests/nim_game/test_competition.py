@@ -4,6 +4,7 @@ import json
 import random
 import shlex
 import signal
+import subprocess
 import sys
 import time
 from dataclasses import replace
@@ -176,6 +177,27 @@ def test_an_interrupted_referee_leaves_no_process(name, tmp_path):
         tournament.send_signal(number)
         assert tournament.wait(60) == 128 + number
     assert [is_gone(int(pid)) for pid in pid_file.read_text().split()] == [True] * 3
+
+
+@pytest.mark.parametrize("step", ["__init__", "kill"])
+def test_ctrl_c_as_a_bot_starts_or_ends_leaves_no_process(step, monkeypatch):
+    usual_step, bots = getattr(subprocess.Popen, step), []
+
+    def interrupted_step(bot, *arguments, **options):
+        usual_step(bot, *arguments, **options)
+        bots.append(bot)
+        signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.setattr(subprocess.Popen, step, interrupted_step)
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            run_tournament(
+                [script("print('no'); input(); input()"), STUDENT], [Game([1])], 30, None
+            )
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    assert [bot.returncode is not None for bot in bots] == [True]
 
 
 def test_no_shell_runs_the_commands(tmp_path):
