@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from gomoku_fast import Board, count
+from gomoku_fast import Board, count, forecast
 from gomoku_fast._core.control import Control
 from gomoku_fast._counting.job import Setting
 from gomoku_fast._counting.methods import plan_job
@@ -54,3 +54,11 @@ def test_the_hot_loop_against_the_memory_bandwidth(benchmark, compare, threads):
         )
     assert copied == [1] * threads
     assert sums == [job.run((0, 0, 8))] * threads
+
+
+@pytest.mark.parametrize("rules", [(5, 6, 4), (4, 7, 3), (4, 8, 5)], ids=str)
+def test_the_gravity_forecast_is_within_a_factor_of_three(benchmark, rules):
+    board = Board(*rules, gravity=True)
+    predicted = forecast(board).seconds
+    benchmark.pedantic(count, (board,), rounds=1)
+    assert predicted / 3 < benchmark.stats.stats.min < predicted * 3

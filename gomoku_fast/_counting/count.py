@@ -82,7 +82,18 @@ def forecast(
     """Plan the count of `board` without running it. It refuses what `count` would refuse."""
     board, method = _prepare(board, method)
     progress = reporter(progress)
-    setting = _setting(board, threads, memory, time_limit, route)
+    return _forecast(board, method, _setting(board, threads, memory, time_limit, route), progress)
+
+
+def hurried_forecast(board: LinkedBoard, progress: Progress) -> Forecast:
+    """As `forecast` with its defaults, but sooner and rougher."""
+    board, method = _prepare(board, "auto")
+    setting = _setting(board, None, None, DEFAULT_TIME_LIMIT, 0)
+    return _forecast(board, method, replace(setting, is_hurried=True), progress)
+
+
+def _forecast(board: LinkedBoard, method: str, setting: Setting, progress: Progress) -> Forecast:
+    """The forecast, from checked arguments."""
     if board.is_over:
         return Forecast(method, 0.0, process_overhead(), 0)
     began = time.perf_counter()

@@ -23,6 +23,7 @@ class Setting:
     route: int = 0
     needs_parts: bool = False  # for a checkpoint or an executor, even if that is slower
     runs_here: bool = True  # False on an executor, whose speed we cannot predict
+    is_hurried: bool = False  # a player is waiting, and a rougher forecast will do
 
     @property
     def seconds_left(self) -> float:

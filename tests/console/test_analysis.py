@@ -76,6 +76,6 @@ def test_slow_planning_is_cut_short_and_left_to_the_player(monkeypatch):
         while True:
             progress(0.0)
 
-    monkeypatch.setattr(analysis, "forecast", endless)
+    monkeypatch.setattr(analysis, "hurried_forecast", endless)
     monkeypatch.setattr(analysis, "_PLANNING_SECONDS", 0.01)
     assert "may prove out of reach. Wait for it?" in play(Board(4, 4, 4), "count")

@@ -7,7 +7,7 @@ from gomoku_fast._cli.console.seats import Thinking
 from gomoku_fast._cli.reports import estimate_text
 from gomoku_fast._core.errors import BudgetExceeded
 from gomoku_fast._core.notation import cell_name
-from gomoku_fast._counting.count import count, forecast
+from gomoku_fast._counting.count import count, hurried_forecast
 from gomoku_fast._counting.job import format_duration
 from gomoku_fast._jobs.budget import format_memory
 from gomoku_fast._statistics.estimation import estimate
@@ -90,5 +90,5 @@ def _cost_of_counting(board: Board) -> str:
         if time.monotonic() > deadline:
             raise _StillPlanning
 
-    plan = forecast(board, progress=watch)
+    plan = hurried_forecast(board, watch)
     return f"about {format_duration(plan.seconds)} and {format_memory(plan.memory)} of memory"

@@ -19,17 +19,19 @@ def later_layers(sizes: list[tuple[int, int]], rooms: list[int]) -> list[tuple[f
     """The (profiles, states) of the layers that follow those measured in `sizes`.
 
     The number of profiles is known but for a constant share. The logarithm of the states in a
-    profile goes on as it did, less a cubic term that brings it to 0 on the full board. That
-    curve is a fit to boards from 4x4 to 5x6.
+    profile goes on as it did, less a power of the moves that brings it to 0 on the full board.
+    The faster it still grows, the later it bends: a fit to 28 counts of 3 to 600 seconds.
     """
     possible, now = profiles_by_layer(rooms), len(sizes) - 1
     logs = [math.log(states / profiles) for profiles, states in sizes[-3:]]
     slope = (logs[-1] - logs[0]) / max(1, len(logs) - 1)
     share = math.log(sizes[-1][0]) - math.log(possible[now])
     left, layers = len(possible) - 1 - now, []
+    bend = max(1.2, 1.4 + 2 * slope)
     for step in range(1, left + 1):
         profiles = max(0.0, share + math.log(possible[now + step]))
-        each = max(0.0, logs[-1] + slope * step - (logs[-1] + slope * left) * (step / left) ** 3)
+        fall = (logs[-1] + slope * left) * (step / left) ** bend
+        each = max(0.0, logs[-1] + slope * step - fall)
         layers.append((_exp(profiles), _exp(profiles + each)))
     return layers
 

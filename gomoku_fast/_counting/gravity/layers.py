@@ -1,6 +1,8 @@
 """Advances all games from one position a move at a time, one profile of heights after another."""
 
 from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -60,6 +62,14 @@ class Layers:
     def tally(self) -> Tally:
         """The result, once finished."""
         return [sum(profile.ways for _, _, profile in self._layer), *self._wins]
+
+    def advance_until(self, is_enough: Callable[[], bool]) -> bool:
+        """Advance until it is enough, or to the end. False if the memory ran out."""
+        with suppress(MemoryBudgetExceeded):
+            while not (is_enough() or self.is_finished):
+                self.advance()
+            return True
+        return False
 
     def advance(self) -> None:
         """Make one more move in every game. A profile is freed once its successors are built."""
