@@ -77,10 +77,9 @@ def interrupt_script(script, *arguments, preload=""):
     return child.returncode, errors
 
 
-def interrupt(program, *arguments):
-    """As interrupt_script, for a command. `plot` is interrupted after its own imports."""
-    extra = "import matplotlib.figure" if arguments[0] == "plot" else ""
-    return interrupt_script(launching(program), *arguments, preload=extra)
+def interrupt(program, *arguments, preload=""):
+    """As interrupt_script, for a command. `preload` imports what the command would load late."""
+    return interrupt_script(launching(program), *arguments, preload=preload)
 
 
 def launching(program):

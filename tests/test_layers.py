@@ -17,13 +17,14 @@ LAYERS = [
     ["gomoku_fast"],
     ["nim._core"],
     ["nim"],
-    ["gomoku_fast._terminal"],
+    ["_gomoku_fast_launch", "gomoku_fast._terminal"],
     ["gomoku_fast._cli", "gomoku_fast._pbrain", "gomoku_fast.__main__"],
     ["nim._console", "nim._competition"],
     ["nim._cli", "nim.__main__"],
 ]
 HEIGHTS = {name: height for height, names in enumerate(LAYERS) for name in names}
-IMPORT = re.compile(r"^\s*(?:from|c?import) ((?:gomoku_fast|nim)\b[\w.]*)", re.M)
+OURS = "_gomoku_fast_launch|gomoku_fast|nim"
+IMPORT = re.compile(rf"^\s*(?:from|c?import) ((?:{OURS})\b[\w.]*)", re.M)
 
 
 def height(module):

@@ -118,9 +118,14 @@ def test_bad_input_is_explained(tmp_path, arguments, cause):
         "simulate --black search --white search --move-time 1000 --threads 2 --moves h8,h9",
         "estimate --seconds 1000",
         "estimate -m 300 -n 300 --runs 1000",
-        "plot --sizes 15 --games 1000000000000 --exact-seconds 0",
     ],
 )
 def test_ctrl_c_ends_the_command(arguments):
     status, errors = interrupt("gomoku", *arguments.split())
+    assert (status, errors.strip()) == (130, "Interrupted.")
+
+
+def test_ctrl_c_ends_a_plot():
+    flags = ("--sizes", 15, "--games", 10**12, "--exact-seconds", 0)
+    status, errors = interrupt("gomoku", "plot", *flags, preload="import matplotlib.figure")
     assert (status, errors.strip()) == (130, "Interrupted.")

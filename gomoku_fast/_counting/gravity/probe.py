@@ -85,14 +85,13 @@ class Probe:
 
     def _pace(self, layers: Layers) -> float:
         """Real seconds for a nominal one, in the last two layers. A tiny probe tells nothing."""
-        timed = layers.sizes[: len(self._clock)]
-        if len(timed) < 3 or work(timed) < _LEAST_WORK:
+        if len(layers.sizes) < 3 or work(layers.sizes) < _LEAST_WORK:
             return 1.0
-        return (self._clock[-1] - self._clock[-3]) / work(timed[-2:], self._setting.threads)
+        return (self._clock[-1] - self._clock[-3]) / work(layers.sizes[-2:], self._setting.threads)
 
     def _bytes_per_state(self, layers: Layers) -> float:
         """What a state takes with its share of the tables. Short lines make that much more."""
-        profiles, states = max(layers.sizes[: len(self._clock)], key=lambda size: size[1])
+        profiles, states = max(layers.sizes, key=lambda size: size[1])
         measured = (self._peak - self._widest([(profiles, 0)], 0)) / states
         is_telling = work(layers.sizes) >= _LEAST_WORK
         return max(_LEAST_BYTES_PER_STATE, _SETTLED_SHARE * measured if is_telling else 0)
