@@ -41,6 +41,25 @@ usable = board.moves == before and board.play_random() == board.undo() and stack
 print(json.dumps([outcomes, usable, Board(4, 4, 4).count_games()]))
 """
 
+# The C library keeps the stacks of ended threads, so the next ones start without new memory.
+NO_ROOM_FOR_A_FRAME = """
+import resource, time, psutil
+from gomoku_fast import Board, simulate
+
+process, board = psutil.Process(), Board(3, 3, 3)
+idle_threads = process.num_threads()
+first = simulate(board, 100, seed=1, threads=2)
+while process.num_threads() > idle_threads:
+    time.sleep(0.01)
+resource.setrlimit(resource.RLIMIT_AS, (process.memory_info().vms, resource.RLIM_INFINITY))
+try:
+    simulate(board, 100, seed=1, threads=2)
+except MemoryError:
+    print("refused")
+resource.setrlimit(resource.RLIMIT_AS, (resource.RLIM_INFINITY,) * 2)
+print(simulate(board, 100, seed=1, threads=2) == first)
+"""
+
 MANY_ROUNDS = """
 import psutil
 from gomoku_fast import Board
@@ -79,6 +98,11 @@ def test_an_engine_survives_a_low_address_space_limit(board, job):
     outcomes, usable, games = json.loads(done.stdout)
     assert "refused" in outcomes
     assert (usable, games) == (True, 15038733958272)
+
+
+def test_a_thread_that_starts_without_memory_is_refused_and_hangs_nothing():
+    done = run("python", "-c", NO_ROOM_FOR_A_FRAME, MALLOC_ARENA_MAX="1")
+    assert (done.stdout.split(), done.stderr) == (["refused", "True"], "")
 
 
 def test_100_000_rounds_leave_memory_flat():

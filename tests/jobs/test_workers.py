@@ -1,6 +1,7 @@
 """The thread runner."""
 
 import gc
+import threading
 import time
 from contextlib import suppress
 
@@ -30,6 +31,30 @@ def test_the_first_failure_stops_the_others_and_is_raised():
     with pytest.raises(KeyError, match="first"):
         run_workers(control, work, 3)
     assert sorted(ended) == [1, 2]
+
+
+def test_a_failure_during_a_tick_is_raised():
+    ticking, failing = threading.Event(), threading.Event()
+
+    def work(_):
+        ticking.wait()
+        failing.set()
+        raise KeyError("late")
+
+    with pytest.raises(KeyError, match="late"):
+        run_workers(Control(), work, tick=lambda: (ticking.set(), failing.wait()))
+
+
+def test_a_job_started_by_a_worker_stops_with_the_outer_job():
+    outer, inner = Control(), Control()
+
+    def work_until_stopped(_):
+        outer.stop()
+        while not inner.must_stop:
+            time.sleep(0.001)
+        return "stopped"
+
+    assert run_workers(outer, lambda _: run_workers(inner, work_until_stopped)) == [["stopped"]]
 
 
 def test_a_failed_job_frees_its_buffers_without_the_garbage_collector():
