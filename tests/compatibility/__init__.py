@@ -1,0 +1,1 @@
+"""What each release offered, and what users stored with it."""
