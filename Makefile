@@ -13,7 +13,7 @@ count: build  ## count the games of a board: make count ARGS="-m 3 -n 3 -k 3"
 
 build: $(VENV)/.has-base  ## compile the extensions in place
 	@$(BIN)/python setup.py --quiet build_ext --inplace >&2
-	@$(BIN)/python -m compileall -q _gomoku_fast_launch.py gomoku_fast nim
+	@$(BIN)/python -m compileall -q gomoku_fast nim
 
 test: build $(VENV)/.has-test  ## the tests
 	$(BIN)/python -m pytest -q -n auto --maxprocesses 4

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from gomoku_fast._jobs.machine import usable_cores
+from gomoku_fast._runtime.machine import usable_cores
 from gomoku_fast._terminal.text import table
 
 _PEER_SECONDS = 3.0  # a peer is rerun for about this long, and its best time counts

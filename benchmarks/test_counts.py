@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from gomoku_fast import Board, count, forecast
-from gomoku_fast._core.control import Control
 from gomoku_fast._counting.job import Setting
 from gomoku_fast._counting.methods import plan_job
+from gomoku_fast._runtime.control import Control
 from tests.counting.test_known import KNOWN, board_of
 
 BYTES_PER_STATE = 12 + 64 + 64  # at the least: its edges, its value written, and read once

@@ -4,7 +4,7 @@ import pytest
 
 from nim import Game, advise, solve
 from tests.models.nim import State
-from tests.nim_game.support import ALL_RULES, model_of
+from tests.nim.support import ALL_RULES, model_of
 
 STANDARD = (15, 15, 15, 15)
 

@@ -3,7 +3,7 @@
 import pytest
 
 from gomoku_fast import Board, estimate, simulate
-from gomoku_fast._jobs.machine import usable_cores
+from gomoku_fast._runtime.machine import usable_cores
 
 GAMES = 1_000_000
 JOB = "a million random games on 15x15"

@@ -11,7 +11,7 @@ import pytest
 import nim
 from benchmarks.conftest import best_time
 from gomoku_fast import Board, load, simulate
-from gomoku_fast._core.notation import cell_name
+from gomoku_fast._game.notation import cell_name
 from tests.commands import run, start
 
 LONG_COMMANDS = [

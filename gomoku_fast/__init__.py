@@ -1,54 +1,27 @@
 """Gomoku on any board: play it, and count its games exactly."""
 
-from gomoku_fast._board import Board
-from gomoku_fast._core.errors import (
-    BudgetExceeded,
-    IllegalMove,
-    MoveError,
-    OutsideFailure,
-    UnreadableMove,
-)
-from gomoku_fast._core.stone import Stone
-from gomoku_fast._counting.checkpoint import CheckpointWarning
-from gomoku_fast._counting.count import count, forecast
-from gomoku_fast._counting.results import Forecast, GameCount
-from gomoku_fast._move_stack import MoveStack
-from gomoku_fast._outcomes import LengthCount
-from gomoku_fast._records.loading import load
-from gomoku_fast._records.record import RecordError
-from gomoku_fast._records.saving import save
-from gomoku_fast._solving.solve import Solution, solve
-from gomoku_fast._statistics.chances import Chances, LengthChance, chances
-from gomoku_fast._statistics.estimation import Estimate, estimate
-from gomoku_fast._statistics.simulation import Simulation, simulate
+# The names in _public.py load on first use, so that the commands can guard against Ctrl-C first,
+# and so that NIM does not load Gomoku.
+from gomoku_fast import _moved as _moved
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
-__all__ = [
-    "Board",
-    "BudgetExceeded",
-    "Chances",
-    "CheckpointWarning",
-    "Estimate",
-    "Forecast",
-    "GameCount",
-    "IllegalMove",
-    "LengthChance",
-    "LengthCount",
-    "MoveError",
-    "MoveStack",
-    "OutsideFailure",
-    "RecordError",
-    "Simulation",
-    "Solution",
-    "Stone",
-    "UnreadableMove",
-    "chances",
-    "count",
-    "estimate",
-    "forecast",
-    "load",
-    "save",
-    "simulate",
-    "solve",
-]
+TYPE_CHECKING = False  # without the time that `typing` takes to load
+if TYPE_CHECKING:
+    from gomoku_fast._public import *  # noqa: F403
+    from gomoku_fast._public import __all__ as __all__
+else:
+
+    def __getattr__(name: str) -> object:
+        """Load the public names."""
+        if name == "__all__" or not name.startswith("_"):
+            from gomoku_fast import _public
+
+            globals().update({each: vars(_public)[each] for each in ["__all__", *_public.__all__]})
+        if name not in globals():
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        """The public names, for completion."""
+        return [*__getattr__("__all__"), "__version__", "players"]

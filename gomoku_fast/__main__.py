@@ -1,6 +1,6 @@
 """`python -m gomoku_fast` is the `gomoku` command."""
 
-from _gomoku_fast_launch import gomoku
+from gomoku_fast._launch import gomoku
 
 if __name__ == "__main__":
     gomoku()

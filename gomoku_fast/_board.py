@@ -4,12 +4,12 @@ import copyreg
 import random
 from typing import Any, Self
 
-from gomoku_fast._core.checks import instance
-from gomoku_fast._core.linked_board import LinkedBoard
-from gomoku_fast._core.notation import cell_name, read_moves
 from gomoku_fast._counting.count import count
-from gomoku_fast._drawing import draw_board, rules_text
-from gomoku_fast._pickles import unpack_state
+from gomoku_fast._game.drawing import draw_board, rules_text
+from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._game.notation import cell_name, read_moves
+from gomoku_fast._runtime.checks import instance
+from gomoku_fast._runtime.pickles import unpack_state
 
 _PICKLE_VERSION = 1
 

@@ -3,8 +3,8 @@
 import copyreg
 from typing import Any
 
-from gomoku_fast._core.move_stack import PairStack
-from gomoku_fast._pickles import unpack_state
+from gomoku_fast._game.move_stack import PairStack
+from gomoku_fast._runtime.pickles import unpack_state
 
 _PICKLE_VERSION = 1
 

@@ -1,6 +1,6 @@
 """NIM with all its extensions: play it, solve it and count its games."""
 
-from gomoku_fast._core.errors import BudgetExceeded, IllegalMove, MoveError, UnreadableMove
+from gomoku_fast._runtime.errors import BudgetExceeded, IllegalMove, MoveError, UnreadableMove
 from nim._core.moves import Add, Take
 from nim._core.position import Position, Rules
 from nim._doctor import Advice, DrNim, advise

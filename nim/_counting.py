@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from gomoku_fast._jobs.budget import new_control
-from gomoku_fast._jobs.workers import Progress, reporter
+from gomoku_fast._runtime.budget import new_control
+from gomoku_fast._runtime.workers import Progress, reporter
 from nim._core.counter import GameCounter
 from nim._core.state import GameState
 from nim._jobs import run_job

@@ -4,11 +4,11 @@ import threading
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from gomoku_fast._core.checks import instance
-from gomoku_fast._core.control import Control
-from gomoku_fast._core.errors import MemoryBudgetExceeded
-from gomoku_fast._jobs.budget import new_control, parse_memory
-from gomoku_fast._jobs.workers import Progress, reporter
+from gomoku_fast._runtime.budget import new_control, parse_memory
+from gomoku_fast._runtime.checks import instance
+from gomoku_fast._runtime.control import Control
+from gomoku_fast._runtime.errors import MemoryBudgetExceeded
+from gomoku_fast._runtime.workers import Progress, reporter
 from nim._choice import FORMULA, Oracle, best_move
 from nim._core.moves import Move
 from nim._core.solver import Solver

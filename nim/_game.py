@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import astuple, replace
 from typing import Any, Self
 
-from gomoku_fast._core.checks import instance
-from gomoku_fast._core.errors import MoveError
-from gomoku_fast._jobs.budget import DEFAULT_TIME_LIMIT
-from gomoku_fast._jobs.workers import Progress
-from gomoku_fast._pickles import unpack_state
+from gomoku_fast._runtime.budget import DEFAULT_TIME_LIMIT
+from gomoku_fast._runtime.checks import instance
+from gomoku_fast._runtime.errors import MoveError
+from gomoku_fast._runtime.pickles import unpack_state
+from gomoku_fast._runtime.workers import Progress
 from nim._core.moves import Move
 from nim._core.position import Position, Rules
 from nim._core.state import GameState

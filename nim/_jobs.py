@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from gomoku_fast._core.control import Control
-from gomoku_fast._jobs.workers import Progress, run_workers
+from gomoku_fast._runtime.control import Control
+from gomoku_fast._runtime.workers import Progress, run_workers
 
 T = TypeVar("T")
 

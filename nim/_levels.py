@@ -2,7 +2,7 @@
 
 import random
 
-from gomoku_fast._jobs.workers import Progress
+from gomoku_fast._runtime.workers import Progress
 from nim._core.moves import Move
 from nim._doctor import DrNim
 from nim._game import Game

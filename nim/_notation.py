@@ -5,8 +5,8 @@
 
 import re
 
-from gomoku_fast._core.checks import brief
-from gomoku_fast._core.errors import UnreadableMove
+from gomoku_fast._runtime.checks import brief
+from gomoku_fast._runtime.errors import UnreadableMove
 from nim._core.moves import Add, Move, Take
 from nim._core.position import MAX_PILES, Rules
 

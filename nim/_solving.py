@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from gomoku_fast._core.checks import instance
-from gomoku_fast._jobs.budget import DEFAULT_TIME_LIMIT, new_control
-from gomoku_fast._jobs.workers import Progress, reporter
+from gomoku_fast._runtime.budget import DEFAULT_TIME_LIMIT, new_control
+from gomoku_fast._runtime.checks import instance
+from gomoku_fast._runtime.workers import Progress, reporter
 from nim._choice import FORMULA, Oracle, best_move
 from nim._core.moves import Move
 from nim._core.solver import Solver

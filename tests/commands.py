@@ -84,4 +84,4 @@ def interrupt(program, *arguments, preload=""):
 
 def launching(program):
     """Python source that starts `program` as its installed command does."""
-    return f"import _gomoku_fast_launch; _gomoku_fast_launch.{program}()"
+    return f"import gomoku_fast._launch; gomoku_fast._launch.{program}()"

@@ -28,10 +28,10 @@ def interrupted_at(module, command, handler="default_int_handler"):
 @pytest.mark.parametrize(
     ("module", "command"),
     [
-        ("gomoku_fast", "gomoku --version"),
+        ("gomoku_fast._runtime", "gomoku --version"),
         ("click", "gomoku --version"),
         ("nim", "drnim --version"),
-        ("gomoku_fast", "pbrain --version"),
+        ("gomoku_fast._runtime", "pbrain --version"),
         ("matplotlib", "gomoku plot"),
         ("distributed", "gomoku count -m 3 -n 3 -k 3 --scheduler no-address"),
     ],

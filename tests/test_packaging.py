@@ -19,7 +19,7 @@ def loaded_by(statement):
 
 def test_the_library_loads_no_front_end_or_extra():
     loaded = loaded_by("import gomoku_fast, gomoku_fast.players, nim")
-    assert "gomoku_fast._core.linked_board" in loaded
+    assert "gomoku_fast._game.linked_board" in loaded
     assert not loaded & {"click", "rich", "matplotlib", "distributed", "numpy"}
 
 
@@ -38,5 +38,23 @@ def test_every_help_has_an_example(command):
 def test_an_uncompiled_checkout_says_what_to_do(tmp_path):
     source = Path(gomoku_fast.__file__).parent
     shutil.copytree(source, tmp_path / source.name, ignore=shutil.ignore_patterns("*.so", "*.pyd"))
-    script = "try: import gomoku_fast\nexcept ImportError as error: print(error)"
+    script = "try: from gomoku_fast import Board\nexcept ImportError as error: print(error)"
     assert "make build" in run("python", "-c", script, cwd=tmp_path).stdout
+
+
+def test_nothing_of_weight_loads_before_the_commands_guard_against_ctrl_c():
+    ours = {name for name in loaded_by("import gomoku_fast._launch") if "gomoku" in name}
+    assert {name for name in ours if "_core" not in name and "_outcomes" not in name} == {
+        "gomoku_fast",
+        "gomoku_fast._launch",
+        "gomoku_fast._moved",
+    }
+
+
+def test_the_package_offers_its_names_as_any_other_does():
+    names = {}
+    exec("from gomoku_fast import *", names)
+    assert names.keys() - {"__builtins__"} == set(gomoku_fast.__all__) <= set(dir(gomoku_fast))
+    assert not hasattr(gomoku_fast, "Bord")
+    script = "import gomoku_fast; print(gomoku_fast.players.STRENGTHS[0])"
+    assert run("python", "-c", script).stdout == "beginner\n"

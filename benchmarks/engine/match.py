@@ -19,8 +19,8 @@ from pathlib import Path
 
 from self_play import scattered_opening
 
-from gomoku_fast._core.control import Control
-from gomoku_fast._core.notation import cell_name
+from gomoku_fast._game.notation import cell_name
+from gomoku_fast._runtime.control import Control
 from gomoku_fast.players._engine import Memory
 from gomoku_fast.players._scene import scene_of
 from gomoku_fast.players._thinker import engine_for

@@ -10,7 +10,7 @@ import time
 import numpy as np
 
 from gomoku_fast import Board
-from gomoku_fast._core.control import Control
+from gomoku_fast._runtime.control import Control
 from gomoku_fast.players._engine import Memory
 from gomoku_fast.players._scene import scene_of
 from gomoku_fast.players._thinker import engine_for

@@ -6,9 +6,9 @@ from concurrent.futures import Executor
 from contextlib import contextmanager
 from typing import Any
 
-from _gomoku_fast_launch import exit_on_ctrl_c
-from gomoku_fast._core.checks import brief
-from gomoku_fast._core.errors import OutsideFailure
+from gomoku_fast._launch import exit_on_ctrl_c
+from gomoku_fast._runtime.checks import brief
+from gomoku_fast._runtime.errors import OutsideFailure
 
 _CONNECT_SECONDS = 3
 _WORKER_SECONDS = 30

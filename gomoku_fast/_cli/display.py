@@ -3,9 +3,9 @@
 import click
 
 from gomoku_fast._board import Board
-from gomoku_fast._core.notation import cell_name
-from gomoku_fast._core.stone import Stone
-from gomoku_fast._drawing import SYMBOLS, draw_board
+from gomoku_fast._game.drawing import SYMBOLS, draw_board
+from gomoku_fast._game.notation import cell_name
+from gomoku_fast._game.stone import Stone
 from gomoku_fast._terminal.text import plural
 
 _COLOURS = {Stone.BLACK: "red", Stone.WHITE: "cyan"}  # legible on dark and light backgrounds

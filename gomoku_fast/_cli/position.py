@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from gomoku_fast._board import Board
-from gomoku_fast._drawing import rules_text
+from gomoku_fast._game.drawing import rules_text
 from gomoku_fast._records.loading import read_record
 from gomoku_fast._records.record import Rules
 from gomoku_fast._terminal.text import plural, printable

@@ -3,9 +3,9 @@
 from abc import abstractmethod
 from collections.abc import Callable
 
-from gomoku_fast._core.linked_board import LinkedBoard
 from gomoku_fast._counting.job import Job, Part, replay
 from gomoku_fast._counting.results import Tally, add_tallies
+from gomoku_fast._game.linked_board import LinkedBoard
 
 
 def next_cells(board: LinkedBoard) -> list[int]:

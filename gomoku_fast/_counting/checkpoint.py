@@ -8,9 +8,9 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from gomoku_fast._core.checks import brief
 from gomoku_fast._counting.job import Job, Part
-from gomoku_fast._files import write_atomically
+from gomoku_fast._runtime.checks import brief
+from gomoku_fast._runtime.files import write_atomically
 
 FORMAT = "gomoku-fast checkpoint"
 VERSION = 1  # raise it whenever the meaning of a part or of its result changes

@@ -7,24 +7,24 @@ import time
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from gomoku_fast._core.checks import brief, instance, whole_number
-from gomoku_fast._core.control import Control
-from gomoku_fast._core.errors import WrongType
-from gomoku_fast._core.linked_board import LinkedBoard
 from gomoku_fast._counting.checkpoint import Checkpoint, prepare_folder
 from gomoku_fast._counting.job import Job, Setting, empty_cells, replay
 from gomoku_fast._counting.methods import choose_method, plan_job
 from gomoku_fast._counting.results import Forecast, GameCount, game_count
 from gomoku_fast._counting.running import Run
 from gomoku_fast._counting.sweep.points import ROUTES
-from gomoku_fast._jobs.budget import (
+from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._runtime.budget import (
     DEFAULT_TIME_LIMIT,
     checked_time_limit,
     new_control,
     process_overhead,
     thread_count,
 )
-from gomoku_fast._jobs.workers import Progress, reporter, run_workers
+from gomoku_fast._runtime.checks import brief, instance, whole_number
+from gomoku_fast._runtime.control import Control
+from gomoku_fast._runtime.errors import WrongType
+from gomoku_fast._runtime.workers import Progress, reporter, run_workers
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -5,10 +5,10 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from gomoku_fast._core.control import Control
-from gomoku_fast._core.errors import TimeLimitExceeded
-from gomoku_fast._core.linked_board import LinkedBoard
 from gomoku_fast._counting.results import Tally
+from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._runtime.control import Control
+from gomoku_fast._runtime.errors import TimeLimitExceeded
 
 Part: TypeAlias = tuple[int, ...]
 """Names a piece of a count. It means the same on any machine, with any threads and memory."""

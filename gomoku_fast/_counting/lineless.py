@@ -3,9 +3,9 @@
 import math
 from collections import Counter
 
-from gomoku_fast._core.linked_board import LinkedBoard
 from gomoku_fast._counting.job import Job, Part, Setting, empty_cells
 from gomoku_fast._counting.results import Tally
+from gomoku_fast._game.linked_board import LinkedBoard
 
 _SECONDS_PER_MILLION_CELLS = 20.0
 

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple, TypeAlias
 
-from gomoku_fast._core.board_lines import possible_lines
-from gomoku_fast._core.errors import BudgetExceeded
-from gomoku_fast._core.line_states import MOST_EMPTY_CELLS
-from gomoku_fast._core.linked_board import LinkedBoard
+from gomoku_fast._counting.gravity.line_states import MOST_EMPTY_CELLS
 from gomoku_fast._counting.job import empty_cells
+from gomoku_fast._engines.board_lines import possible_lines
+from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._runtime.errors import BudgetExceeded
 
 Line: TypeAlias = tuple[int, ...]
 

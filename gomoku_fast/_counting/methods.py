@@ -1,13 +1,13 @@
 """The counting methods by name, and which one suits a position."""
 
-from gomoku_fast._core.board_lines import any_line_possible
-from gomoku_fast._core.checks import brief
-from gomoku_fast._core.linked_board import LinkedBoard
 from gomoku_fast._counting.gravity.job import GravityJob
 from gomoku_fast._counting.job import Job, Setting, empty_cells
 from gomoku_fast._counting.lineless import LinelessJob
 from gomoku_fast._counting.recursive import RecursiveJob
 from gomoku_fast._counting.sweep.job import SweepJob
+from gomoku_fast._engines.board_lines import any_line_possible
+from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._runtime.checks import brief
 
 _JOBS: dict[str, type[Job]] = {"recursive": RecursiveJob, "sweep": SweepJob, "gravity": GravityJob}
 METHODS = ("auto", *_JOBS)

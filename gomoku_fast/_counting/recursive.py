@@ -2,10 +2,10 @@
 
 import random
 
-from gomoku_fast._core.linked_board import LinkedBoard
 from gomoku_fast._counting.branches import BranchingJob, openings
 from gomoku_fast._counting.job import Setting, empty_cells, replay
 from gomoku_fast._counting.results import Tally
+from gomoku_fast._game.linked_board import LinkedBoard
 
 _GAMES_PER_SECOND = 1e8  # on one core; only used to forecast
 _SAMPLES = 64

@@ -14,12 +14,12 @@ from concurrent.futures import (
 from dataclasses import dataclass
 from typing import Any
 
-from gomoku_fast._core.errors import OutsideFailure
-from gomoku_fast._core.linked_board import LinkedBoard
 from gomoku_fast._counting.checkpoint import VERSION
 from gomoku_fast._counting.job import Job, Part, Setting
 from gomoku_fast._counting.methods import plan_job
-from gomoku_fast._jobs.budget import new_control, thread_count
+from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._runtime.budget import new_control, thread_count
+from gomoku_fast._runtime.errors import OutsideFailure
 
 _TICK_SECONDS = 0.1
 _KEEP_SECONDS = 10.0  # how long an idle worker holds on to its plan

@@ -5,11 +5,25 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import TypeAlias
 
-from gomoku_fast._core.linked_board import LinkedBoard
-from gomoku_fast._outcomes import LengthCount
+from gomoku_fast._game.linked_board import LinkedBoard
 
 Tally: TypeAlias = list[int]
 """The drawn games, followed by the games won on the first, second, ... further move."""
+
+
+@dataclass(frozen=True)
+class LengthCount:
+    """The games of one length, which includes the moves already made."""
+
+    length: int
+    black_wins: int
+    white_wins: int
+    draws: int
+
+    @property
+    def games(self) -> int:
+        """All games of this length."""
+        return self.black_wins + self.white_wins + self.draws
 
 
 @dataclass(frozen=True)

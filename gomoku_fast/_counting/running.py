@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from gomoku_fast._counting.checkpoint import Checkpoint
 from gomoku_fast._counting.job import Job, Part
 from gomoku_fast._counting.results import Tally
-from gomoku_fast._jobs.workers import Progress, run_workers
+from gomoku_fast._runtime.workers import Progress, run_workers
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from gomoku_fast._core.checks import brief
+from gomoku_fast._runtime.checks import brief
 
 LONGEST_LINE = 4096
 

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from threading import Event
 
 from gomoku_fast import __version__
-from gomoku_fast._core.checks import brief
-from gomoku_fast._core.errors import BudgetExceeded
-from gomoku_fast._jobs.budget import native_seed, process_overhead
 from gomoku_fast._pbrain.lines import read_numbers, split_word
 from gomoku_fast._pbrain.settings import Settings
 from gomoku_fast._pbrain.stones import OPPONENT, OWN, Stones
+from gomoku_fast._runtime.budget import native_seed, process_overhead
+from gomoku_fast._runtime.checks import brief
+from gomoku_fast._runtime.errors import BudgetExceeded
 from gomoku_fast.players._engine import LARGEST_SIDE
 from gomoku_fast.players._search import table_budget
 from gomoku_fast.players._thinker import Thinker, glance

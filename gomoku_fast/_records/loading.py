@@ -4,14 +4,14 @@ import os
 import re
 
 from gomoku_fast._board import Board
-from gomoku_fast._core.checks import flag, whole_number
-from gomoku_fast._core.linked_board import MAX_SIDE
+from gomoku_fast._game.linked_board import MAX_SIDE
 from gomoku_fast._records.decoding import readings
 from gomoku_fast._records.move_list import read_move_list
 from gomoku_fast._records.psq import HEADER_START, read_psq
 from gomoku_fast._records.record import Record, RecordError, Rules
 from gomoku_fast._records.sgf import read_sgf
 from gomoku_fast._records.sgf_syntax import GAME_START
+from gomoku_fast._runtime.checks import flag, whole_number
 
 MAX_FILE_SIZE = 4 << 20
 

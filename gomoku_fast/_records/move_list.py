@@ -2,9 +2,9 @@
 
 import re
 
-from gomoku_fast._core.errors import UnreadableMove
-from gomoku_fast._core.notation import read_moves
+from gomoku_fast._game.notation import read_moves
 from gomoku_fast._records.record import Record, RecordError, Rules, new_board, replay
+from gomoku_fast._runtime.errors import UnreadableMove
 
 _LINE = re.compile(r"[^\n]*\n?")
 _DECORATION = re.compile(r"#.*|(?<!\S)[0-9]++[.)](?![0-9])|[;\"]")  # comments, "12." and CSV

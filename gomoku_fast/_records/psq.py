@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from gomoku_fast._board import Board
-from gomoku_fast._core.checks import brief
 from gomoku_fast._records.record import Record, RecordError, Rules, move_error, new_board, replay
+from gomoku_fast._runtime.checks import brief
 
 HEADER_START = re.compile(r"^[^\S\n]*+\"?pi\S{1,2}kvorky\b", re.IGNORECASE | re.MULTILINE)
 _SIZE = re.compile(r"\s*+([0-9]{1,9})\s*+x\s*+([0-9]{1,9})(?![0-9])", re.IGNORECASE)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from gomoku_fast._board import Board
-from gomoku_fast._core.errors import IllegalMove
+from gomoku_fast._runtime.errors import IllegalMove
 
 
 class RecordError(ValueError):

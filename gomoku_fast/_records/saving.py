@@ -4,9 +4,9 @@ import errno
 import os
 
 from gomoku_fast._board import Board
-from gomoku_fast._core.checks import flag, instance
-from gomoku_fast._files import write_atomically
 from gomoku_fast._records.sgf import write_sgf
+from gomoku_fast._runtime.checks import flag, instance
+from gomoku_fast._runtime.files import write_atomically
 
 
 def save(board: Board, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:

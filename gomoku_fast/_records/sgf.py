@@ -4,10 +4,10 @@ import re
 from string import ascii_letters
 
 from gomoku_fast._board import Board
-from gomoku_fast._core.checks import brief
-from gomoku_fast._core.stone import Stone
+from gomoku_fast._game.stone import Stone
 from gomoku_fast._records.record import Record, RecordError, Rules, move_error, new_board, replay
 from gomoku_fast._records.sgf_syntax import Property, parse
+from gomoku_fast._runtime.checks import brief
 
 MAX_SIDE = len(ascii_letters)
 

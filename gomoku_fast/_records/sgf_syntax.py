@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from gomoku_fast._core.checks import brief
 from gomoku_fast._records.record import RecordError
+from gomoku_fast._runtime.checks import brief
 
 MAX_NESTING = 3000  # some programs nest every move, and the largest board has 52 x 52
 

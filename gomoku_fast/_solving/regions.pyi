@@ -1,7 +1,7 @@
 from typing import final
 
-from gomoku_fast._core.control import Control
-from gomoku_fast._core.linked_board import LinkedBoard
+from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._runtime.control import Control
 
 @final
 class Regions: ...

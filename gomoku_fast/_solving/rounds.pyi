@@ -1,5 +1,5 @@
-from gomoku_fast._core.control import Control
-from gomoku_fast._core.linked_board import LinkedBoard
+from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._runtime.control import Control
 
 def prove(
     board: LinkedBoard, control: Control, *, general: bool = False

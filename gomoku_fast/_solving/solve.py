@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from gomoku_fast._board import Board
-from gomoku_fast._core.checks import instance
-from gomoku_fast._core.stone import Stone
-from gomoku_fast._jobs.budget import DEFAULT_TIME_LIMIT, new_control
-from gomoku_fast._jobs.workers import Progress, reporter, run_workers
+from gomoku_fast._game.stone import Stone
+from gomoku_fast._runtime.budget import DEFAULT_TIME_LIMIT, new_control
+from gomoku_fast._runtime.checks import instance
+from gomoku_fast._runtime.workers import Progress, reporter, run_workers
 from gomoku_fast._solving.rounds import prove
 
 

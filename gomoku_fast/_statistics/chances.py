@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from gomoku_fast._board import Board
-from gomoku_fast._core.checks import instance
-from gomoku_fast._core.errors import BudgetExceeded
 from gomoku_fast._counting.count import count
-from gomoku_fast._jobs.budget import DEFAULT_TIME_LIMIT
-from gomoku_fast._jobs.workers import Progress
+from gomoku_fast._runtime.budget import DEFAULT_TIME_LIMIT
+from gomoku_fast._runtime.checks import instance
+from gomoku_fast._runtime.errors import BudgetExceeded
+from gomoku_fast._runtime.workers import Progress
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ import time
 from dataclasses import dataclass
 
 from gomoku_fast._board import Board
-from gomoku_fast._core import checks
-from gomoku_fast._core.errors import BudgetExceeded
-from gomoku_fast._jobs.budget import native_seed, new_control, thread_count
-from gomoku_fast._jobs.machine import usable_cores
-from gomoku_fast._jobs.workers import Progress, reporter
+from gomoku_fast._runtime import checks
+from gomoku_fast._runtime.budget import native_seed, new_control, thread_count
+from gomoku_fast._runtime.errors import BudgetExceeded
+from gomoku_fast._runtime.machine import usable_cores
+from gomoku_fast._runtime.workers import Progress, reporter
 from gomoku_fast._statistics.interval import interval, spread
 from gomoku_fast._statistics.sampler import Batch, Sampler
 

@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from gomoku_fast._core.errors import OutsideFailure
+from gomoku_fast._runtime.errors import OutsideFailure
 from gomoku_fast._statistics.lengths import SPREAD, WinLengths
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gomoku_fast._board import Board
-from gomoku_fast._core.errors import BudgetExceeded
-from gomoku_fast._jobs.workers import Progress, reporter
+from gomoku_fast._runtime.errors import BudgetExceeded
+from gomoku_fast._runtime.workers import Progress, reporter
 from gomoku_fast._statistics.chances import chances
 from gomoku_fast._statistics.simulation import simulate
 

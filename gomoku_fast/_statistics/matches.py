@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable
 
 from gomoku_fast._board import Board
-from gomoku_fast._core.checks import brief, seconds, whole_number
-from gomoku_fast._core.control import Control
-from gomoku_fast._core.errors import IllegalMove, WrongType
-from gomoku_fast._jobs.budget import native_seed
-from gomoku_fast._jobs.workers import Progress, run_workers
+from gomoku_fast._runtime.budget import native_seed
+from gomoku_fast._runtime.checks import brief, seconds, whole_number
+from gomoku_fast._runtime.control import Control
+from gomoku_fast._runtime.errors import IllegalMove, WrongType
+from gomoku_fast._runtime.workers import Progress, run_workers
 from gomoku_fast.players import Player, make_player
 
 DRAW = 0  # in place of the number of the winning move

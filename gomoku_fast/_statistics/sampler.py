@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from gomoku_fast._board import Board
-from gomoku_fast._core.control import Control
-from gomoku_fast._core.population import Population
-from gomoku_fast._jobs.workers import run_workers
+from gomoku_fast._runtime.control import Control
+from gomoku_fast._runtime.workers import run_workers
+from gomoku_fast._statistics.population import Population
 
 _FEWEST_PROBES = 24  # a walker is lost if all the cells that it probes would win
 _MOST_WALKERS = 1 << 16

@@ -4,13 +4,13 @@ from collections import Counter
 from dataclasses import dataclass
 
 from gomoku_fast._board import Board
-from gomoku_fast._core.checks import instance, whole_number
-from gomoku_fast._core.playouts import play_random_games
-from gomoku_fast._jobs.budget import native_seed, new_control, thread_count
-from gomoku_fast._jobs.machine import usable_cores
-from gomoku_fast._jobs.workers import Progress, reporter, run_workers
-from gomoku_fast._outcomes import LengthCount
+from gomoku_fast._counting.results import LengthCount
+from gomoku_fast._runtime.budget import native_seed, new_control, thread_count
+from gomoku_fast._runtime.checks import instance, whole_number
+from gomoku_fast._runtime.machine import usable_cores
+from gomoku_fast._runtime.workers import Progress, reporter, run_workers
 from gomoku_fast._statistics.matches import DRAW, Match
+from gomoku_fast._statistics.playouts import play_random_games
 from gomoku_fast.players import Player
 
 MAX_GAMES = 10**15  # JSON readers hold every tally below this exactly

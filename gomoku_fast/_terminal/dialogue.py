@@ -11,8 +11,8 @@ from typing import TextIO, TypeVar
 
 import click
 
-from gomoku_fast._core.checks import brief
-from gomoku_fast._core.errors import BudgetExceeded
+from gomoku_fast._runtime.checks import brief
+from gomoku_fast._runtime.errors import BudgetExceeded
 from gomoku_fast._terminal.text import reason
 
 T = TypeVar("T")

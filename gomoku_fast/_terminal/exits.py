@@ -8,8 +8,8 @@ from typing import NoReturn
 
 import click
 
-from _gomoku_fast_launch import INTERRUPTED
-from gomoku_fast._core.errors import (
+from gomoku_fast._launch import INTERRUPTED
+from gomoku_fast._runtime.errors import (
     BudgetExceeded,
     MemoryBudgetExceeded,
     OutsideFailure,

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import click
 
-from gomoku_fast._jobs.budget import DEFAULT_TIME_LIMIT, MAX_THREADS
+from gomoku_fast._runtime.budget import DEFAULT_TIME_LIMIT, MAX_THREADS
 
 Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
 

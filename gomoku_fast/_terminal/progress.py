@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from gomoku_fast._jobs.workers import Progress
+from gomoku_fast._runtime.workers import Progress
 
 _QUIET_SECONDS = 0.5
 

@@ -1,7 +1,7 @@
 from collections.abc import Iterable
 from typing import Self, final
 
-from gomoku_fast._core.control import Control
+from gomoku_fast._runtime.control import Control
 from gomoku_fast.players._patterns import Patterns
 
 LARGEST_SIDE: int

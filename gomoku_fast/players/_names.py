@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from gomoku_fast._core.checks import brief
-from gomoku_fast._jobs.budget import native_seed
+from gomoku_fast._runtime.budget import native_seed
+from gomoku_fast._runtime.checks import brief
 from gomoku_fast.players._player import Player
 from gomoku_fast.players._random import RandomPlayer
 from gomoku_fast.players._search import DEFAULT_MOVE_TIME, SearchPlayer

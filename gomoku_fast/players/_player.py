@@ -3,8 +3,8 @@
 from typing import Protocol, runtime_checkable
 
 from gomoku_fast._board import Board
-from gomoku_fast._core.checks import instance
-from gomoku_fast._core.errors import IllegalMove
+from gomoku_fast._runtime.checks import instance
+from gomoku_fast._runtime.errors import IllegalMove
 
 
 @runtime_checkable

@@ -3,7 +3,7 @@
 import random
 
 from gomoku_fast._board import Board
-from gomoku_fast._jobs.budget import native_seed
+from gomoku_fast._runtime.budget import native_seed
 from gomoku_fast.players._player import check_playable
 
 

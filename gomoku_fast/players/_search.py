@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from gomoku_fast._board import Board
-from gomoku_fast._core.checks import seconds, whole_number
-from gomoku_fast._core.errors import MemoryBudgetExceeded
-from gomoku_fast._jobs.budget import format_memory, native_budget, native_seed, parse_memory
+from gomoku_fast._runtime.budget import format_memory, native_budget, native_seed, parse_memory
+from gomoku_fast._runtime.checks import seconds, whole_number
+from gomoku_fast._runtime.errors import MemoryBudgetExceeded
 from gomoku_fast.players._scene import Scene, scene_of
 from gomoku_fast.players._thinker import DEFAULT_TABLE, WORKING_MEMORY, Choice, Thinker
 

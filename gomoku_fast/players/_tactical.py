@@ -1,7 +1,7 @@
 """The players that go by the shapes on the board, without search."""
 
 from gomoku_fast._board import Board
-from gomoku_fast._jobs.budget import native_seed
+from gomoku_fast._runtime.budget import native_seed
 from gomoku_fast.players._scene import scene_of
 from gomoku_fast.players._thinker import glance
 

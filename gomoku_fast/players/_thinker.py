@@ -5,9 +5,9 @@ from functools import lru_cache
 from threading import Event
 from typing import NamedTuple
 
-from gomoku_fast._core.control import Control
-from gomoku_fast._jobs.budget import MEGABYTE
-from gomoku_fast._jobs.workers import run_workers
+from gomoku_fast._runtime.budget import MEGABYTE
+from gomoku_fast._runtime.control import Control
+from gomoku_fast._runtime.workers import run_workers
 from gomoku_fast.players._engine import ENTRY_BYTES, LARGEST_SIDE, Engine, Memory
 from gomoku_fast.players._fitted import WITHOUT_GRAVITY
 from gomoku_fast.players._patterns import Patterns

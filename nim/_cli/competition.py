@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from gomoku_fast._core.checks import seconds
+from gomoku_fast._runtime.checks import seconds
 from gomoku_fast._terminal.options import examples, json_option, print_json, seed_option
 from gomoku_fast._terminal.progress import progress_bar
 from gomoku_fast._terminal.text import plural, printable, table

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterable, Iterator
 
-from gomoku_fast._core.checks import brief
+from gomoku_fast._runtime.checks import brief
 from nim._competition.protocol import HELLO, KEYS, LAST_KEY, READY, read_request
 from nim._doctor import DrNim
 from nim._levels import choose

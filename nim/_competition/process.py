@@ -13,7 +13,7 @@ from typing import IO
 
 import psutil
 
-from gomoku_fast._core.checks import brief
+from gomoku_fast._runtime.checks import brief
 
 LONGEST_LINE = 1000  # bytes
 _ERROR_TAIL = 2000  # bytes of standard error that are kept

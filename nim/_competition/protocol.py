@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from gomoku_fast._core.checks import brief
+from gomoku_fast._runtime.checks import brief
 from gomoku_fast._terminal.dialogue import read_number
 from nim._core.moves import Move
 from nim._core.position import Position

@@ -5,7 +5,7 @@ import shlex
 import shutil
 from dataclasses import dataclass
 
-from gomoku_fast._core.checks import brief
+from gomoku_fast._runtime.checks import brief
 from nim._competition.process import BotProcess, Forfeit
 from nim._competition.protocol import HELLO, READY, read_answer, write_request
 from nim._competition.signals import signals_postponed

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import combinations
 
-from gomoku_fast._jobs.workers import Progress
+from gomoku_fast._runtime.workers import Progress
 from nim._competition.referee import Entrant, GameRecord, play_game
 from nim._core.position import Rules
 from nim._doctor import advise

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from gomoku_fast._core.checks import brief
-from gomoku_fast._core.errors import UnreadableMove
+from gomoku_fast._runtime.checks import brief
+from gomoku_fast._runtime.errors import UnreadableMove
 from gomoku_fast._terminal.dialogue import Dialogue
 from gomoku_fast._terminal.progress import progress_bar
 from gomoku_fast._terminal.text import full_count

@@ -1,6 +1,6 @@
 from typing import Self, final
 
-from gomoku_fast._core.control import Control
+from gomoku_fast._runtime.control import Control
 from nim._core.state import GameState
 
 MAX_STONES: int

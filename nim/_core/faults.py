@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from gomoku_fast._core.checks import brief
+from gomoku_fast._runtime.checks import brief
 
 
 class Fault(IntEnum):

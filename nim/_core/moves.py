@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from gomoku_fast._core.checks import brief, whole_number
-from gomoku_fast._core.errors import WrongType
+from gomoku_fast._runtime.checks import brief, whole_number
+from gomoku_fast._runtime.errors import WrongType
 
 MOST = 3
 """The stones in one move."""

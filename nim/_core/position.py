@@ -5,8 +5,8 @@ from dataclasses import KW_ONLY, dataclass, field, fields
 from itertools import islice
 from typing import Any, TypeVar
 
-from gomoku_fast._core.checks import brief, flag, instance, whole_number
-from gomoku_fast._core.errors import WrongType
+from gomoku_fast._runtime.checks import brief, flag, instance, whole_number
+from gomoku_fast._runtime.errors import WrongType
 from nim._core.moves import MOST
 
 T = TypeVar("T")

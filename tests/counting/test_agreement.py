@@ -6,8 +6,8 @@ from collections import Counter
 import pytest
 
 from gomoku_fast import Board, count
-from gomoku_fast._core.evaluator import VECTOR_PATHS
 from gomoku_fast._counting.sweep import job
+from gomoku_fast._counting.sweep.evaluator import VECTOR_PATHS
 from tests.models.gomoku import Model, random_position
 
 

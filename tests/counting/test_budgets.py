@@ -5,9 +5,9 @@ import json
 import pytest
 
 from gomoku_fast import Board, BudgetExceeded, count, forecast
-from gomoku_fast._core.control import Control
 from gomoku_fast._counting.job import Setting
 from gomoku_fast._counting.methods import plan_job
+from gomoku_fast._runtime.control import Control
 from tests.commands import run
 
 PEAK_OF_A_COUNT = """

@@ -3,9 +3,9 @@
 import pytest
 
 from gomoku_fast import Board
-from gomoku_fast._core.control import Control
 from gomoku_fast._counting.gravity.probe import Probe, work
 from gomoku_fast._counting.job import Setting
+from gomoku_fast._runtime.control import Control
 
 
 def probed_work(rules, **options):

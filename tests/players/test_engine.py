@@ -6,7 +6,7 @@ from functools import cache
 
 import pytest
 
-from gomoku_fast._core.control import Control
+from gomoku_fast._runtime.control import Control
 from gomoku_fast.players._engine import Engine, Memory
 from gomoku_fast.players._patterns import Patterns
 from gomoku_fast.players._scene import Scene

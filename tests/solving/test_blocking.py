@@ -7,7 +7,7 @@ from functools import cache
 import pytest
 
 from gomoku_fast import Board
-from gomoku_fast._core.control import Control
+from gomoku_fast._runtime.control import Control
 from gomoku_fast._solving.regions import can_block
 from tests.models.gomoku import Model
 from tests.solving.minimax import lines_by_cell

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from gomoku_fast import Board, BudgetExceeded, Solution, Stone, solve
-from gomoku_fast._core.control import Control
+from gomoku_fast._runtime.control import Control
 from gomoku_fast._solving.rounds import prove
 from tests.solving.minimax import outcomes
 from tests.solving.positions import calm_position

@@ -7,9 +7,9 @@ import statistics
 import pytest
 
 from gomoku_fast import Board, BudgetExceeded, Estimate, count, estimate
-from gomoku_fast._core.control import Control
-from gomoku_fast._core.population import Population
+from gomoku_fast._runtime.control import Control
 from gomoku_fast._statistics.interval import interval, student_quantile
+from gomoku_fast._statistics.population import Population
 from tests.models.gomoku import random_position
 from tests.statistics.support import position
 

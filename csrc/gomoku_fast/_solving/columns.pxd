@@ -6,7 +6,7 @@
 #     0  4  8 12
 from libc.stdint cimport uint64_t
 
-from gomoku_fast._core.position cimport Position
+from gomoku_fast._engines.packed cimport Position
 
 
 cdef struct Shape:

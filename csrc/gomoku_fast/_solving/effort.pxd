@@ -1,7 +1,7 @@
 # What every search of the solver shares: its possible outcomes, and its allowance of work.
 from libc.stdint cimport int64_t
 
-from gomoku_fast._core.control cimport Signals, must_stop
+from gomoku_fast._runtime.control cimport Signals, must_stop
 
 # Each search answers one question: can the attacker force a line? The other side defends.
 cdef enum Outcome:

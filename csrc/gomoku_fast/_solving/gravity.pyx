@@ -2,11 +2,11 @@
 cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
-from gomoku_fast._core.control cimport Control
-from gomoku_fast._core.linked_board cimport LinkedBoard
-from gomoku_fast._core.native cimport lowest_bit, prefetch
-from gomoku_fast._core.position cimport Position, fits_packed, pack
-from gomoku_fast._core.rng cimport scramble
+from gomoku_fast._runtime.control cimport Control
+from gomoku_fast._game.linked_board cimport LinkedBoard
+from gomoku_fast._runtime.native cimport lowest_bit, prefetch
+from gomoku_fast._engines.packed cimport Position, fits_packed, pack
+from gomoku_fast._runtime.rng cimport scramble
 from gomoku_fast._solving.columns cimport (
     Shape, above, cell_bit, column_bits, fits_word, has_line, measure, playable, threats,
 )

@@ -2,7 +2,7 @@
 # count, and the defender only blocks. This file has the rules that simplify such a position.
 from libc.stdint cimport uint64_t
 
-from gomoku_fast._core.native cimport lowest_bit
+from gomoku_fast._runtime.native cimport lowest_bit
 from gomoku_fast._solving.lines cimport line_weight
 
 cdef enum:

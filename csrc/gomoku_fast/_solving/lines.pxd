@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memchr
 
-from gomoku_fast._core.rng cimport scramble
+from gomoku_fast._runtime.rng cimport scramble
 from gomoku_fast._solving.effort cimport NO_CELL
 
 cdef enum:

@@ -1,10 +1,10 @@
 """Turns a board into its lines."""
 cimport cython
 
-from gomoku_fast._core.cells cimport EMPTY
-from gomoku_fast._core.control cimport Buffer, Control
-from gomoku_fast._core.linked_board cimport LinkedBoard
-from gomoku_fast._core.position cimport Position, fits_packed, is_empty, pack
+from gomoku_fast._game.cells cimport EMPTY
+from gomoku_fast._runtime.control cimport Buffer, Control
+from gomoku_fast._game.linked_board cimport LinkedBoard
+from gomoku_fast._engines.packed cimport Position, fits_packed, is_empty, pack
 
 
 cdef void add_line(Lines* board, int first, int stride) noexcept nogil:

@@ -5,7 +5,7 @@
 # leaves a bipartite matching. Other groupings are not tried, so a failure proves nothing.
 from libc.stdint cimport uint8_t, uint64_t
 
-from gomoku_fast._core.native cimport lowest_bit
+from gomoku_fast._runtime.native cimport lowest_bit
 from gomoku_fast._solving.hypergraph cimport GRAPH_CELLS, Graph, bit
 from gomoku_fast._solving.lines cimport line_weight
 

@@ -8,8 +8,8 @@ cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from gomoku_fast._core.control cimport Control
-from gomoku_fast._core.linked_board cimport LinkedBoard
+from gomoku_fast._runtime.control cimport Control
+from gomoku_fast._game.linked_board cimport LinkedBoard
 from gomoku_fast._solving.effort cimport (
     ATTACKER_WINS, DEFENDER_HOLDS, NO_CELL, UNKNOWN, Outcome, spend,
 )
@@ -20,7 +20,7 @@ from gomoku_fast._solving.regions cimport Regions
 from gomoku_fast._solving.search cimport Search
 from gomoku_fast._solving.table cimport Table, find, store, value_of
 
-from gomoku_fast._core.errors import MemoryBudgetExceeded
+from gomoku_fast._runtime.errors import MemoryBudgetExceeded
 
 cdef enum:
     NUMBER_BITS = 28

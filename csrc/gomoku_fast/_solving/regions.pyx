@@ -8,8 +8,8 @@ cimport cython
 from libc.stdint cimport INT64_MAX, uint64_t
 from libc.string cimport memset
 
-from gomoku_fast._core.control cimport Control
-from gomoku_fast._core.linked_board cimport LinkedBoard
+from gomoku_fast._runtime.control cimport Control
+from gomoku_fast._game.linked_board cimport LinkedBoard
 from gomoku_fast._solving.breaker cimport (
     BREAKER_EXTRA_WORDS, BREAKER_KEY_WORDS, SYMMETRIES, attacker_moves, defender_moves,
 )

@@ -1,15 +1,15 @@
 """Finds the result of a position by asking, for each colour, whether it can force a line."""
 from libc.stdint cimport int64_t
 
-from gomoku_fast._core.control cimport Control
-from gomoku_fast._core.linked_board cimport LinkedBoard
-from gomoku_fast._core.position cimport PACKED_SIDE, Position, fits_packed, pack
+from gomoku_fast._runtime.control cimport Control
+from gomoku_fast._game.linked_board cimport LinkedBoard
+from gomoku_fast._engines.packed cimport PACKED_SIDE, Position, fits_packed, pack
 from gomoku_fast._solving.columns cimport fits_word
 from gomoku_fast._solving.effort cimport ATTACKER_WINS, DEFENDER_HOLDS, NO_CELL, UNKNOWN, Outcome
 from gomoku_fast._solving.search cimport Search
 from gomoku_fast._solving.table cimport Table
 
-from gomoku_fast._core.errors import BudgetExceeded
+from gomoku_fast._runtime.errors import BudgetExceeded
 from gomoku_fast._solving.gravity import GravitySearch
 from gomoku_fast._solving.proof import ProofSearch
 

@@ -1,7 +1,7 @@
 # The interface of the solver's searches.
 from libc.stdint cimport int64_t
 
-from gomoku_fast._core.control cimport Control
+from gomoku_fast._runtime.control cimport Control
 from gomoku_fast._solving.effort cimport Effort, Outcome
 
 

@@ -9,8 +9,8 @@
 cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
-from gomoku_fast._core.control cimport Buffer, Control
-from gomoku_fast._core.native cimport highest_bit
+from gomoku_fast._runtime.control cimport Buffer, Control
+from gomoku_fast._runtime.native cimport highest_bit
 
 cdef enum:
     BUCKET_ENTRIES = 4

@@ -3,7 +3,7 @@ cimport cython
 from libc.stdint cimport UINT32_MAX, uint16_t
 from libc.string cimport memcpy
 
-from gomoku_fast._core.control cimport Signals, must_stop
+from gomoku_fast._runtime.control cimport Signals, must_stop
 
 cdef enum:
     FIRST_BYTES = 32768

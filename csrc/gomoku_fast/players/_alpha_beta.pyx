@@ -10,7 +10,7 @@ Why a score beyond PROVED is a proof, although the search skips moves:
 from libc.math cimport log
 from libc.stdint cimport uint64_t
 
-from gomoku_fast._core.native cimport prefetch
+from gomoku_fast._runtime.native cimport prefetch
 from gomoku_fast.players._field cimport (
     MAX_PLY, NO_CELL, Field, has_any, has_threat, is_playable, mover, put, stone_key, take_back,
 )

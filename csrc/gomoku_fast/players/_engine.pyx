@@ -3,12 +3,12 @@ cimport cython
 from libc.stdint cimport INT64_MAX, int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from gomoku_fast._core.control cimport Buffer, Control
-from gomoku_fast._core.native cimport clock_seconds
-from gomoku_fast._core.position cimport (
+from gomoku_fast._runtime.control cimport Buffer, Control
+from gomoku_fast._runtime.native cimport clock_seconds
+from gomoku_fast._engines.packed cimport (
     PACKED_SIDE, WORDS, Position, flip_bits, is_empty, run_starts,
 )
-from gomoku_fast._core.rng cimport scramble
+from gomoku_fast._runtime.rng cimport scramble
 from gomoku_fast.players._field cimport (
     MAX_PLY, Change, Field, Line, Update, begin_update, end_update, is_playable, line_through,
     set_codes, shapes_at, stone_key,

@@ -3,11 +3,11 @@
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from gomoku_fast._core.native cimport lowest_bit
-from gomoku_fast._core.position cimport (
+from gomoku_fast._runtime.native cimport lowest_bit
+from gomoku_fast._engines.packed cimport (
     COLUMNS, FALLING, RISING, WORDS, Position, is_empty, place, unplace,
 )
-from gomoku_fast._core.rng cimport scramble
+from gomoku_fast._runtime.rng cimport scramble
 from gomoku_fast.players._patterns cimport Crossing, Tables, classify, crossing_of
 
 cdef enum:

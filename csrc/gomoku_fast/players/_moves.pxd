@@ -1,8 +1,8 @@
 # Which moves are worth trying, and in what order.
 from libc.stdint cimport uint64_t
 
-from gomoku_fast._core.native cimport lowest_bit
-from gomoku_fast._core.position cimport PACKED_SIDE, run_starts
+from gomoku_fast._runtime.native cimport lowest_bit
+from gomoku_fast._engines.packed cimport PACKED_SIDE, run_starts
 from gomoku_fast.players._field cimport (
     Field, Line, code_of, has_any, empty_nearby, find_threats, has_threat, line_through, mover,
     shape_of,

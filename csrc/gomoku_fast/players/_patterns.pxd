@@ -6,7 +6,7 @@
 cimport cython
 from libc.stdint cimport int8_t, int16_t, uint8_t, uint64_t
 
-from gomoku_fast._core.control cimport Buffer
+from gomoku_fast._runtime.control cimport Buffer
 
 cdef enum:
     DEAD = 0  # no line fits here any more

@@ -1,8 +1,8 @@
 """The tables that turn the stones around a cell into shapes, and shapes into worth."""
 cimport cython
 
-from gomoku_fast._core.control cimport Control
-from gomoku_fast._core.native cimport bit_count
+from gomoku_fast._runtime.control cimport Control
+from gomoku_fast._runtime.native cimport bit_count
 
 cdef enum:
     CODES = 1 << 16

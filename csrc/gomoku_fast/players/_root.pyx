@@ -2,9 +2,9 @@
 from libc.math cimport INFINITY
 from libc.stdint cimport INT64_MAX, int64_t
 
-from gomoku_fast._core.native cimport clock_seconds
-from gomoku_fast._core.position cimport PACKED_SIDE
-from gomoku_fast._core.rng cimport Rng, random_below, seeded_rng
+from gomoku_fast._runtime.native cimport clock_seconds
+from gomoku_fast._engines.packed cimport PACKED_SIDE
+from gomoku_fast._runtime.rng cimport Rng, random_below, seeded_rng
 from gomoku_fast.players._alpha_beta cimport reduction_of, score_move
 from gomoku_fast.players._field cimport (
     NO_CELL, Field, has_any, find_threats, is_playable, mover, put, take_back,

@@ -1,8 +1,8 @@
 # The state of one search, which one thread owns.
 from libc.stdint cimport int16_t, int64_t
 
-from gomoku_fast._core.control cimport Signals, must_stop
-from gomoku_fast._core.native cimport clock_seconds
+from gomoku_fast._runtime.control cimport Signals, must_stop
+from gomoku_fast._runtime.native cimport clock_seconds
 from gomoku_fast.players._field cimport MAX_CELLS, MAX_PLY, Field
 from gomoku_fast.players._table cimport Table
 

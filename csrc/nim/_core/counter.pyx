@@ -8,13 +8,13 @@ cimport cython
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from gomoku_fast._core.control cimport Buffer, Control, poll, report_work
+from gomoku_fast._runtime.control cimport Buffer, Control, poll, report_work
 from nim._core.rules cimport MOST, PROSPECTS, Status, adds_left, after_move, is_legal
 from nim._core.sorted_piles cimport end_of_run, resize_pile
 from nim._core.state cimport GameState
 from nim._core.state_map cimport StateMap, new_state_map
 
-from gomoku_fast._core.errors import BudgetExceeded
+from gomoku_fast._runtime.errors import BudgetExceeded
 from nim._core.shapes import TOO_MANY_SETS, count_sets, reachable_shapes
 
 MAX_STONES = 10_000_000

@@ -6,7 +6,7 @@ three takes at most, so a memoised search crosses those few positions.
 cimport cython
 from libc.stdint cimport int64_t, uint32_t
 
-from gomoku_fast._core.control cimport Buffer, Control, poll
+from gomoku_fast._runtime.control cimport Buffer, Control, poll
 from nim._core.rules cimport (
     EXTRA_TURN, MOST, PROSPECTS, Status, adds_left, after_move, is_legal, player_of,
 )
@@ -15,8 +15,8 @@ from nim._core.state cimport GameState
 from nim._core.state_map cimport StateMap, new_state_map
 from nim._core.table cimport Table, is_tabled, new_table
 
-from gomoku_fast._core.errors import BudgetExceeded, MemoryBudgetExceeded
-from gomoku_fast._jobs.budget import format_memory
+from gomoku_fast._runtime.errors import BudgetExceeded, MemoryBudgetExceeded
+from gomoku_fast._runtime.budget import format_memory
 from nim._core.shapes import TOO_MANY_SETS, count_sets, reachable_shapes
 
 MAX_PILES = 1000  # the search recurses once for each pile that a run of extra turns empties

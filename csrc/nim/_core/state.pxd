@@ -1,7 +1,7 @@
 # A game of NIM: its piles, its Status, and its history on the move stack.
 from libc.stdint cimport int64_t
 
-from gomoku_fast._core.move_stack cimport PairStack
+from gomoku_fast._game.move_stack cimport PairStack
 from nim._core.rules cimport Status
 
 

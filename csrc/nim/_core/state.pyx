@@ -3,15 +3,15 @@ alone keeps a game whole when threads share it."""
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
-from gomoku_fast._core.move_stack cimport Pair
+from gomoku_fast._game.move_stack cimport Pair
 from nim._core.rules cimport (
     ADD_LEFT, ADD_STONES, EXTRA, EXTRA_TURN, MOST, NO_REPEAT, SKIPS_SHIFT, STATUS_BITS, Side,
     adds_left, after_move, after_skips, allowance_of, ban_of, is_legal, mover_of, new_side,
     new_status, player_of, waiter_of,
 )
 
-from gomoku_fast._core.checks import instance, whole_number
-from gomoku_fast._core.errors import IllegalMove
+from gomoku_fast._runtime.checks import instance, whole_number
+from gomoku_fast._runtime.errors import IllegalMove
 from nim._core.faults import Fault, explain
 from nim._core.moves import Add, Take, move_fields
 from nim._core.position import Position, Rules, checked_fields

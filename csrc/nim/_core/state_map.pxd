@@ -2,7 +2,7 @@
 cimport cython
 from libc.stdint cimport uint32_t
 
-from gomoku_fast._core.control cimport Buffer, Control
+from gomoku_fast._runtime.control cimport Buffer, Control
 
 
 @cython.final

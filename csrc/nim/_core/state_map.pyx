@@ -3,10 +3,10 @@ cimport cython
 from libc.stdint cimport uint64_t
 from libc.string cimport memcmp, memcpy, memset
 
-from gomoku_fast._core.control cimport must_stop
-from gomoku_fast._core.rng cimport scramble
+from gomoku_fast._runtime.control cimport must_stop
+from gomoku_fast._runtime.rng cimport scramble
 
-from gomoku_fast._core.errors import BudgetExceeded
+from gomoku_fast._runtime.errors import BudgetExceeded
 
 cdef enum:
     FIRST_CAPACITY = 16

@@ -6,7 +6,7 @@
 cimport cython
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
-from gomoku_fast._core.control cimport Buffer, Control, Signals
+from gomoku_fast._runtime.control cimport Buffer, Control, Signals
 from nim._core.rules cimport MOST, Status
 
 

@@ -7,7 +7,7 @@ writes verdicts with too many adds left, which nothing valid ever reads.
 """
 cimport cython
 
-from gomoku_fast._core.control cimport must_stop, report_work
+from gomoku_fast._runtime.control cimport must_stop, report_work
 from nim._core.rules cimport (
     ADD_LEFT, BAN, EXTRA, EXTRA_TURN, Side, after_skips, is_legal, is_stuck, mover_of,
     moves_again, new_side, new_status, player_of, side_after, waiter_of,

@@ -7,10 +7,10 @@ from typing import Any
 
 import click
 
-from _gomoku_fast_launch import exit_on_ctrl_c
-from gomoku_fast._core.checks import brief
-from gomoku_fast._core.linked_board import MAX_SIDE
-from gomoku_fast._files import write_atomically
+from gomoku_fast._game.linked_board import MAX_SIDE
+from gomoku_fast._launch import exit_on_ctrl_c
+from gomoku_fast._runtime.checks import brief
+from gomoku_fast._runtime.files import write_atomically
 from gomoku_fast._statistics.graph import FORMATS, draw_graph, require_matplotlib
 from gomoku_fast._statistics.lengths import SPREAD, WinLengths, win_lengths
 from gomoku_fast._terminal.options import examples, seed_option, threads_option

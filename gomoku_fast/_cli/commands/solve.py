@@ -4,7 +4,7 @@ import click
 
 from gomoku_fast._board import Board
 from gomoku_fast._cli.position import describe, position_options
-from gomoku_fast._core.notation import cell_name
+from gomoku_fast._game.notation import cell_name
 from gomoku_fast._solving.solve import Solution, solve
 from gomoku_fast._terminal.options import (
     examples,

@@ -10,10 +10,10 @@ from gomoku_fast._cli.console.saving import save_game
 from gomoku_fast._cli.console.seats import Thinking
 from gomoku_fast._cli.display import board_text, last_move_text, moves_text, side_name, state_text
 from gomoku_fast._cli.position import describe
-from gomoku_fast._core.checks import brief
-from gomoku_fast._core.errors import UnreadableMove
-from gomoku_fast._core.notation import cell_name, read_moves
-from gomoku_fast._core.stone import Stone
+from gomoku_fast._game.notation import cell_name, read_moves
+from gomoku_fast._game.stone import Stone
+from gomoku_fast._runtime.checks import brief
+from gomoku_fast._runtime.errors import UnreadableMove
 from gomoku_fast._terminal.dialogue import YES_OR_NO, Dialogue, Leave
 
 Commands: TypeAlias = dict[str, Callable[[], object]]

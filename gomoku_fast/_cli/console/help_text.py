@@ -1,7 +1,7 @@
 """What the console says about itself."""
 
 from gomoku_fast._board import Board
-from gomoku_fast._core.notation import cell_name, column_name
+from gomoku_fast._game.notation import cell_name, column_name
 
 OPENING = """\
 gomoku-fast: Gomoku on a board of any size

@@ -8,9 +8,9 @@ from gomoku_fast._cli.console.help_text import OPENING
 from gomoku_fast._cli.console.seats import HUMAN, PLAYER_NAMES, Thinking
 from gomoku_fast._cli.display import side_name
 from gomoku_fast._cli.reports import simulation_text
-from gomoku_fast._core.checks import brief
-from gomoku_fast._core.linked_board import MAX_SIDE
-from gomoku_fast._core.stone import Stone
+from gomoku_fast._game.linked_board import MAX_SIDE
+from gomoku_fast._game.stone import Stone
+from gomoku_fast._runtime.checks import brief
 from gomoku_fast._statistics.simulation import MAX_GAMES, simulate
 from gomoku_fast._terminal.dialogue import Dialogue, read_number
 from gomoku_fast._terminal.progress import progress_bar

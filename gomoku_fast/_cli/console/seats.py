@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from gomoku_fast._core.checks import seconds
-from gomoku_fast._core.stone import Stone
+from gomoku_fast._game.stone import Stone
+from gomoku_fast._runtime.checks import seconds
 from gomoku_fast.players import Player, make_player
 from gomoku_fast.players._names import COMPUTER_NAMES
 

@@ -3,13 +3,13 @@
 import threading
 from typing import TypeAlias
 
-from gomoku_fast._core.errors import MemoryBudgetExceeded
-from gomoku_fast._core.linked_board import LinkedBoard
 from gomoku_fast._counting.branches import BranchingJob, count_after, next_cells, openings
 from gomoku_fast._counting.gravity.layers import Layers
 from gomoku_fast._counting.gravity.probe import MOST_SPLITS, Probe, work
 from gomoku_fast._counting.job import Setting
 from gomoku_fast._counting.results import Tally, add_tallies
+from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._runtime.errors import MemoryBudgetExceeded
 
 _Stones: TypeAlias = tuple[tuple[int, int, int], ...]
 

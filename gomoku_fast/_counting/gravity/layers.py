@@ -6,14 +6,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from gomoku_fast._core.errors import MemoryBudgetExceeded
-from gomoku_fast._core.line_states import LineSet
-from gomoku_fast._core.linked_board import LinkedBoard
-from gomoku_fast._core.profiles import Merger, Profile
+from gomoku_fast._counting.gravity.line_states import LineSet
+from gomoku_fast._counting.gravity.profiles import Merger, Profile
 from gomoku_fast._counting.job import Setting
 from gomoku_fast._counting.lines import Line, Lines, lines_of
 from gomoku_fast._counting.results import Tally
-from gomoku_fast._jobs.workers import run_workers
+from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._runtime.errors import MemoryBudgetExceeded
+from gomoku_fast._runtime.workers import run_workers
 
 BYTES_PER_SOURCE = 400  # of Python objects, for each move out of a profile
 _THREADS_FROM = 200  # states in the average profile

@@ -4,10 +4,10 @@ import math
 import time
 from collections.abc import Sequence
 
-from gomoku_fast._core.linked_board import LinkedBoard
 from gomoku_fast._counting.gravity.growth import later_layers
 from gomoku_fast._counting.gravity.layers import BYTES_PER_SOURCE, Layers
 from gomoku_fast._counting.job import Setting
+from gomoku_fast._game.linked_board import LinkedBoard
 
 MOST_SPLITS = 8  # first moves
 

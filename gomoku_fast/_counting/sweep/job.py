@@ -4,16 +4,16 @@ import os
 import time
 from queue import SimpleQueue
 
-from gomoku_fast._core.errors import MemoryBudgetExceeded
-from gomoku_fast._core.evaluator import VECTOR_PATHS, Evaluator, bytes_per_pair
-from gomoku_fast._core.linked_board import LinkedBoard
 from gomoku_fast._counting.job import Job, Part, Setting
 from gomoku_fast._counting.lines import lines_of
 from gomoku_fast._counting.results import Tally
+from gomoku_fast._counting.sweep.evaluator import VECTOR_PATHS, Evaluator, bytes_per_pair
 from gomoku_fast._counting.sweep.planning import Planner
 from gomoku_fast._counting.sweep.points import MOST_PAIRS
-from gomoku_fast._jobs.budget import format_memory
-from gomoku_fast._jobs.workers import run_workers
+from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._runtime.budget import format_memory
+from gomoku_fast._runtime.errors import MemoryBudgetExceeded
+from gomoku_fast._runtime.workers import run_workers
 
 # For each number of pairs in a pass: the time that a pair takes, relative to the best.
 _COST_OF_A_PAIR = {MOST_PAIRS: 1.0, 4: 2.5, 2: 4.0, 1: 6.5}

@@ -3,15 +3,15 @@
 import math
 from dataclasses import dataclass
 
-from gomoku_fast._core.automaton import Automaton
-from gomoku_fast._core.errors import BudgetExceeded, MemoryBudgetExceeded
-from gomoku_fast._core.line_states import LineSet
-from gomoku_fast._core.plan import Plan
+from gomoku_fast._counting.gravity.line_states import LineSet
 from gomoku_fast._counting.job import Setting
 from gomoku_fast._counting.lines import Lines
+from gomoku_fast._counting.sweep.automaton import Automaton
 from gomoku_fast._counting.sweep.orders import Order, greedy_order, open_lines, stripe_orders, vary
+from gomoku_fast._counting.sweep.plan import Plan
 from gomoku_fast._counting.sweep.points import MOST_PAIRS, Points, fewest_passes
-from gomoku_fast._jobs.budget import format_memory
+from gomoku_fast._runtime.budget import format_memory
+from gomoku_fast._runtime.errors import BudgetExceeded, MemoryBudgetExceeded
 
 EDGE_BYTES = 12  # for each state of the plan
 

@@ -10,9 +10,9 @@ two polynomials in s^2, which are interpolated modulo one prime after another.
 import math
 from dataclasses import dataclass
 
-from gomoku_fast._core.control import Control
-from gomoku_fast._core.modular import interpolate, prime_below, root_of_unity
 from gomoku_fast._counting.job import Part
+from gomoku_fast._counting.sweep.modular import interpolate, prime_below, root_of_unity
+from gomoku_fast._runtime.control import Control
 
 MOST_PAIRS = 8  # in one pass
 ROUTES = 16

@@ -1,0 +1,56 @@
+# The control block that every long job shares with its threads, and the memory charged to it.
+cimport cython
+from libc.stdint cimport int64_t
+
+from gomoku_fast._runtime.native cimport atomic_add, atomic_read, clock_seconds
+
+
+cdef struct Signals:
+    int64_t stop  # 1 once the job has been told to end
+    int64_t work_done  # progress, in whatever unit the job chooses
+    int64_t next_ticket  # numbers the pieces of work that threads take
+    double deadline  # on clock_seconds(); infinite without a time limit
+
+
+@cython.final
+cdef class Control:
+    cdef Signals signals
+    cdef readonly double time_limit  # seconds, as given
+    cdef readonly int64_t memory_limit  # bytes that the job's buffers may hold together
+    cdef readonly int64_t memory_used  # changed only under the GIL
+    cdef readonly int64_t memory_peak
+    cdef int64_t untrimmed  # bytes freed to the heap, which the process may still hold
+
+
+@cython.final
+@cython.no_gc
+cdef class Buffer:
+    cdef void* data  # zeroed, and aligned to a cache line
+    cdef readonly size_t size  # bytes at `data`
+    cdef void* block  # the allocation that holds `data`; NULL when there is none
+    cdef Control control  # pays for the block
+
+    cdef void release(self) noexcept
+
+
+cdef inline bint must_stop(Signals* signals) noexcept nogil:
+    """Whether the job was stopped or is out of time. Costs a clock reading: ask now and then."""
+    return atomic_read(&signals.stop) != 0 or clock_seconds() > signals.deadline
+
+
+cdef inline void report_work(Signals* signals, int64_t amount) noexcept nogil:
+    """Add to the job's progress."""
+    atomic_add(&signals.work_done, amount)
+
+
+cdef inline int64_t take_ticket(Signals* signals) noexcept nogil:
+    """The next of 0, 1, 2, ...; no two threads get the same."""
+    return atomic_add(&signals.next_ticket, 1)
+
+
+cdef inline int poll(Control control) except -1 nogil:
+    """Raise TimeLimitExceeded if the job must stop."""
+    if must_stop(&control.signals):
+        with gil:
+            control.check()
+    return 0

@@ -1,0 +1,84 @@
+"""The memory of a table of exact keys."""
+cimport cython
+from libc.string cimport memcpy, memset
+
+from gomoku_fast._runtime.control cimport poll
+from gomoku_fast._runtime.native cimport highest_bit
+
+from gomoku_fast._runtime.errors import BudgetExceeded
+
+cdef enum:
+    FEWEST_SLOTS = 16
+    MOST_KEYS = 1 << 30  # a plan's edge holds twice a key's number in 32 bits
+    LOOK_AHEAD = 16
+    CHUNK = 1 << 20  # keys or slots between two looks at the stop flag
+
+
+@cython.final
+cdef class KeyTable:
+    """Owns a Keys. It keeps its memory from one use to the next."""
+
+    def __cinit__(self, Control control not None):
+        self.control = control
+
+    cdef int reset(self, int words, size_t expected, bint narrow) except -1 nogil:
+        """Empty the table, for about `expected` keys of `words` words."""
+        self.table.size, self.table.words, self.table.narrow = 0, words, narrow
+        return self.resize(min(expected, <size_t>MOST_KEYS))
+
+    cdef void take_slots(self, KeyTable finished):
+        """Take over the slots of a table of which only the keys are still needed."""
+        self.slot_memory, self.table.slots = finished.slot_memory, finished.table.slots
+        finished.slot_memory, finished.table.slots = None, NULL
+
+    cdef int reserve(self, size_t extra) except -1 nogil:
+        """Make room for `extra` more keys. This may move the keys."""
+        if 2 * (self.table.size + extra) > self.table.mask + 1:
+            self.resize(self.table.size + extra)
+        return 0
+
+    cdef int resize(self, size_t keys) except -1 nogil:
+        """Lay the slots out anew, for up to `keys` keys."""
+        cdef Keys* table = &self.table
+        cdef int bits = highest_bit(max(2 * keys, <size_t>FEWEST_SLOTS) - 1) + 1
+        cdef size_t batch, number, slot, slots = (<size_t>1) << bits
+        cdef uint64_t* key
+        cdef uint64_t hashed
+        if (table.slots == NULL or table.keys == NULL or self.slot_memory.size < 8 * slots
+                or self.key_memory.size < 4 * slots * table.words):
+            with gil:
+                self.provide(slots)
+        else:
+            for batch in range((slots + CHUNK - 1) // CHUNK):
+                slot = batch * CHUNK
+                poll(self.control)
+                memset(table.slots + slot, 0, 8 * min(slots - slot, <size_t>CHUNK))
+        table.mask, table.shift = slots - 1, 64 - bits
+        for number in range(table.size):
+            key = table.keys + number * table.words
+            if number % CHUNK == 0:
+                poll(self.control)
+            if table.words == 1 and number + LOOK_AHEAD < table.size:
+                prefetch_slot(table, key[LOOK_AHEAD])
+            hashed = hash_key(key, table.words)
+            slot = hashed >> table.shift
+            while table.slots[slot] != 0:
+                slot = (slot + 1) & table.mask
+            table.slots[slot] = tag_of(table, key, hashed) | (number + 1)
+        return 0
+
+    cdef int provide(self, size_t slots) except -1:
+        """Allocate empty slots, and room for half as many keys, which are kept."""
+        if slots > 2 * <size_t>MOST_KEYS:
+            raise BudgetExceeded("the count has more than 2**30 states in one layer")
+        self.table.slots, self.slot_memory = NULL, None
+        if self.table.size == 0:
+            self.table.keys, self.key_memory = NULL, None
+        cdef Buffer keys = Buffer(self.control, 4 * slots * self.table.words)
+        if self.table.size:
+            with nogil:
+                memcpy(keys.data, self.table.keys, 8 * self.table.size * self.table.words)
+        self.key_memory, self.table.keys = keys, <uint64_t*>keys.data
+        self.slot_memory = Buffer(self.control, 8 * slots)
+        self.table.slots = <uint64_t*>self.slot_memory.data
+        return 0

@@ -1,0 +1,73 @@
+# The board on which random games are played: packed if it fits, and otherwise linked.
+from libc.stdint cimport uint32_t
+
+from gomoku_fast._game.cells cimport BLACK, EMPTY, Grid, cell_at, completes_line
+from gomoku_fast._runtime.control cimport Buffer
+from gomoku_fast._game.linked_board cimport LinkedBoard
+from gomoku_fast._engines.packed cimport Position, flip_bits, would_win
+
+ctypedef uint32_t Spot  # a cell: its row in the high half, and its column in the low half
+
+
+cdef struct Stones:
+    Position packed  # only its words change
+    Grid* linked  # NULL if the board is packed; only the stones of its cells change
+
+
+cdef class ScratchBoard:
+    cdef Stones stones  # as at the start, between games
+    cdef LinkedBoard twin  # owns `stones.linked`
+    cdef Buffer memory  # owns the two arrays below
+    cdef Spot* spots  # the empty cells at the start, row by row
+    cdef int* room  # the empty cells of each column at the start
+    cdef int empty  # entries of `spots`; 0 if the game is over
+    cdef int mover  # the colour to move at the start: 0 for Black, 1 for White
+    cdef int rows
+    cdef int cols
+    cdef bint gravity
+
+
+cdef inline Spot spot_at(int row, int col) noexcept nogil:
+    """The spot with these coordinates."""
+    return (<Spot>row << 16) | <Spot>col
+
+
+cdef inline int row_of(Spot spot) noexcept nogil:
+    """A spot's row."""
+    return spot >> 16
+
+
+cdef inline int col_of(Spot spot) noexcept nogil:
+    """A spot's column."""
+    return spot & 0xFFFFU
+
+
+cdef inline void put(Stones* stones, int colour, Spot spot) noexcept nogil:
+    """Put a stone on an empty cell."""
+    if stones.linked == NULL:
+        flip_bits(&stones.packed, colour, row_of(spot), col_of(spot))
+    else:
+        cell_at(stones.linked, row_of(spot), col_of(spot)).stone = BLACK + colour
+
+
+cdef inline void lift(Stones* stones, int colour, Spot spot) noexcept nogil:
+    """Remove the stone of `colour` from its cell."""
+    if stones.linked == NULL:
+        flip_bits(&stones.packed, colour, row_of(spot), col_of(spot))
+    else:
+        cell_at(stones.linked, row_of(spot), col_of(spot)).stone = EMPTY
+
+
+cdef inline bint wins(Stones* stones, int colour, Spot spot) noexcept nogil:
+    """Whether a stone of `colour` would make a line on this cell, whatever is on it now."""
+    if stones.linked == NULL:
+        return would_win(&stones.packed, colour, row_of(spot), col_of(spot))
+    return completes_line(cell_at(stones.linked, row_of(spot), col_of(spot)), BLACK + colour,
+                          stones.linked.in_a_row)
+
+
+cdef inline void lift_all(Stones* stones, int mover, Spot* moves, int count) noexcept nogil:
+    """Remove the stones of `count` moves, of which `mover` made the first."""
+    cdef int number
+    for number in range(count):
+        lift(stones, (mover + number) & 1, moves[number])

@@ -1,6 +1,0 @@
-from gomoku_fast._core.linked_board import LinkedBoard
-
-def any_line_possible(board: LinkedBoard) -> bool: ...
-def possible_lines(
-    board: LinkedBoard,
-) -> tuple[list[tuple[int, int]], list[tuple[int, ...]], list[tuple[int, ...]]]: ...

@@ -1,0 +1,6 @@
+from gomoku_fast._game.linked_board import LinkedBoard
+
+def any_line_possible(board: LinkedBoard) -> bool: ...
+def possible_lines(
+    board: LinkedBoard,
+) -> tuple[list[tuple[int, int]], list[tuple[int, ...]], list[tuple[int, ...]]]: ...

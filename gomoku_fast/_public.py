@@ -1,0 +1,51 @@
+"""The public names of the package."""
+
+from gomoku_fast._board import Board
+from gomoku_fast._counting.checkpoint import CheckpointWarning
+from gomoku_fast._counting.count import count, forecast
+from gomoku_fast._counting.results import Forecast, GameCount, LengthCount
+from gomoku_fast._game.stone import Stone
+from gomoku_fast._move_stack import MoveStack
+from gomoku_fast._records.loading import load
+from gomoku_fast._records.record import RecordError
+from gomoku_fast._records.saving import save
+from gomoku_fast._runtime.errors import (
+    BudgetExceeded,
+    IllegalMove,
+    MoveError,
+    OutsideFailure,
+    UnreadableMove,
+)
+from gomoku_fast._solving.solve import Solution, solve
+from gomoku_fast._statistics.chances import Chances, LengthChance, chances
+from gomoku_fast._statistics.estimation import Estimate, estimate
+from gomoku_fast._statistics.simulation import Simulation, simulate
+
+__all__ = [
+    "Board",
+    "BudgetExceeded",
+    "Chances",
+    "CheckpointWarning",
+    "Estimate",
+    "Forecast",
+    "GameCount",
+    "IllegalMove",
+    "LengthChance",
+    "LengthCount",
+    "MoveError",
+    "MoveStack",
+    "OutsideFailure",
+    "RecordError",
+    "Simulation",
+    "Solution",
+    "Stone",
+    "UnreadableMove",
+    "chances",
+    "count",
+    "estimate",
+    "forecast",
+    "load",
+    "save",
+    "simulate",
+    "solve",
+]

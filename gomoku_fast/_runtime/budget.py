@@ -1,0 +1,81 @@
+"""From a caller's `threads`, `memory`, `time_limit` and `seed` to what the engines use."""
+
+import hashlib
+import os
+import re
+
+from gomoku_fast._runtime.checks import brief, seconds, whole_number
+from gomoku_fast._runtime.control import Control
+from gomoku_fast._runtime.errors import MemoryBudgetExceeded
+from gomoku_fast._runtime.machine import free_memory, process_memory, usable_cores
+
+DEFAULT_TIME_LIMIT = 3600.0
+MAX_THREADS = 1024
+MEGABYTE = 1 << 20
+
+_SAFE_SHARE = 0.75  # of the free memory, when the caller names no budget
+_USABLE_SHARE = 0.94  # of a named budget; the rest is for gaps in the heap
+_INTERPRETER_AT_MOST = 64 * MEGABYTE  # anything above this is the caller's own data
+_MARGIN = 8 * MEGABYTE  # thread stacks and Python objects, which no buffer accounts for
+_UNITS = "KMGT"
+_SIZE = re.compile(r"\s*([0-9]{1,20}(?:\.[0-9]*)?)\s*(?:([KMGT])I?)?B?\s*", re.IGNORECASE)
+
+
+def parse_memory(memory: int | str) -> int:
+    """The bytes in a size such as 500M or 4G. Units are powers of 1024."""
+    if not isinstance(memory, str):
+        return whole_number("memory", memory, 1)
+    size = _SIZE.fullmatch(memory)
+    if size is None or not memory.isascii() or float(size[1]) == 0:
+        raise ValueError(f"memory must be a size such as 500M or 4G, not {brief(memory)}")
+    return int(float(size[1]) * (1024 ** (_UNITS.index(size[2].upper()) + 1) if size[2] else 1))
+
+
+def format_memory(size: float) -> str:
+    """A size in bytes as parse_memory reads it, such as 1.5G."""
+    for unit in _UNITS:
+        size /= 1024
+        if size < 1000 or unit == _UNITS[-1]:
+            break
+    return f"{size:.3g}{unit}"
+
+
+def process_overhead() -> int:
+    """The part of a memory budget that the interpreter takes."""
+    return min(process_memory(), _INTERPRETER_AT_MOST) + _MARGIN
+
+
+def native_budget(memory: int | str | None) -> int:
+    """The bytes that an engine may allocate if the whole process is to stay within `memory`."""
+    if memory is None:
+        return int(_SAFE_SHARE * free_memory())
+    wanted, overhead = parse_memory(memory), process_overhead()
+    if wanted <= overhead:
+        raise MemoryBudgetExceeded(
+            f"a memory budget of {format_memory(wanted)} is less than the "
+            f"{format_memory(overhead)} that the program itself takes"
+        )
+    return int(_USABLE_SHARE * max(0, min(wanted - overhead, free_memory() - _MARGIN)))
+
+
+def checked_time_limit(time_limit: float | None) -> float | None:
+    """`time_limit` in seconds; None is no limit."""
+    return None if time_limit is None else seconds("time_limit", time_limit)
+
+
+def new_control(time_limit: float | None, memory: int | str | None) -> Control:
+    """The control block for a job that starts now."""
+    return Control(checked_time_limit(time_limit), native_budget(memory))
+
+
+def thread_count(threads: int | None) -> int:
+    """`threads`, or all usable cores for None."""
+    return usable_cores() if threads is None else whole_number("threads", threads, 1, MAX_THREADS)
+
+
+def native_seed(seed: int | None) -> int:
+    """64 bits for the native generator: from any integer, 0 included, or fresh for None."""
+    if seed is None:
+        return int.from_bytes(os.urandom(8))
+    digits = hex(whole_number("seed", seed)).encode()
+    return int.from_bytes(hashlib.blake2b(digits, digest_size=8).digest())

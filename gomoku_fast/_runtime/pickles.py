@@ -1,0 +1,19 @@
+"""The versioned state that our classes put in a pickle."""
+
+from typing import Any
+
+from gomoku_fast._runtime.checks import brief
+
+
+def unpack_state(state: object, kind: str, version: int, fields: int) -> tuple[Any, ...]:
+    """The fields of a state `(version, *fields)`; ValueError if it is damaged or too new."""
+    if not isinstance(state, tuple) or not state:
+        raise ValueError(f"this pickle of a {kind} is damaged")
+    if state[0] != version:
+        raise ValueError(
+            f"this pickle of a {kind} has format {brief(state[0])}, and this version of "
+            f"gomoku-fast reads format {version}; upgrade to open it"
+        )
+    if len(state) != fields + 1:
+        raise ValueError(f"this pickle of a {kind} is damaged")
+    return state[1:]
