@@ -1,5 +1,6 @@
 # The control block that every long job shares with its threads, and the memory charged to it.
 cimport cython
+from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
 
 from gomoku_fast._runtime.native cimport atomic_add, atomic_read, clock_seconds
@@ -10,6 +11,13 @@ cdef struct Signals:
     int64_t work_done  # progress, in whatever unit the job chooses
     int64_t next_ticket  # numbers the pieces of work that threads take
     double deadline  # on clock_seconds(); infinite without a time limit
+
+
+cdef struct Watch:  # how one thread's loop looks at the Signals now and then
+    Signals* signals
+    int64_t interval  # work between two looks, in the loop's own unit
+    int64_t until_look
+    double pause_at  # a deadline of the loop's own, on clock_seconds()
 
 
 @cython.final
@@ -34,8 +42,24 @@ cdef class Buffer:
 
 
 cdef inline bint must_stop(Signals* signals) noexcept nogil:
-    """Whether the job was stopped or is out of time. Costs a clock reading: ask now and then."""
+    """Whether the job was stopped or is out of time. Reads the clock: a fast loop uses a Watch."""
     return atomic_read(&signals.stop) != 0 or clock_seconds() > signals.deadline
+
+
+cdef inline Watch new_watch(Control control, int64_t interval) noexcept nogil:
+    """A watch on a job, for as long as the caller holds `control`."""
+    return Watch(&control.signals, interval, interval, INFINITY)
+
+
+cdef inline bint interrupted(Watch* watch, int64_t work) noexcept nogil:
+    """Count some work, and say whether the loop must end. A yes holds while its cause does."""
+    watch.until_look -= work
+    if watch.until_look > 0:
+        return False
+    if must_stop(watch.signals) or clock_seconds() > watch.pause_at:
+        return True
+    watch.until_look = watch.interval
+    return False
 
 
 cdef inline void report_work(Signals* signals, int64_t amount) noexcept nogil:

@@ -2,7 +2,7 @@
 cimport cython
 from libc.string cimport memcpy, memset
 
-from gomoku_fast._runtime.control cimport poll
+from gomoku_fast._runtime.control cimport Watch, interrupted, new_watch, poll
 from gomoku_fast._runtime.native cimport highest_bit
 
 from gomoku_fast._runtime.errors import BudgetExceeded
@@ -44,6 +44,7 @@ cdef class KeyTable:
         cdef size_t batch, number, slot, slots = (<size_t>1) << bits
         cdef uint64_t* key
         cdef uint64_t hashed
+        cdef Watch watch = new_watch(self.control, CHUNK)
         if (table.slots == NULL or table.keys == NULL or self.slot_memory.size < 8 * slots
                 or self.key_memory.size < 4 * slots * table.words):
             with gil:
@@ -56,7 +57,7 @@ cdef class KeyTable:
         table.mask, table.shift = slots - 1, 64 - bits
         for number in range(table.size):
             key = table.keys + number * table.words
-            if number % CHUNK == 0:
+            if interrupted(&watch, 1):
                 poll(self.control)
             if table.words == 1 and number + LOOK_AHEAD < table.size:
                 prefetch_slot(table, key[LOOK_AHEAD])

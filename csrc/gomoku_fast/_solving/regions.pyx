@@ -8,12 +8,12 @@ cimport cython
 from libc.stdint cimport INT64_MAX, uint64_t
 from libc.string cimport memset
 
-from gomoku_fast._runtime.control cimport Control
+from gomoku_fast._runtime.control cimport Control, new_watch
 from gomoku_fast._game.linked_board cimport LinkedBoard
 from gomoku_fast._solving.breaker cimport (
     BREAKER_EXTRA_WORDS, BREAKER_KEY_WORDS, SYMMETRIES, attacker_moves, defender_moves,
 )
-from gomoku_fast._solving.effort cimport ATTACKER_WINS, DEFENDER_HOLDS, NO_CELL, UNKNOWN
+from gomoku_fast._solving.effort cimport ATTACKER_WINS, DEFENDER_HOLDS, NO_CELL, POLL_STEPS, UNKNOWN
 from gomoku_fast._solving.hypergraph cimport GRAPH_CELLS, GRAPH_LINES, Edge, Graph, add_edge, bit
 from gomoku_fast._solving.lines cimport VACANT, is_live, is_low, line_cell, line_weight
 from gomoku_fast._solving.twins cimport close_paired_lines
@@ -55,7 +55,7 @@ cdef class Regions:
         self.number = <int*>owner.allocate(control, board.cells * sizeof(int))
         self.search = <Breaker*>owner.allocate(control, sizeof(Breaker))
         self.search.slots, self.search.effort = &self.table.slots, &self.effort
-        self.effort.signals = &control.signals
+        self.effort.watch = new_watch(control, POLL_STEPS)
         self.listed = <int8_t*>owner.allocate(control, board.count)
         self.pairing.board, self.pairing.effort = board, &self.effort
         self.pairing.shared = <Stretch*>owner.allocate(control, board.count * sizeof(Stretch))

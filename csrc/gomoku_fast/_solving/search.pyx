@@ -1,5 +1,6 @@
 """The interface of the solver's searches."""
-from gomoku_fast._solving.effort cimport NO_CELL
+from gomoku_fast._runtime.control cimport new_watch
+from gomoku_fast._solving.effort cimport NO_CELL, POLL_STEPS
 
 
 cdef class Search:
@@ -7,7 +8,7 @@ cdef class Search:
 
     def __cinit__(self, Control control not None, *details):
         self.control = control
-        self.effort.signals = &control.signals
+        self.effort.watch = new_watch(control, POLL_STEPS)
         self.move = NO_CELL
 
     cdef Outcome advance(self, int64_t steps) except *:

@@ -3,7 +3,7 @@ cimport cython
 from libc.stdint cimport UINT32_MAX, uint16_t
 from libc.string cimport memcpy
 
-from gomoku_fast._runtime.control cimport Signals, must_stop
+from gomoku_fast._runtime.control cimport Watch, interrupted, new_watch
 
 cdef enum:
     FIRST_BYTES = 32768
@@ -11,7 +11,7 @@ cdef enum:
     POLL_ENTRIES = 16384
 
 
-cdef void copy_entries(Slots* source, Slots* target, Signals* signals) noexcept nogil:
+cdef void copy_entries(Slots* source, Slots* target, Watch watch) noexcept nogil:
     """Enter all of `source` in `target`, unless the job is stopped first."""
     cdef uint64_t index
     cdef uint64_t* entry
@@ -19,7 +19,7 @@ cdef void copy_entries(Slots* source, Slots* target, Signals* signals) noexcept 
         entry = source.words + index * source.width
         if entry[1] != 0:
             memcpy(claim(target, entry[0]), entry, source.width * sizeof(uint64_t))
-        if index % POLL_ENTRIES == 0 and must_stop(signals):
+        if interrupted(&watch, 1):
             return
 
 
@@ -56,6 +56,6 @@ cdef class Table:
             self.may_grow = False
             return 0
         with nogil:
-            copy_entries(&self.slots, &larger, &self.control.signals)
+            copy_entries(&self.slots, &larger, new_watch(self.control, POLL_ENTRIES))
         self.slots, self.buffer = larger, buffer
         return 0

@@ -14,7 +14,7 @@ from libc.math cimport INFINITY, ceil, exp, log, sqrt
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcpy
 
-from gomoku_fast._runtime.control cimport Buffer, Control, Signals, must_stop
+from gomoku_fast._runtime.control cimport Buffer, Control, Watch, interrupted, new_watch
 from gomoku_fast._game.linked_board cimport LinkedBoard
 from gomoku_fast._runtime.rng cimport Rng, random_below, random_share, seeded_rng
 from gomoku_fast._statistics.scratch cimport (
@@ -41,13 +41,11 @@ cdef struct LogSum:  # a sum too large for a double: amount * exp(scale)
 
 cdef struct Run:
     Stones* stones
-    Signals* signals
+    Watch watch
     Rng rng
     LogSum games
     int* room  # the empty cells of each column, for the walker that is on the board
     int* tickets  # per column, the room of all columns up to it whose next move does not win
-    int64_t checks  # since the last look at the stop flag
-    bint stopped
     int empty  # cells, at the start
     int mover
     int rows
@@ -62,15 +60,6 @@ cdef inline void add_term(LogSum* total, double log_factor, double amount) noexc
         total.amount *= exp(total.scale - log_factor)
         total.scale = log_factor
     total.amount += amount * exp(log_factor - total.scale)
-
-
-cdef inline bint interrupted(Run* run, int checks) noexcept nogil:
-    """Note some work, and say whether the job must end."""
-    run.checks += checks
-    if run.checks > CHECKS_PER_POLL:
-        run.checks = 0
-        run.stopped = must_stop(run.signals)
-    return run.stopped
 
 
 cdef void stir(Run* run, Spot* moves, int made, int swaps) noexcept nogil:
@@ -152,7 +141,7 @@ cdef void advance(Run* run, Walker* walker, int start, int end) noexcept nogil:
     cdef int made = 0
     while made < end:
         if made >= start and (
-                interrupted(run, run.cols if run.gravity else run.probes)
+                interrupted(&run.watch, run.cols if run.gravity else run.probes)
                 or not (step_falling(run, walker, made) if run.gravity
                         else step_freely(run, walker, made))):
             walker.log_weight = -INFINITY
@@ -162,7 +151,7 @@ cdef void advance(Run* run, Walker* walker, int start, int end) noexcept nogil:
             run.room[col_of(walker.moves[made])] -= 1
         made += 1
     lift_all(run.stones, run.mover, walker.moves, made)
-    interrupted(run, made)
+    interrupted(&run.watch, made)
 
 
 cdef bint refill(Run* run, Walker* parents, int count, Walker* children, int wanted,
@@ -211,7 +200,7 @@ cdef class Population:
         self.walkers = whole_number("walkers", walkers, 1, 1 << 24)
         self.stride = whole_number("stride", stride, 1, 1 << 24)
         self.run.probes = whole_number("probes", probes, 1, 1 << 24)
-        self.run.stones, self.run.signals = &scratch.stones, &control.signals
+        self.run.stones, self.run.watch = &scratch.stones, new_watch(control, CHECKS_PER_POLL)
         self.run.empty, self.run.mover = scratch.empty, scratch.mover
         self.run.rows, self.run.cols, self.run.gravity = scratch.rows, scratch.cols, scratch.gravity
         self.allocate(self.size_at(1))
@@ -241,7 +230,7 @@ cdef class Population:
         cdef Walker* walkers = &root
         cdef Walker* children
         cdef int count = 1, made = 0, stage = 0, wanted, end, number
-        while made < run.empty - 1 and not run.stopped:
+        while made < run.empty - 1 and not interrupted(&run.watch, 0):
             # Stages shrink near the end, where weights drift apart fastest.
             end = made + min(self.stride, 1 + (run.empty - made) // 8)
             children, wanted = self.generations[stage & 1], self.size_at(run.empty - made)
@@ -250,7 +239,7 @@ cdef class Population:
                 return
             walkers, count = children, wanted
             for number in range(count):
-                if run.stopped:
+                if interrupted(&run.watch, 0):
                     return
                 if run.gravity:
                     memcpy(run.room, self.scratch.room, run.cols * sizeof(int))
@@ -264,8 +253,9 @@ cdef class Population:
         self.running = True
         self.run.rng = seeded_rng(seed, number)
         self.run.games = LogSum(0, 1)
-        self.run.stopped = False
         with nogil:
             self.walk()
         self.running = False
-        return None if self.run.stopped else self.run.games.scale + log(self.run.games.amount)
+        if interrupted(&self.run.watch, 0):
+            return None
+        return self.run.games.scale + log(self.run.games.amount)

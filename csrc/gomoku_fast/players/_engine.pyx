@@ -3,7 +3,7 @@ cimport cython
 from libc.stdint cimport INT64_MAX, int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from gomoku_fast._runtime.control cimport Buffer, Control
+from gomoku_fast._runtime.control cimport Buffer, Control, new_watch
 from gomoku_fast._runtime.native cimport clock_seconds
 from gomoku_fast._engines.packed cimport (
     PACKED_SIDE, WORDS, Position, flip_bits, is_empty, run_starts,
@@ -16,7 +16,7 @@ from gomoku_fast.players._field cimport (
 from gomoku_fast.players._patterns cimport Patterns
 from gomoku_fast.players._root cimport Verdict, glance, think
 from gomoku_fast.players._scores cimport PROVED
-from gomoku_fast.players._state cimport Search
+from gomoku_fast.players._state cimport CLOCK_EVERY, Search
 from gomoku_fast.players._table cimport WAYS, Entry, Table
 
 LARGEST_SIDE = PACKED_SIDE
@@ -146,9 +146,9 @@ cdef class Engine:
         if memory.in_use:
             raise RuntimeError("this memory is already in use")
         memory.table.age += 1
-        search.table, search.signals = memory.table, &control.signals
+        search.table, search.watch = memory.table, new_watch(control, CLOCK_EVERY)
         search.nodes, search.node_limit, search.stopped = 0, node_limit, False
-        search.pause_at = clock_seconds() + seconds
+        search.watch.pause_at = clock_seconds() + seconds
         self.in_use = memory.in_use = True
         with nogil:
             verdict = think(search, prove)

@@ -221,11 +221,12 @@ cdef void think_in_endgame(Search* search, MoveList* found, Verdict* verdict,
                            int cells) noexcept nogil:
     """Spend up to two thirds of the budget on an opinion, and the rest on a search to the end."""
     cdef int64_t node_limit = search.node_limit
-    cdef double now = clock_seconds(), deadline = search.pause_at
-    search.node_limit, search.pause_at = node_limit // 3 * 2, now + (deadline - now) * 2 / 3
+    cdef double now = clock_seconds(), deadline = search.watch.pause_at
+    search.node_limit = node_limit // 3 * 2
+    search.watch.pause_at = now + (deadline - now) * 2 / 3
     deepen(search, found, verdict)
     search.node_limit = INT64_MAX if cells <= TRIVIAL else node_limit
-    search.pause_at = INFINITY if cells <= TRIVIAL else deadline
+    search.watch.pause_at = INFINITY if cells <= TRIVIAL else deadline
     if abs(verdict.score) < PROVED:
         solve_endgame(search, found, verdict)
 

@@ -1,8 +1,7 @@
 # The state of one search, which one thread owns.
 from libc.stdint cimport int16_t, int64_t
 
-from gomoku_fast._runtime.control cimport Signals, must_stop
-from gomoku_fast._runtime.native cimport clock_seconds
+from gomoku_fast._runtime.control cimport Watch, interrupted
 from gomoku_fast.players._field cimport MAX_CELLS, MAX_PLY, Field
 from gomoku_fast.players._table cimport Table
 
@@ -20,8 +19,7 @@ cdef struct Search:
     Field field
     Table table
     Mode mode
-    Signals* signals
-    double pause_at  # on clock_seconds(): the end of this stage of the search
+    Watch watch  # it pauses at the end of this stage of the search
     int64_t nodes
     int64_t node_limit
     bint stopped  # once set, no score that is returned means anything
@@ -33,7 +31,6 @@ cdef struct Search:
 cdef inline bint count_node(Search* search) noexcept nogil:
     """Count a position, and say whether the search has to stop."""
     search.nodes += 1
-    if search.nodes > search.node_limit or search.nodes % CLOCK_EVERY == 0 and (
-            must_stop(search.signals) or clock_seconds() > search.pause_at):
+    if search.nodes > search.node_limit or interrupted(&search.watch, 1):
         search.stopped = True
     return search.stopped

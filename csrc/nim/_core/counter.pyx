@@ -8,7 +8,9 @@ cimport cython
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from gomoku_fast._runtime.control cimport Buffer, Control, poll, report_work
+from gomoku_fast._runtime.control cimport (
+    Buffer, Control, Watch, interrupted, new_watch, poll, report_work,
+)
 from nim._core.rules cimport MOST, PROSPECTS, Status, adds_left, after_move, is_legal
 from nim._core.sorted_piles cimport end_of_run, resize_pile
 from nim._core.state cimport GameState
@@ -70,7 +72,7 @@ cdef class GameCounter:
     cdef list layers  # StateMaps: the layer being handed on, and the three below it
     cdef int rule_set, pile_count
     cdef size_t limbs  # of the numbers being handed on
-    cdef size_t words_unchecked  # work since the stop flag was last read
+    cdef Watch watch
     cdef object games  # those that have ended so far
     cdef readonly int64_t total_work  # layers
 
@@ -89,7 +91,7 @@ cdef class GameCounter:
             key[place] = word
         self.layers = [new_state_map(control, self.pile_count + 1, 1) for _ in range(MOST + 1)]
         (<StateMap>self.layers[0]).value_for(key)[0] = 1
-        self.games = 0
+        self.games, self.watch = 0, new_watch(control, WORDS_PER_CHECK)
 
     def run(self):
         """The number of games. It releases the GIL while it works."""
@@ -142,13 +144,6 @@ cdef class GameCounter:
                     add_multiple(
                         (<StateMap>by_drop[drop]).value_for(child), ways, self.limbs, end - first)
             first = end
-            self.heed_stop()
-        return 0
-
-    cdef int heed_stop(self) except -1 nogil:
-        """Raise, now and then, if the job must end."""
-        self.words_unchecked += self.limbs + self.pile_count
-        if self.words_unchecked >= WORDS_PER_CHECK:
-            self.words_unchecked = 0
-            poll(self.control)
+            if interrupted(&self.watch, self.limbs + count):
+                poll(self.control)
         return 0

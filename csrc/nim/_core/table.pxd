@@ -6,7 +6,7 @@
 cimport cython
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
-from gomoku_fast._runtime.control cimport Buffer, Control, Signals
+from gomoku_fast._runtime.control cimport Buffer, Control
 from nim._core.rules cimport MOST, Status
 
 
@@ -28,8 +28,8 @@ cdef class Table:
 
     cdef int number_sets(self, Control control) except -1
     cdef int fill(self, Control control) except -1
-    cdef bint sweep(self, uint32_t* piles, const uint32_t* bounds, bint adding,
-                    Signals* signals) noexcept nogil
+    cdef int sweep(self, uint32_t* piles, const uint32_t* bounds, bint adding,
+                   Control control) except -1 nogil
     cdef void judge(self, const uint32_t* piles, int64_t rank, bint adding) noexcept nogil
     cdef uint64_t wins_by_taking(self, const uint32_t* piles, int64_t rank) noexcept nogil
     cdef uint64_t wins_by_adding(self, const uint32_t* piles, int64_t rank) noexcept nogil

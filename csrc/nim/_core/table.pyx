@@ -7,7 +7,7 @@ writes verdicts with too many adds left, which nothing valid ever reads.
 """
 cimport cython
 
-from gomoku_fast._runtime.control cimport must_stop, report_work
+from gomoku_fast._runtime.control cimport Watch, interrupted, new_watch, poll, report_work
 from nim._core.rules cimport (
     ADD_LEFT, BAN, EXTRA, EXTRA_TURN, Side, after_skips, is_legal, is_stuck, mover_of,
     moves_again, new_side, new_status, player_of, side_after, waiter_of,
@@ -109,6 +109,7 @@ cdef class Table:
         self.ranks = <int64_t**>self.column_buffer.data
         cdef int64_t* column = <int64_t*>self.rank_buffer.data
         cdef int64_t size, bound, bound_below = 0
+        cdef Watch watch = new_watch(control, SETS_PER_CHECK)
         cdef int place
         for place in range(self.width):
             self.ranks[place], bound = column, bounds[place]
@@ -116,9 +117,8 @@ cdef class Table:
                 for size in range(bound + 1):
                     column[size + 1] = column[size] + (
                         self.ranks[place - 1][min(size, bound_below) + 1] if place else 1)
-                    if size % SETS_PER_CHECK == 0 and must_stop(&control.signals):
-                        break
-            control.check()
+                    if interrupted(&watch, 1):
+                        poll(control)
             column, bound_below = column + bound + 2, bound
         return 0
 
@@ -126,22 +126,20 @@ cdef class Table:
         """Sweep each shape, the largest first."""
         cdef Buffer scratch
         cdef uint32_t* bounds
-        cdef bint adding = False, complete
+        cdef bint adding = False
         for shape in reversed(self.shapes):
             scratch = Buffer(control, 2 * self.width * 4)
             bounds = <uint32_t*>scratch.data
             for place in range(self.width):
                 bounds[place] = shape[place]
             with nogil:
-                complete = self.sweep(bounds + self.width, bounds, adding, &control.signals)
-            if not complete:
-                control.check()
+                self.sweep(bounds + self.width, bounds, adding, control)
             adding = True
         return 0
 
-    cdef bint sweep(self, uint32_t* piles, const uint32_t* bounds, bint adding,
-                    Signals* signals) noexcept nogil:
-        """Judge all sets within `bounds` in order, from empty `piles`; False if stopped."""
+    cdef int sweep(self, uint32_t* piles, const uint32_t* bounds, bint adding,
+                   Control control) except -1 nogil:
+        """Judge all sets within `bounds` in order, from empty `piles`."""
         cdef int64_t rank = 0, done = 0
         cdef int place, last = self.width - 1
         self.words[PASSED] = self.words[self.stride - 1] = ~0ULL  # I took the last stone
@@ -150,7 +148,7 @@ cdef class Table:
             while piles[place] == bounds[place] or (
                     place < last and piles[place] == piles[place + 1]):
                 if place == last:
-                    return True
+                    return 0
                 rank -= self.ranks[place][piles[place]]
                 piles[place] = 0
                 place += 1
@@ -159,9 +157,8 @@ cdef class Table:
             self.judge(piles, rank, adding)
             done += 1
             if done % SETS_PER_CHECK == 0:
-                report_work(signals, SETS_PER_CHECK)
-                if must_stop(signals):
-                    return False
+                report_work(&control.signals, SETS_PER_CHECK)
+                poll(control)
 
     cdef void judge(self, const uint32_t* piles, int64_t rank, bint adding) noexcept nogil:
         """Write the words of one set."""

@@ -7,7 +7,7 @@ cimport cython
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from gomoku_fast._runtime.control cimport Buffer, Control, poll
+from gomoku_fast._runtime.control cimport Buffer, Control, Watch, interrupted, new_watch, poll
 from gomoku_fast._runtime.key_table cimport KeyTable, Keys, number_key, prefetch_slot
 from gomoku_fast._counting.gravity.line_states cimport (
     CELL_WORDS, COMPLETED, LineSet, States, Stepper, state_words,
@@ -85,6 +85,7 @@ cdef class Merger:
     """The scratch memory in which one thread builds profiles."""
 
     cdef Control control
+    cdef Watch watch
     cdef Stepper first
     cdef Stepper second
     cdef KeyTable reached
@@ -96,6 +97,7 @@ cdef class Merger:
     def __cinit__(self, Control control not None, LineSet first not None, LineSet second not None):
         self.control, self.reached, self.ways = control, KeyTable(control), Buffer(control, 0)
         self.first, self.second = Stepper(control, first), Stepper(control, second)
+        self.watch = new_watch(control, POLL_STATES)
 
     def merge(self, list sources not None, bytes undecided not None, int mover):
         """The profile whose empty cells are the bits of `undecided`, after a move of colour 0
@@ -154,7 +156,7 @@ cdef class Merger:
         for index in range(count):
             for batch in range((sources[index].pairs.count + BATCH - 1) // BATCH):
                 start = batch * BATCH
-                if start % POLL_STATES == 0:
+                if interrupted(&self.watch, BATCH):
                     poll(self.control)
                 self.make_room()
                 self.add_batch(&sources[index], start)
