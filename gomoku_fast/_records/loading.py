@@ -5,7 +5,6 @@ import re
 
 from gomoku_fast._board import Board
 from gomoku_fast._game.linked_board import MAX_SIDE
-from gomoku_fast._records.decoding import readings
 from gomoku_fast._records.move_list import read_move_list
 from gomoku_fast._records.psq import HEADER_START, read_psq
 from gomoku_fast._records.record import Record, RecordError, Rules
@@ -16,6 +15,9 @@ from gomoku_fast._runtime.checks import flag, whole_number
 MAX_FILE_SIZE = 4 << 20
 
 _LOOKS_LIKE_SGF = re.compile(r"\s*+[(;]")
+_NOT_TEXT = "this is not a text file in a known encoding; SGF, .psq and move lists can be read"
+_LINE_END = re.compile(r"\r+\n?")
+_INVISIBLE = re.compile("[\ufeff\u200b]")
 
 
 def load(
@@ -62,25 +64,34 @@ def read_bytes(data: bytes, suffix: str, wanted: Rules, game: int) -> Record:
     """Game number `game` of a file with this content."""
     if len(data) > MAX_FILE_SIZE:
         raise RecordError(f"the file is larger than {MAX_FILE_SIZE >> 20} MiB, the limit")
-    record = _read_any_format(readings(data), suffix, wanted, game)
+    record = _read_any_format(_as_text(data), suffix, wanted, game)
     if game > record.games_in_file:
         held = "1 game" if record.games_in_file == 1 else f"{record.games_in_file:,} games"
         raise RecordError(f"the file holds only {held}")
     return record
 
 
-def _read_any_format(texts: list[str], suffix: str, wanted: Rules, game: int) -> Record:
+def _as_text(data: bytes) -> str:
+    """A file's text, with \\n for each line end."""
+    from charset_normalizer import from_bytes
+
+    text = from_bytes(data).best()
+    if text is None:
+        raise RecordError(_NOT_TEXT)
+    return _LINE_END.sub("\n", _INVISIBLE.sub("", str(text))).rstrip("\0\x1a")
+
+
+def _read_any_format(text: str, suffix: str, wanted: Rules, game: int) -> Record:
     """Choose the reader by the content. The suffix decides only for an unmarked file."""
-    text = texts[0]
     if not text.strip():
         raise RecordError("the file is empty")
     sgf, psq = GAME_START.search(text), HEADER_START.search(text)
     if psq and not (sgf and sgf.start() < psq.start()):
         return read_psq(text, wanted, game)
     if sgf or _LOOKS_LIKE_SGF.match(text):
-        return read_sgf(texts, wanted, game)
+        return read_sgf(text, wanted, game)
     if "\0" in text:
-        raise RecordError("this is not a text file; SGF, .psq and move lists can be read")
+        raise RecordError(_NOT_TEXT)
     if suffix == ".psq":  # without its header, x,y would be misread as row,column
         return read_psq(text, wanted, game)
     return read_move_list(text, wanted)

@@ -6,7 +6,7 @@ from string import ascii_letters
 from gomoku_fast._board import Board
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._records.record import Record, RecordError, Rules, move_error, new_board, replay
-from gomoku_fast._records.sgf_syntax import Property, parse
+from gomoku_fast._records.sgf_syntax import Parse, Property
 from gomoku_fast._runtime.checks import brief
 
 MAX_SIDE = len(ascii_letters)
@@ -25,9 +25,9 @@ _MOVES_PER_LINE = 12
 _LONGEST_NUMBER = 100
 
 
-def read_sgf(texts: list[str], wanted: Rules, game: int) -> Record:
+def read_sgf(text: str, wanted: Rules, game: int) -> Record:
     """Replay the main line of game number `game`."""
-    found = parse(texts, game, _WANTED)
+    found = Parse(text, game, _WANTED)
     if found.games == 0:
         raise RecordError("this is not SGF, in which a game starts with (;", line=1)
     settings = _settings(found.main_line)

@@ -14,6 +14,8 @@ _TOKEN = re.compile(
     rf"(?P<name>[A-Za-z0-9]++)\s*+(?P<values>(?:{_VALUE}\s*+)*+)|;[;\s]*+|\S", re.DOTALL
 )
 _STRAY_MOVE = re.compile(r";\s*+[BW]\s*+\[", re.IGNORECASE)
+# In the wrong encoding a ] is lost after a foreign letter, and its value takes in the next one.
+_SWALLOWED = re.compile(r"[^\x00-\x7f](?:\\\])?[\s;()]*+([A-Z]{1,2})\[[^\\\[\]]*+\]")
 _LOWER_CASE = re.compile("[a-z]+")
 
 
@@ -31,7 +33,6 @@ class Parse:
     def __init__(self, text: str, game: int, wanted: frozenset[str]) -> None:
         self.main_line: list[Property] = []
         self.games = 0
-        self.properties = 0  # of any name, in the whole file
         self._text, self._wanted = text, wanted
         self._line, self._counted_to = 1, 0
         end = 0
@@ -53,7 +54,6 @@ class Parse:
         for token in _TOKEN.finditer(self._text, start):
             symbol = token[0][0]
             if token["values"] and in_node:
-                self.properties += 1
                 if keep:
                     self._keep(token)
             elif symbol == ";" and (in_node or self._follows_open(token.start())):
@@ -80,6 +80,9 @@ class Parse:
 
     def _keep(self, token: re.Match[str]) -> None:
         """Add a property to the main line, if it is wanted."""
+        if (lost := _SWALLOWED.search(token["values"])) and lost[1] in self._wanted:
+            reason = f"a ] is missing before {lost[1]}; if it is there, save the file as UTF-8"
+            raise self._error(reason, token.start())
         name = token["name"]
         if len(name) > 2 and not name.islower():  # older SGF spells AB as AddBlack
             name = _LOWER_CASE.sub("", name)
@@ -106,20 +109,3 @@ class Parse:
         """An error with its column too, since a whole game is often one line."""
         column = offset - self._text.rfind("\n", 0, offset)
         return RecordError(f"column {column}: {reason}", line=self._line_at(offset))
-
-
-def parse(texts: list[str], game: int, wanted: frozenset[str]) -> Parse:
-    """Parse the best of a file's possible readings.
-
-    The wrong encoding either breaks the grammar or hides a ], which swallows the next property.
-    So the right one is that with the most properties.
-    """
-    parses, errors = [], []
-    for text in texts:
-        try:
-            parses.append(Parse(text, game, wanted))
-        except RecordError as error:
-            errors.append(error)
-    if not parses:
-        raise errors[0]
-    return max(parses, key=lambda found: found.properties)

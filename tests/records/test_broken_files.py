@@ -68,6 +68,11 @@ def test_name_place_and_cause(read, tmp_path, text, line, cause):
     assert str(pickle.loads(pickle.dumps(error))) == str(error)
 
 
+def test_bytes_that_are_no_text(read):
+    with pytest.raises(RecordError, match="not a text file"):
+        read(bytes(range(256)) + b"\0")
+
+
 def test_a_psq_without_its_header_is_not_taken_for_rows_and_columns(read):
     with pytest.raises(RecordError, match="starts with a header"):
         read("8,9\n7,7\n", "game.PSQ")

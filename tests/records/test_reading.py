@@ -2,7 +2,7 @@
 
 import pytest
 
-from gomoku_fast import Stone
+from gomoku_fast import RecordError, Stone
 
 SGF = "(;FF[4]GM[4]SZ[15]\nPB[name]\n;B[hh]\n;W[ig]\n;B[ao])\n"
 PSQ = "Piskvorky 15x15, 11:11, 0\n8,8,0\n9,7,1200\n1,15\nname.zip\nother.zip\n-1\n2,Freestyle1\n"
@@ -55,6 +55,25 @@ def test_the_way_a_file_was_saved_changes_nothing(read, text, form):
 def test_a_legacy_name_does_not_swallow_the_next_property(read, name, encoding):
     board = read(f"(;PB[{name}]SZ[9]PW[{name}];B[aa];W[bb])".encode(encoding))
     assert (board.rows, board.moves) == (9, ((8, 0), (7, 1)))
+
+
+@pytest.mark.parametrize(
+    ("misread", "lost"),
+    [
+        ("(;PB[Noé]SZ[9];B[aa])".encode("latin-1").decode("big5"), "SZ"),
+        ("(;PB[表]\n;B[aa])".encode("shift_jis").decode("latin-1"), "B"),
+    ],
+)
+def test_a_bracket_lost_to_the_wrong_encoding_is_reported(read, misread, lost):
+    with pytest.raises(RecordError, match=rf"\] is missing before {lost};.* UTF-8"):
+        read(misread.encode("utf-16"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("remark", ["黑方胜", "“good” — best", "★★★", "!!?? :-) *** +AGk-"])
+def test_a_remark_with_symbols_changes_nothing(read, remark, encoding):
+    assert read(f"# {remark}\n{LIST}".encode(encoding)).moves == MOVES
+    assert read(SGF.replace("name", remark).encode(encoding)).moves == MOVES
 
 
 @pytest.mark.parametrize(
