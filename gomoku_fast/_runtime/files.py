@@ -2,7 +2,7 @@
 
 import errno
 import os
-import stat
+import shutil
 from contextlib import suppress
 
 
@@ -14,20 +14,20 @@ def write_atomically(name: str | os.PathLike[str], data: bytes, replace: bool = 
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        if replace and os.path.exists(name):
-            _replace(draft, name)
-        else:
-            _claim(draft, name)
+        (_replace if replace else _claim)(draft, name)
+    except OSError as error:  # which names our temporary file, or none
+        raise OSError(error.errno, error.strerror, os.fspath(name)) from None
     finally:
         with suppress(OSError):
             os.unlink(draft)
 
 
 def _replace(draft: str, name: str | os.PathLike[str]) -> None:
-    """Put `draft` in the place of a file, respecting and keeping its permissions."""
-    if not os.access(name, os.W_OK):
-        raise OSError(errno.EACCES, "The file is read-only")
-    os.chmod(draft, stat.S_IMODE(os.stat(name).st_mode))
+    """Put `draft` in the place of any file, respecting and keeping its permissions."""
+    with suppress(FileNotFoundError):
+        shutil.copymode(name, draft)
+        if not os.access(name, os.W_OK):
+            raise OSError(errno.EACCES, "The file is read-only")
     os.replace(draft, name)
 
 
