@@ -3,6 +3,7 @@
 import math
 import time
 from dataclasses import dataclass
+from statistics import stdev
 
 from gomoku_fast._board import Board
 from gomoku_fast._runtime import checks
@@ -10,7 +11,7 @@ from gomoku_fast._runtime.budget import native_seed, new_control, thread_count
 from gomoku_fast._runtime.errors import BudgetExceeded
 from gomoku_fast._runtime.machine import usable_cores
 from gomoku_fast._runtime.workers import Progress, reporter
-from gomoku_fast._statistics.interval import interval, spread
+from gomoku_fast._statistics.interval import interval
 from gomoku_fast._statistics.sampler import Batch, Sampler
 
 DEFAULT_SECONDS = 3.0
@@ -99,7 +100,7 @@ def _counted(sampler: Sampler, runs: int, report: Progress) -> Batch:
         if plan == plans[-1]:
             break
         pilot = sampler.run(plan, _PILOT_RUNS, new_control(None, None), lambda: report(0.0))
-        if spread(pilot.logs) < _SMALL_SPREAD:
+        if stdev(pilot.logs) < _SMALL_SPREAD:
             break
     control = new_control(None, None)
     return sampler.run(plan, runs, control, lambda: report(control.work_done / runs))
@@ -138,7 +139,7 @@ def _timed(sampler: Sampler, seconds: float, report: Progress) -> Batch:
 
 def _planned_runs(sampler: Sampler, pilot: Batch, total: float) -> float:
     """Among how many runs to share the `total` effort. A run's variance falls as 1 / effort."""
-    needed = sampler.effort(pilot.plan) * (spread(pilot.logs) / _TIMED_SPREAD) ** 2
+    needed = sampler.effort(pilot.plan) * (stdev(pilot.logs) / _TIMED_SPREAD) ** 2
     fewest, most = _TIMED_RUNS
     return max(min(total / max(needed, 1), most), fewest, 2 * sampler.threads)
 

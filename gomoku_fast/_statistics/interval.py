@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from statistics import fmean, stdev
 from typing import NamedTuple
 
 _NORMAL_QUANTILE = 1.959964  # 2.5% of a normal distribution lies above it
@@ -33,22 +34,16 @@ def student_quantile(freedom: int) -> float:
     return sum(term / freedom**power for power, term in enumerate(terms))
 
 
-def spread(values: Sequence[float]) -> float:
-    """The sample standard deviation of two or more values."""
-    centre = math.fsum(values) / len(values)
-    return math.sqrt(math.fsum((value - centre) ** 2 for value in values) / (len(values) - 1))
-
-
 def interval(logs: Sequence[float], walkers: int, ceiling: float) -> Interval:
     """The mean of two or more runs of `walkers` each, for a value from 1 to exp(`ceiling`)."""
-    runs, top, scatter = len(logs), max(logs), spread(logs)
+    runs, top, scatter = len(logs), max(logs), stdev(logs)
     ratios = [math.exp(value - top) for value in logs]
-    average = math.fsum(ratios) / runs
+    average = fmean(ratios)
     mean = min(top + math.log(average), ceiling)
     floor = max(0.0, mean - math.log(_MARKOV_FACTOR))
     if scatter * (1 + 1 / math.sqrt(runs)) > _WIDEST_SPREAD:  # few runs may understate it
         return Interval(mean, floor, ceiling, False)
-    error = spread(ratios) / average / math.sqrt(runs)
+    error = stdev(ratios) / average / math.sqrt(runs)
     # A few runs seldom include one from the long upper tail, so assume a log-normal one there.
     upper_error = max(error, math.sqrt(math.expm1(scatter**2) / runs))
     unseen = 3 / (runs * walkers)  # an event this rare may have met no walker at all
