@@ -16,13 +16,11 @@ from gomoku_fast._counting.sweep.points import ROUTES
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._runtime.budget import (
     DEFAULT_TIME_LIMIT,
-    checked_time_limit,
     new_control,
     process_overhead,
     thread_count,
 )
 from gomoku_fast._runtime.checks import brief, instance, whole_number
-from gomoku_fast._runtime.control import Control
 from gomoku_fast._runtime.errors import WrongType
 from gomoku_fast._runtime.workers import Progress, reporter, run_workers
 
@@ -123,7 +121,7 @@ def _setting(
     route = whole_number("route", route, 0, ROUTES - 1)
     if empty_cells(board) <= _INSTANT_UP_TO and memory is None:
         thread_count(1 if threads is None else threads)
-        return Setting(Control(checked_time_limit(time_limit)), 1, route)
+        return Setting(new_control(time_limit, instant=True), 1, route)
     return Setting(new_control(time_limit, memory), thread_count(threads), route)
 
 

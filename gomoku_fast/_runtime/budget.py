@@ -35,9 +35,9 @@ def format_memory(size: float) -> str:
     """A size in bytes as parse_memory reads it, such as 1.5G."""
     for unit in _UNITS:
         size /= 1024
-        if size < 1000 or unit == _UNITS[-1]:
-            break
-    return f"{size:.3g}{unit}"
+        if size < 999.5:  # more would be rounded to four digits
+            return f"{size:.3g}{unit}"
+    return f"{size:.0f}{unit}"
 
 
 def process_overhead() -> int:
@@ -45,7 +45,7 @@ def process_overhead() -> int:
     return min(process_memory(), _INTERPRETER_AT_MOST) + _MARGIN
 
 
-def native_budget(memory: int | str | None) -> int:
+def _native_bytes(memory: int | str | None) -> int:
     """The bytes that an engine may allocate if the whole process is to stay within `memory`."""
     if memory is None:
         return int(_SAFE_SHARE * free_memory())
@@ -58,14 +58,12 @@ def native_budget(memory: int | str | None) -> int:
     return int(_USABLE_SHARE * max(0, min(wanted - overhead, free_memory() - _MARGIN)))
 
 
-def checked_time_limit(time_limit: float | None) -> float | None:
-    """`time_limit` in seconds; None is no limit."""
-    return None if time_limit is None else seconds("time_limit", time_limit)
-
-
-def new_control(time_limit: float | None, memory: int | str | None) -> Control:
-    """The control block for a job that starts now."""
-    return Control(checked_time_limit(time_limit), native_budget(memory))
+def new_control(
+    time_limit: float | None = None, memory: int | str | None = None, *, instant: bool = False
+) -> Control:
+    """The budget of a job that starts now. An `instant` one is not worth asking what is free."""
+    time_limit = None if time_limit is None else seconds("time_limit", time_limit)
+    return Control(time_limit, None if instant and memory is None else _native_bytes(memory))
 
 
 def thread_count(threads: int | None) -> int:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from gomoku_fast._board import Board
-from gomoku_fast._runtime.budget import format_memory, native_budget, native_seed, parse_memory
+from gomoku_fast._runtime.budget import format_memory, native_seed, new_control, parse_memory
 from gomoku_fast._runtime.checks import seconds, whole_number
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded
 from gomoku_fast.players._scene import Scene, scene_of
@@ -27,7 +27,7 @@ def table_budget(memory: int | str | None) -> int:
     """The bytes that the table may take if the whole process is to stay within `memory`."""
     if memory is None:
         return DEFAULT_TABLE
-    spare = native_budget(memory) - WORKING_MEMORY
+    spare = new_control(memory=memory).memory_left - WORKING_MEMORY
     if spare <= 0:
         budget = format_memory(parse_memory(memory))
         raise MemoryBudgetExceeded(f"a memory budget of {budget} leaves no room for a search")

@@ -42,5 +42,12 @@ def test_ways_to_write_a_size(size):
     assert format_memory(parse_memory(size)) == "1.5G"
 
 
+@pytest.mark.parametrize("unit", [1, 2**10, 2**20, 2**30, 2**40, 2**50])
+@pytest.mark.parametrize("amount", [2, 999.4, 999.6, 1000, 1023])
+def test_every_size_that_we_print_can_be_typed(amount, unit):
+    size = int(amount * unit)
+    assert parse_memory(format_memory(size)) == pytest.approx(size, rel=0.01, abs=1)
+
+
 def test_every_integer_is_a_seed_of_its_own():
     assert len({native_seed(seed) for seed in (0, 0, 1, -1, 2**64, 10**5000)}) == 5
