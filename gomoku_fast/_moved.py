@@ -1,24 +1,32 @@
-"""A pickle names the module of each class. These modules are gone, and must stay loadable."""
+"""A pickle names the module of each class. Where a class has moved, its old name must load."""
 
 import sys
+from functools import partial
 from importlib import import_module
 from types import ModuleType
 
-_MOVED = {
+_GOMOKU = {
     "gomoku_fast._core": "gomoku_fast._game",
     "gomoku_fast._core.errors": "gomoku_fast._runtime.errors",
     "gomoku_fast._core.stone": "gomoku_fast._game.stone",
     "gomoku_fast._outcomes": "gomoku_fast._counting.results",
 }
+_NIM = ("_core", "_core.moves", "_core.position", "_doctor", "_game", "_solving")
+NIM = {f"nim.{name}": "nim" for name in _NIM}  # that package hands them to keep_loadable
 
 
-class _MovedModule(ModuleType):
-    """Stands in for a module, and loads its successor when a pickle asks for a class."""
-
-    def __getattr__(self, name: str) -> object:
-        if not name[:1].isupper():
-            raise AttributeError(name)
-        return getattr(import_module(_MOVED[self.__name__]), name)
+def _moved_class(successor: str, name: str) -> object:
+    """A class that a pickle asks for. Only now is its module loaded."""
+    if not name[:1].isupper():
+        raise AttributeError(name)
+    return getattr(import_module(successor), name)
 
 
-sys.modules.update({name: _MovedModule(name) for name in _MOVED})
+def keep_loadable(moved: dict[str, str]) -> None:
+    """Let each old module give its successor's classes. One that still exists must be loaded."""
+    for old, successor in moved.items():
+        module = sys.modules.setdefault(old, ModuleType(old))
+        vars(module)["__getattr__"] = partial(_moved_class, successor)
+
+
+keep_loadable(_GOMOKU)

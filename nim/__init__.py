@@ -1,11 +1,12 @@
 """NIM with all its extensions: play it, solve it and count its games."""
 
+from gomoku_fast import _moved
 from gomoku_fast._runtime.errors import BudgetExceeded, IllegalMove, MoveError, UnreadableMove
-from nim._core.moves import Add, Take
-from nim._core.position import Position, Rules
-from nim._doctor import Advice, DrNim, advise
-from nim._game import Game
-from nim._solving import Solution, solve
+from nim._doctor.advice import Advice, DrNim, advise
+from nim._game.moves import Add, Take
+from nim._game.position import Position, Rules
+from nim._public_game import Game
+from nim._solving.solve import Solution, solve
 
 __all__ = [
     "Add",
@@ -23,3 +24,5 @@ __all__ = [
     "advise",
     "solve",
 ]
+
+_moved.keep_loadable(_moved.NIM)

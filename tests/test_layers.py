@@ -18,11 +18,16 @@ LAYERS = [
     ["gomoku_fast.players"],
     ["gomoku_fast._statistics"],
     ["gomoku_fast"],
-    ["nim._core"],
+    ["nim._game"],
+    ["nim._engines"],
+    ["nim._counting"],
+    ["nim._public_game"],
+    ["nim._solving"],
+    ["nim._doctor"],
     ["nim"],
     ["gomoku_fast._terminal"],
     ["gomoku_fast._cli", "gomoku_fast._pbrain", "gomoku_fast.__main__"],
-    ["nim._console", "nim._competition"],
+    ["nim._competition"],
     ["nim._cli", "nim.__main__"],
 ]
 HEIGHTS = {name: height for height, names in enumerate(LAYERS) for name in names}

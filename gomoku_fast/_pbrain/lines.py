@@ -1,33 +1,38 @@
 """Reads the protocol's text: lines, commands and numbers."""
 
+import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 
 from gomoku_fast._runtime.checks import brief
+from gomoku_fast._terminal.lines import LineReader
 
 LONGEST_LINE = 4096
 
-_LINE_END = re.compile(rb"[\r\n]")
 _NUMBER = re.compile(r"\s*[+-]?[0-9]{1,20}\s*", re.ASCII)
-_CUT = b"..."  # makes sure that what is left of too long a line is no valid command
+_CUT = "..."  # makes sure that what is left of too long a line is no valid command
 
 
-def _decoded(line: bytes) -> str:
-    """One line as text, without a byte order mark or surrounding space."""
-    if len(line) > LONGEST_LINE:
-        line = line[:LONGEST_LINE] + _CUT
-    return line.decode("utf-8-sig", "replace").strip()
+class _Input(io.RawIOBase):
+    """Bytes as they arrive, with each CR as LF. Python would wait for the byte after a CR."""
+
+    def __init__(self, read: Callable[[int], bytes]) -> None:
+        self._read = read
+
+    def readable(self) -> bool:
+        return True
+
+    def read(self, size: int = -1) -> bytes:
+        return self._read(size).replace(b"\r", b"\n")
 
 
-def split_lines(chunks: Iterable[bytes]) -> Iterator[str]:
-    """The lines that are not blank. However long one is, only its start is kept."""
-    rest = b""
-    for chunk in chunks:
-        *lines, rest = _LINE_END.split(rest + chunk)
-        rest = rest[: LONGEST_LINE + 1]
-        yield from filter(None, map(_decoded, lines))
-    if last := _decoded(rest):
-        yield last
+def split_lines(read: Callable[[int], bytes]) -> Iterator[str]:
+    """The lines that are not blank, without a byte order mark or surrounding space."""
+    text = io.TextIOWrapper(_Input(read), "utf-8", "replace")  # type: ignore[type-var]
+    for line in iter(LineReader(text, LONGEST_LINE).read, ""):
+        ending = _CUT if len(line.rstrip("\n")) > LONGEST_LINE else ""
+        if command := (line.lstrip("\ufeff") + ending).strip():
+            yield command
 
 
 def split_word(text: str) -> tuple[str, str]:

@@ -3,7 +3,6 @@
 import os
 import sys
 import threading
-from collections.abc import Iterator
 from contextlib import suppress
 from queue import Empty, Queue
 from typing import NoReturn
@@ -25,17 +24,17 @@ Example:
   printf 'START 15\\nTURN 7,7\\nEND\\n' | pbrain-gomoku-fast"""
 
 
-def _chunks() -> Iterator[bytes]:
+def _read(size: int) -> bytes:
     """Standard input as it arrives. Unbuffered, so that no lock is held when the process exits."""
     with suppress(OSError):
-        while chunk := os.read(_STDIN, 1 << 16):
-            yield chunk
+        return os.read(_STDIN, size)
+    return b""
 
 
 def _read_ahead(lines: Queue[str | None], ending: threading.Event) -> None:
     """Queue the manager's lines and then None, so that END is heard during a search too."""
     try:
-        for line in split_lines(_chunks()):
+        for line in split_lines(_read):
             if is_end(line):
                 break
             lines.put(line)

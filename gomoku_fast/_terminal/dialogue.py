@@ -13,6 +13,7 @@ import click
 
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.errors import BudgetExceeded
+from gomoku_fast._terminal.lines import LineReader
 from gomoku_fast._terminal.text import reason
 
 T = TypeVar("T")
@@ -42,6 +43,7 @@ class Dialogue:
     def __init__(self, answers: TextIO | None = None, output: TextIO | None = None) -> None:
         self._answers = answers or sys.stdin
         self._output = output or sys.stdout
+        self._lines = LineReader(self._answers, _LONGEST_ANSWER)
 
     def say(self, text: str = "") -> None:
         """Print a line. Styles from click.style survive only on a colour terminal."""
@@ -54,7 +56,7 @@ class Dialogue:
             line = _edited_line(prompt)
         else:
             click.echo(prompt, self._output, nl=False, color=wants_colour(self._output))
-            line = _bounded_line(self._answers)
+            line = self._lines.read()
         if not line or not at_terminal:
             self.say()  # no terminal has echoed the end of the line
         answer = line.strip().lstrip("\ufeff")
@@ -125,14 +127,6 @@ def _edited_line(prompt: str) -> str:
         return input(click.unstyle(prompt)) + "\n"  # colour codes would count as width
     except EOFError:
         return ""
-
-
-def _bounded_line(stream: TextIO) -> str:
-    """The next line, cut short if it is absurdly long."""
-    line = rest = stream.readline(_LONGEST_ANSWER)
-    while len(rest) == _LONGEST_ANSWER and not rest.endswith("\n"):
-        rest = stream.readline(_LONGEST_ANSWER)
-    return line
 
 
 def wants_colour(stream: TextIO) -> bool:

@@ -15,9 +15,9 @@ from gomoku_fast._terminal.options import (
 from gomoku_fast._terminal.progress import progress_bar
 from gomoku_fast._terminal.text import digits, full_count
 from nim import Game, Rules, Solution, solve
+from nim._cli.console.wording import describe
 from nim._cli.options import rule_options
-from nim._console.wording import describe
-from nim._notation import move_name, read_piles
+from nim._game.notation import move_name, read_piles
 
 _PLAYERS = ("first", "second")
 

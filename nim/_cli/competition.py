@@ -12,13 +12,14 @@ from typing import TYPE_CHECKING
 import click
 
 from gomoku_fast._runtime.checks import seconds
+from gomoku_fast._terminal.lines import LineReader
 from gomoku_fast._terminal.options import examples, json_option, print_json, seed_option
 from gomoku_fast._terminal.progress import progress_bar
 from gomoku_fast._terminal.text import plural, printable, table
 from nim import Game, Rules
 from nim._competition.bot import answers
-from nim._levels import LEVELS
-from nim._notation import RULE_NAMES, read_piles, read_rules, split_list
+from nim._doctor.levels import LEVELS
+from nim._game.notation import RULE_NAMES, read_piles, read_rules, split_list
 
 if TYPE_CHECKING:
     from nim._competition.tournament import Tournament
@@ -49,8 +50,8 @@ def bot_command(level: str, seed: int | None) -> None:
 
 def _input_lines() -> Iterator[str]:
     """The lines of standard input as they arrive, each of bounded length."""
-    while line := sys.stdin.readline(_LONGEST_REQUEST_LINE):
-        if len(line) == _LONGEST_REQUEST_LINE:
+    for line in iter(LineReader(sys.stdin, _LONGEST_REQUEST_LINE).read, ""):
+        if len(line) >= _LONGEST_REQUEST_LINE:
             raise ValueError(f"a line must be shorter than {_LONGEST_REQUEST_LINE:,} characters")
         yield line
 

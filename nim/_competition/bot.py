@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from gomoku_fast._runtime.checks import brief
 from nim._competition.protocol import HELLO, KEYS, LAST_KEY, READY, read_request
-from nim._doctor import DrNim
-from nim._levels import choose
-from nim._notation import move_name
+from nim._doctor.advice import DrNim
+from nim._doctor.levels import choose
+from nim._game.notation import move_name
 
 
 def answers(lines: Iterable[str], level: str, rng: random.Random) -> Iterator[str]:

@@ -14,8 +14,9 @@ from typing import IO
 import psutil
 
 from gomoku_fast._runtime.checks import brief
+from gomoku_fast._terminal.lines import LineReader
 
-LONGEST_LINE = 1000  # bytes
+LONGEST_LINE = 1000  # characters
 _ERROR_TAIL = 2000  # bytes of standard error that are kept
 _MOST_UNREAD = 100  # lines
 _CHUNK = 1 << 16
@@ -43,7 +44,7 @@ class BotProcess:
         except OSError as error:
             raise Forfeit(f"could not be started: {error.strerror or error}") from None
         self._requests: SimpleQueue[bytes | None] = SimpleQueue()
-        self._lines: Queue[bytes] = Queue(_MOST_UNREAD)  # b"" is the end of the output
+        self._lines: Queue[str] = Queue(_MOST_UNREAD)  # "" is the end of the output
         self._greeted = False
         self._error_tail = b""
         self._offspring: set[psutil.Process] = set()
@@ -68,8 +69,8 @@ class BotProcess:
         if not line:
             raise Forfeit(self._obituary())
         if len(line) > LONGEST_LINE:
-            raise Forfeit(f"flooded its output with a line of over {LONGEST_LINE} bytes")
-        return line.decode("utf-8-sig", "replace").strip()
+            raise Forfeit(f"flooded its output with a line of over {LONGEST_LINE} characters")
+        return line.lstrip("\ufeff").strip()
 
     def _refuse_unasked_output(self) -> None:
         """A line that waits before the question was asked is one too many."""
@@ -79,8 +80,8 @@ class BotProcess:
             line = self._lines.get()
             if not line:
                 raise Forfeit(self._obituary())
-            text = line.decode(errors="replace").strip()
-            raise Forfeit(f"flooded its output: it printed {brief(text)} without being asked")
+            text = brief(line.strip())
+            raise Forfeit(f"flooded its output: it printed {text} without being asked")
 
     def _obituary(self) -> str:
         """How the bot ended, with the last line of its standard error."""
@@ -125,10 +126,10 @@ class BotProcess:
 
     def _read(self, pipe: IO[bytes]) -> None:
         """Pass on lines until the output ends, or until too many are unread."""
-        with io.BufferedReader(pipe) as lines, suppress(Full):  # type: ignore[type-var]
-            while line := lines.readline(LONGEST_LINE + 1):
+        with io.TextIOWrapper(pipe, "utf-8", "replace", newline="\n") as text, suppress(Full):
+            for line in iter(LineReader(text, LONGEST_LINE).read, ""):
                 self._lines.put_nowait(line)
-            self._lines.put_nowait(b"")
+            self._lines.put_nowait("")
 
     def _read_errors(self, pipe: IO[bytes]) -> None:
         """Drain standard error, and keep its end."""

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._terminal.dialogue import read_number
-from nim._core.moves import Move
-from nim._core.position import Position
-from nim._game import Game
-from nim._notation import move_name, read_piles, read_rules, rule_names
+from nim._game.moves import Move
+from nim._game.notation import move_name, read_piles, read_rules, rule_names
+from nim._game.position import Position
+from nim._public_game import Game
 
 HELLO = "nim 1"
 READY = "ready"

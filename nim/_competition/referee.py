@@ -9,9 +9,9 @@ from gomoku_fast._runtime.checks import brief
 from nim._competition.process import BotProcess, Forfeit
 from nim._competition.protocol import HELLO, READY, read_answer, write_request
 from nim._competition.signals import signals_postponed
-from nim._core.moves import Move
-from nim._game import Game
-from nim._notation import move_name, rule_names
+from nim._game.moves import Move
+from nim._game.notation import move_name, rule_names
+from nim._public_game import Game
 
 START_SECONDS = 3.0  # that a bot gets to say ready, on top of the time for one move
 

@@ -9,9 +9,9 @@ from itertools import combinations
 
 from gomoku_fast._runtime.workers import Progress
 from nim._competition.referee import Entrant, GameRecord, play_game
-from nim._core.position import Rules
-from nim._doctor import advise
-from nim._game import FOUR_PILES, ONE_PILE, Game
+from nim._doctor.advice import advise
+from nim._game.position import Rules
+from nim._public_game import FOUR_PILES, ONE_PILE, Game
 
 _DRAWN_PILES = (2, 4)
 _DRAWN_STONES = (3, 15)

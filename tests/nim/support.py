@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from nim import Add, Game, Position, Rules, Take
-from nim._notation import rule_names
+from nim._game.notation import rule_names
 from tests.models.nim import Model, State
 
 RULE_SETS = [Rules(*flags) for flags in product([False, True], repeat=3)]

@@ -18,7 +18,7 @@ from nim._competition import referee
 from nim._competition.bot import answers
 from nim._competition.protocol import read_request, write_request
 from nim._competition.tournament import run_tournament, usual_starts
-from nim._notation import RULE_NAMES
+from nim._game.notation import RULE_NAMES
 from tests.commands import command_line, run, start
 from tests.nim.support import ALL_RULES, every_rule_set, played
 

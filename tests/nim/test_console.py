@@ -9,9 +9,9 @@ import pytest
 
 from gomoku_fast._terminal.dialogue import Dialogue, Leave
 from nim import Rules
-from nim._console import session
-from nim._console.set_up import SetUp, ask_set_up
-from nim._console.wording import number_ranges
+from nim._cli.console import session
+from nim._cli.console.set_up import SetUp, ask_set_up
+from nim._cli.console.wording import number_ranges
 from tests.nim.support import ALL_RULES
 
 ANN_STARTS, OTHER_STARTS = 1, 0  # seeds

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from nim import BudgetExceeded, DrNim, Game, Rules, Take, advise, solve
-from nim._miniature import miniatures
+from nim._doctor.miniature import miniatures
 from tests.models.nim import State
 from tests.nim.support import (
     ALL_RULES,

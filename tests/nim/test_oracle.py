@@ -8,8 +8,8 @@ import pytest
 
 from gomoku_fast._runtime.control import Control
 from nim import Game, Rules, solve
-from nim._core.shapes import count_sets, reachable_shapes
-from nim._core.solver import Solver
+from nim._engines.shapes import count_sets, reachable_shapes
+from nim._solving.solver import Solver
 from tests.models.nim import State
 from tests.nim.support import (
     ALL_RULES,

@@ -16,9 +16,9 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from gomoku_fast._runtime.control import Control
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded
 from nim import Add, DrNim, Game, IllegalMove, Position, Rules, Take, advise, solve
-from nim._core.counter import GameCounter
-from nim._core.solver import Solver
-from nim._notation import move_name
+from nim._counting.counter import GameCounter
+from nim._game.notation import move_name
+from nim._solving.solver import Solver
 from tests.commands import run
 from tests.models.nim import State
 from tests.nim.support import ALL_RULES, RULE_SETS, as_move, as_pair, model_of, state_of

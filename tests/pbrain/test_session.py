@@ -1,5 +1,6 @@
 """The protocol, line by line."""
 
+import io
 import re
 
 import pytest
@@ -157,11 +158,20 @@ def test_the_match_clock_lasts_without_time_left():
 
 def test_lines_are_found_however_they_arrive():
     chunks = [b"\xef\xbb\xbfSTA", b"RT 15\r", b"\n\n \r\nTURN \xff\nEND"]
-    assert list(split_lines(chunks)) == ["START 15", "TURN \ufffd", "END"]
+    assert list(split_lines(lambda _: chunks.pop(0) if chunks else b"")) == [
+        "START 15",
+        "TURN \ufffd",
+        "END",
+    ]
+
+
+def test_a_line_that_ends_in_cr_needs_no_further_byte():
+    chunks = [b"START 15\r"]
+    assert next(split_lines(lambda _: chunks.pop())) == "START 15"
 
 
 def test_an_endless_line_is_cut_and_stays_wrong(say):
-    first, second = split_lines([b"START 15", *[b" " * 50_000] * 20, b"x\nABOUT\n"])
+    first, second = split_lines(io.BytesIO(b"START 15" + b" " * 10**6 + b"x\nABOUT\n").read)
     assert len(first) < 2 * LONGEST_LINE
     assert kinds(say(first)) == ["ERROR"]
     assert second == "ABOUT"

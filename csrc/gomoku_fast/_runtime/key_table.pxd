@@ -1,5 +1,6 @@
 # Numbers distinct keys 0, 1, 2, ... in order of arrival. It is exact: the hash only says where
-# to look, and two keys get one number only if all their bits are equal.
+# to look, and two keys get one number only if all their bits are equal. A table may also
+# keep a value of some words for each key.
 cimport cython
 from libc.stdint cimport uint32_t, uint64_t
 
@@ -23,12 +24,17 @@ cdef class KeyTable:
     cdef Control control
     cdef Buffer slot_memory
     cdef Buffer key_memory
+    cdef Buffer value_memory  # `value_words` words for each key, by number
+    cdef size_t value_words
 
     cdef int reset(self, int words, size_t expected, bint narrow) except -1 nogil
     cdef void take_slots(self, KeyTable finished)
     cdef int reserve(self, size_t extra) except -1 nogil
     cdef int resize(self, size_t keys) except -1 nogil
     cdef int provide(self, size_t slots) except -1
+    cdef int lay_values(self, size_t value_words) except -1
+    cdef uint64_t* value_at(self, size_t number) noexcept nogil
+    cdef uint64_t* value_for(self, const uint64_t* key) except NULL nogil
 
 
 cdef inline uint64_t hash_word(uint64_t word) noexcept nogil:

@@ -71,7 +71,7 @@ cdef class KeyTable:
     cdef int provide(self, size_t slots) except -1:
         """Allocate empty slots, and room for half as many keys, which are kept."""
         if slots > 2 * <size_t>MOST_KEYS:
-            raise BudgetExceeded("the count has more than 2**30 states in one layer")
+            raise BudgetExceeded("the job has more than 2**30 states at once")
         self.table.slots, self.slot_memory = NULL, None
         if self.table.size == 0:
             self.table.keys, self.key_memory = NULL, None
@@ -83,3 +83,33 @@ cdef class KeyTable:
         self.slot_memory = Buffer(self.control, 8 * slots)
         self.table.slots = <uint64_t*>self.slot_memory.data
         return 0
+
+    cdef int lay_values(self, size_t value_words) except -1:
+        """Give each key a value of `value_words`, no fewer than before, with room for more keys."""
+        cdef Buffer values = Buffer(self.control, 8 * value_words * (2 * self.table.size + 1))
+        cdef Watch watch = new_watch(self.control, CHUNK)
+        cdef size_t number
+        with nogil:
+            for number in range(self.table.size):
+                memcpy(<uint64_t*>values.data + number * value_words, self.value_at(number),
+                       8 * self.value_words)
+                if interrupted(&watch, value_words):
+                    poll(self.control)
+        self.value_memory, self.value_words = values, value_words
+        return 0
+
+    cdef uint64_t* value_at(self, size_t number) noexcept nogil:
+        """The value of a key, by its number."""
+        return <uint64_t*>self.value_memory.data + number * self.value_words
+
+    cdef uint64_t* value_for(self, const uint64_t* key) except NULL nogil:
+        """The value of `key`, which starts as zeros. The pointer holds until the next call."""
+        cdef size_t known = self.table.size
+        if 8 * self.value_words * (known + 1) > self.value_memory.size:
+            with gil:
+                self.lay_values(self.value_words)
+        self.reserve(1)
+        cdef size_t number = number_key(&self.table, key, self.table.words)
+        if number == known:
+            memset(self.value_at(number), 0, 8 * self.value_words)
+        return self.value_at(number)

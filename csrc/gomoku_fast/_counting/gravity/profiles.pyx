@@ -12,6 +12,7 @@ from gomoku_fast._runtime.key_table cimport KeyTable, Keys, number_key, prefetch
 from gomoku_fast._counting.gravity.line_states cimport (
     CELL_WORDS, COMPLETED, LineSet, States, Stepper, state_words,
 )
+from gomoku_fast._runtime.limbs cimport add_multiple, as_integer
 from gomoku_fast._runtime.native cimport highest_bit
 
 cdef enum:
@@ -33,20 +34,6 @@ cdef struct Source:
     int cell  # that the move fills
     bint mirrored  # the true source is the mirror image of `pairs`
     uint32_t* arrivals[2]  # for each colour, where its states arrive
-
-
-cdef inline void add_limbs(uint64_t* total, int limbs, const uint64_t* amount,
-                           int amount_limbs) noexcept nogil:
-    """total += amount. The result is known to fit."""
-    cdef uint64_t addend, carry = 0
-    cdef int limb
-    if limbs == 1:
-        total[0] += amount[0]
-        return
-    for limb in range(limbs):
-        addend = (amount[limb] if limb < amount_limbs else 0) + carry
-        total[limb] += addend
-        carry = (addend < carry) | (total[limb] < addend)
 
 
 cdef size_t copy_states(States* copy, States* states, char* place) noexcept nogil:
@@ -189,8 +176,8 @@ cdef class Merger:
             count += (first != COMPLETED) & (second != COMPLETED)
         for index in range(count):
             number = number_key(table, &keys[index], 1)
-            add_limbs(<uint64_t*>self.ways.data + number * self.limbs, self.limbs,
-                      pairs.ways + origins[index] * pairs.limbs, pairs.limbs)
+            add_multiple(<uint64_t*>self.ways.data + number * self.limbs,
+                         pairs.ways + origins[index] * pairs.limbs, min(pairs.limbs, self.limbs), 1)
 
     cdef Profile keep(self):
         """Copy the result out of the scratch memory."""
@@ -211,10 +198,8 @@ cdef class Merger:
             memcpy(pairs.keys, self.reached.table.keys, 8 * count)
             memcpy(pairs.ways, self.ways.data, 8 * count * self.limbs)
             for index in range(count):
-                add_limbs(total, self.limbs, pairs.ways + index * self.limbs, self.limbs)
-        profile.ways = 0
-        for index in reversed(range(self.limbs)):
-            profile.ways = profile.ways << 64 | total[index]
+                add_multiple(total, pairs.ways + index * self.limbs, self.limbs, 1)
+        profile.ways = as_integer(total, self.limbs)
         return profile
 
 

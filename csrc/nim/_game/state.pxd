@@ -1,0 +1,19 @@
+# A game of NIM: its piles, its Status, and its history on the move stack.
+from libc.stdint cimport int64_t
+
+from gomoku_fast._game.move_stack cimport PairStack
+from nim._game.rules cimport Status
+
+
+cdef class GameState:
+    cdef int64_t* sizes  # stones per pile; owned; NULL until __init__ has run
+    cdef Py_ssize_t pile_count
+    cdef int rule_set
+    cdef Status status  # skips are already made: the mover can take, or the game is over
+    cdef PairStack history  # per move: the pile, and the change packed with the Status before it
+
+    cdef int ready(self) except -1
+    cdef int set_up(self, Py_ssize_t pile_count) except -1
+    cdef int64_t largest(self) noexcept
+    cdef str fault(self, pile, stones, bint adding, first_pile)
+    cdef Status snapshot(self, list sizes) except? 0

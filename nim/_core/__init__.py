@@ -1,1 +1,0 @@
-"""NIM's native core, compiled from csrc/nim/, and the vocabulary it shares with the library."""

@@ -1,6 +1,0 @@
-from typing import final
-
-__pyx_capi__: dict[str, object]
-
-@final
-class Table: ...

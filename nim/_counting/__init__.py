@@ -1,0 +1,1 @@
+"""The exact number of games."""

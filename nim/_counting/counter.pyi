@@ -1,0 +1,14 @@
+from typing import Self, final
+
+from gomoku_fast._runtime.control import Control
+from nim._game.state import GameState
+
+MAX_STONES: int
+TOO_MANY_SETS: int
+
+@final
+class GameCounter:
+    def __new__(cls, game: GameState, control: Control) -> Self: ...
+    def run(self) -> int: ...
+    @property
+    def total_work(self) -> int: ...

@@ -1,0 +1,1 @@
+"""Dr. NIM: his advice at any size, and his levels."""

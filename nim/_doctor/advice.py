@@ -1,0 +1,104 @@
+"""Dr. NIM: perfect within his range, and honest beyond it."""
+
+import threading
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from gomoku_fast._runtime.budget import new_control, parse_memory
+from gomoku_fast._runtime.checks import instance
+from gomoku_fast._runtime.control import Control
+from gomoku_fast._runtime.errors import MemoryBudgetExceeded
+from gomoku_fast._runtime.workers import Progress, reporter
+from nim._doctor.miniature import miniatures
+from nim._engines.jobs import run_job
+from nim._game.moves import Move
+from nim._public_game import Game, private_copy
+from nim._solving.choice import FORMULA, Oracle, best_move
+from nim._solving.solver import Solver
+
+# In units of _effort. They count work and not seconds, so his moves are the same on any machine.
+_EXACT_RANGE = 200_000_000
+_MINIATURE_RANGE = 15_000_000
+
+
+@dataclass(frozen=True)
+class Advice:
+    """A `move`. If it is `proved` to be perfect play, `winner` says who wins; otherwise None."""
+
+    move: Move
+    proved: bool
+    winner: int | None
+
+
+class DrNim:
+    """Gives the same advice as `advise`, but keeps his table from move to move."""
+
+    def __init__(self, *, memory: int | str | None = None) -> None:
+        self._memory = None if memory is None else parse_memory(memory)
+        self._table: tuple[Solver, Control] | None = None
+        self._lock = threading.RLock()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        raise TypeError("a DrNim cannot be copied or pickled; make a new one")
+
+    def advise(self, game: Game, *, progress: Progress | None = None) -> Advice:
+        """His move for the player whose turn it is. The game is not changed."""
+        instance("game", game, Game)
+        report = reporter(progress)
+        game = private_copy(game)
+        if game.is_over:
+            raise ValueError("the game is over")
+        if game._winner_by_formula() is not None:
+            report(1.0)
+            return _advice_by(FORMULA, game)
+        with self._lock:
+            with suppress(MemoryBudgetExceeded, MemoryError):
+                if advice := self._prove(private_copy(game), _EXACT_RANGE, report):
+                    return advice
+            return self._guess(game, report)
+
+    def _prove(self, game: Game, most_effort: int, report: Progress) -> Advice | None:
+        """Exact advice, or None if it needs a new table of more than `most_effort`."""
+        if self._table is not None and self._table[0].covers(game):
+            solver, control = self._table
+        elif _effort(solver := Solver(game)) <= most_effort:
+            self._table = None
+            control = new_control(None, self._memory)
+        else:
+            return None
+
+        def job() -> Advice:
+            if not solver.covers(game):
+                solver.fill(control)
+            return _advice_by(Oracle(solver.winner), game)
+
+        self._table = None  # a job that is cut short leaves its control stopped
+        advice = run_job(control, job, solver.sets, report)
+        self._table = solver, control
+        return advice
+
+    def _guess(self, game: Game, report: Progress) -> Advice:
+        """The perfect move of the largest miniature that can be solved at once."""
+        for miniature, real_pile in miniatures(game):
+            with suppress(MemoryBudgetExceeded, MemoryError):
+                if advice := self._prove(miniature, _MINIATURE_RANGE, report):
+                    move = replace(advice.move, pile=real_pile[advice.move.pile])
+                    return Advice(move, proved=False, winner=None)
+        raise MemoryBudgetExceeded("there is too little memory for Dr. NIM to think")
+
+
+def advise(
+    game: Game, *, memory: int | str | None = None, progress: Progress | None = None
+) -> Advice:
+    """Dr. NIM's move for the player whose turn it is, and whether it is proved to be perfect."""
+    return DrNim(memory=memory).advise(game, progress=progress)
+
+
+def _effort(solver: Solver) -> int:
+    """Roughly proportional to the time that the table takes."""
+    return solver.sets * (solver.width + 4)
+
+
+def _advice_by(oracle: Oracle, game: Game) -> Advice:
+    """The oracle's move, which is proved."""
+    return Advice(best_move(game, oracle), proved=True, winner=oracle.winner(game))

@@ -1,0 +1,1 @@
+"""The exercise: the rules, the piles, the moves, their notation and their drawing."""

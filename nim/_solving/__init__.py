@@ -1,0 +1,1 @@
+"""The winner under perfect play, and the best move."""

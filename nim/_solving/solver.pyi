@@ -1,0 +1,19 @@
+from typing import Self, final
+
+from gomoku_fast._runtime.control import Control
+from nim._game.state import GameState
+
+MAX_PILES: int
+MAX_STONES: int
+TOO_MANY_SETS: int
+
+@final
+class Solver:
+    def __new__(cls, game: GameState) -> Self: ...
+    def fill(self, control: Control) -> None: ...
+    def covers(self, game: GameState) -> bool: ...
+    def winner(self, game: GameState) -> int: ...
+    @property
+    def sets(self) -> int: ...
+    @property
+    def width(self) -> int: ...
