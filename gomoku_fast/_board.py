@@ -5,22 +5,43 @@ import random
 from typing import Any, Self
 
 from gomoku_fast._counting.count import count
-from gomoku_fast._game.drawing import draw_board, rules_text
+from gomoku_fast._game.drawing import draw_board
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.notation import cell_name, read_moves
+from gomoku_fast._game.position import Position, position_of
+from gomoku_fast._game.rules import Rules
 from gomoku_fast._runtime.checks import instance
 from gomoku_fast._runtime.pickles import unpack_state
 
-_PICKLE_VERSION = 1
+_PICKLE_VERSION = 2  # format 1 had no start position, but the fields of the rules
 
 
 class Board(LinkedBoard):
     """A game on `rows` x `cols` cells, won by `in_a_row` stones in a line.
 
-    Board(rows=15, cols=15, in_a_row=5, gravity=False). Row 0 is the bottom row.
+    Board(rows=15, cols=15, in_a_row=5, gravity=False, rule="freestyle"). It is a start position
+    and a stack of moves. Row 0 is the bottom row.
     """
 
     __iter__ = None  # board[row, col] does not make it a sequence
+
+    @classmethod
+    def from_position(cls, position: Position) -> Self:
+        """A board that starts at `position`: it has no moves yet, and undo stops there."""
+        instance("position", position, Position)
+        board = LinkedBoard.__new__(cls)
+        board._set_up(position.rules, position.black, position.white, position.turn)
+        return board
+
+    @property
+    def position(self) -> Position:
+        """The rules, the stones and the turn as they are now, frozen."""
+        return position_of(self)
+
+    @property
+    def start(self) -> Position:
+        """The position before the first move."""
+        return position_of(self, 0)
 
     def play_text(self, text: str) -> None:
         """Play typed moves such as "h8 i9" (menszet): all of them, or none."""
@@ -30,9 +51,9 @@ class Board(LinkedBoard):
     def play_random(self, rng: random.Random | None = None) -> tuple[int, int]:
         """Play a uniformly random legal move (randomzet), and return it."""
         if rng is None:
-            return self._play_drawn(random.randrange)
+            return self._random_move(random.randrange, play=True)
         instance("rng", rng, random.Random)
-        return self._play_drawn(rng.randrange)
+        return self._random_move(rng.randrange, play=True)
 
     def count_games(self, method: str = "auto") -> int:
         """The exact number of complete games from here (vervolg). See also `count`."""
@@ -53,15 +74,27 @@ class Board(LinkedBoard):
 
     def __repr__(self) -> str:
         moves = " ".join(cell_name(*move) for move in self.moves)
-        return f"<{type(self).__name__} {rules_text(self)}: {moves or 'empty'}>"
+        if self.start == Position(self.rules):
+            return f"<{type(self).__name__} {self.rules}: {moves or 'empty'}>"
+        return f"<{type(self).__name__} from {self.start}: {moves or 'no moves'}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        rules = (self.rows, self.cols, self.in_a_row, self.gravity)
-        state = (_PICKLE_VERSION, rules, self.moves, vars(self))
+        state = (_PICKLE_VERSION, self.start, self.moves, vars(self))
         return copyreg.__newobj__, (type(self),), state  # type: ignore[attr-defined]
 
     def __setstate__(self, state: object) -> None:
-        rules, moves, attributes = unpack_state(state, "Board", _PICKLE_VERSION, 3)
-        LinkedBoard.__init__(self, *rules)
+        if isinstance(state, tuple) and len(state) > 1 and state[0] == 1:
+            state = (_PICKLE_VERSION, Position(Rules(*state[1])), *state[2:])
+        start, moves, attributes = unpack_state(state, "Board", _PICKLE_VERSION, 3)
+        instance("the start of a pickled board", start, Position)
+        self._set_up(start.rules, start.black, start.white, start.turn)
         self._play_all(moves)
         vars(self).update(attributes)
+
+
+def own_board(source: Board | Position) -> Board:
+    """A copy of a board, or a new board at a position."""
+    if isinstance(source, Position):
+        return Board.from_position(source)
+    instance("board", source, Board)
+    return Board.copy(source)

@@ -4,6 +4,8 @@ from gomoku_fast._board import Board
 from gomoku_fast._counting.checkpoint import CheckpointWarning
 from gomoku_fast._counting.count import count, forecast
 from gomoku_fast._counting.results import Forecast, GameCount, LengthCount
+from gomoku_fast._game.position import Position
+from gomoku_fast._game.rules import Rules
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._move_stack import MoveStack
 from gomoku_fast._records.loading import load
@@ -35,7 +37,9 @@ __all__ = [
     "MoveError",
     "MoveStack",
     "OutsideFailure",
+    "Position",
     "RecordError",
+    "Rules",
     "Simulation",
     "Solution",
     "Stone",

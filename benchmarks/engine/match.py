@@ -22,7 +22,6 @@ from self_play import scattered_opening
 from gomoku_fast._game.notation import cell_name
 from gomoku_fast._runtime.control import Control
 from gomoku_fast.players._engine import Memory
-from gomoku_fast.players._scene import scene_of
 from gomoku_fast.players._thinker import engine_for
 
 US = "gomoku-fast"
@@ -35,7 +34,7 @@ def even_opening(number, side):
     rng = random.Random(f"opening {number}")
     while True:
         board = scattered_opening(rng, side, rng.randrange(3, 7))
-        engine = engine_for(scene_of(board), 0)
+        engine = engine_for(board, 0)
         score = engine.think(Control(), Memory(1 << 20), math.inf, EVEN_NODES, False)[2]
         if abs(score) <= EVEN_SCORE:
             return "".join(cell_name(*move) for move in board.moves)

@@ -12,7 +12,6 @@ import numpy as np
 from gomoku_fast import Board
 from gomoku_fast._runtime.control import Control
 from gomoku_fast.players._engine import Memory
-from gomoku_fast.players._scene import scene_of
 from gomoku_fast.players._thinker import engine_for
 
 SIDE = 15
@@ -38,15 +37,15 @@ def examples_of_game(rng, nodes):
     board, seed = scattered_opening(rng, SIDE, rng.randrange(2, 8)), rng.getrandbits(64)
     memory, seen = Memory(64 * nodes), []
     while not board.is_over and board.move_count < LONGEST_GAME:
-        scene = scene_of(board)
-        engine = engine_for(scene, seed)
+        side = board.move_count % 2
+        engine = engine_for(board, seed)
         move, proved, score, depth = engine.think(Control(), memory, np.inf, nodes, False)
         codes = np.frombuffer(engine.codes(), np.uint32)
         if depth > (score >= DECIDED):  # a win that needs no depth is not left to the weights
-            swapped = codes >> 16 | codes << 16 if scene.turn else codes
-            seen.append((swapped, move[0] * SIDE + move[1], score, depth, scene.turn))
+            swapped = codes >> 16 | codes << 16 if side else codes
+            seen.append((swapped, move[0] * SIDE + move[1], score, depth, side))
         if proved:
-            return [(*rest, (1 + proved * (-1) ** (turn ^ scene.turn)) / 2) for *rest, turn in seen]
+            return [(*rest, (1 + proved * (-1) ** (turn ^ side)) / 2) for *rest, turn in seen]
         board.play(*(engine.glance(seed, STRAY_BLUR, True) if rng.random() < STRAY_SHARE else move))
     return [(*rest, 0.5) for *rest, _ in seen]
 

@@ -3,7 +3,7 @@
 import click
 
 from gomoku_fast._board import Board
-from gomoku_fast._game.drawing import SYMBOLS, draw_board
+from gomoku_fast._game.drawing import draw_board
 from gomoku_fast._game.notation import cell_name
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._terminal.text import plural
@@ -13,7 +13,7 @@ _COLOURS = {Stone.BLACK: "red", Stone.WHITE: "cyan"}  # legible on dark and ligh
 
 def side_name(stone: Stone) -> str:
     """Such as "Black (X)"."""
-    return click.style(f"{stone.value.title()} ({SYMBOLS[stone]})", fg=_COLOURS[stone], bold=True)
+    return click.style(f"{stone.value.title()} ({stone.symbol})", fg=_COLOURS[stone], bold=True)
 
 
 def board_text(board: Board) -> str:
@@ -38,15 +38,12 @@ def last_move_text(board: Board) -> str:
 
 def state_text(board: Board) -> str:
     """Who has won, or whose turn it is."""
-    moves = plural(board.move_count, "move")
+    after = f" after {plural(board.move_count, 'move')}" if board.move_count else ""
     if board.winner is not None:
         line = " ".join(cell_name(*cell) for cell in sorted(board.winning_cells, key=_by_column))
-        return (
-            click.style(f"{board.winner.value.title()} wins", bold=True)
-            + f" after {moves}: {line}."
-        )
+        return click.style(f"{board.winner.value.title()} wins", bold=True) + f"{after}: {line}."
     if board.is_over:
-        return click.style("It is a draw", bold=True) + f": the board is full after {moves}."
+        return click.style("It is a draw", bold=True) + f": the board is full{after}."
     return f"{side_name(board.turn)} is to move."
 
 

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from gomoku_fast._counting.job import Job, Part
+from gomoku_fast._game.position import position_of
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.files import write_atomically
 
 FORMAT = "gomoku-fast checkpoint"
-VERSION = 1  # raise it whenever the meaning of a part or of its result changes
+VERSION = 2  # raise it whenever the meaning of a part or of its result changes
 
 _SUFFIX = ".part.json"
 _LARGEST_FILE = 1 << 24  # bytes
@@ -31,9 +32,9 @@ class Checkpoint:
     """The folder of one count. Files of other counts in it are reported and left alone."""
 
     def __init__(self, folder: Path, job: Job, method: str) -> None:
-        board = job.board
-        stones = [sorted(board.moves[colour::2]) for colour in (0, 1)]
-        rules = [board.rows, board.cols, hex(board.in_a_row), board.gravity]
+        position = position_of(job.board)
+        stones = [sorted(position.black), sorted(position.white), position.turn.value]
+        rules = vars(position.rules) | {"in_a_row": hex(position.rules.in_a_row)}  # however large
         self._count = _digest([rules, stones, method, job.setting.route])
         self._folder, self._parts = folder, job.parts
 

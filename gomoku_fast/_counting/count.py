@@ -8,19 +8,20 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from gomoku_fast._counting.checkpoint import Checkpoint, prepare_folder
-from gomoku_fast._counting.job import Job, Setting, empty_cells, replay
+from gomoku_fast._counting.job import Job, Setting
 from gomoku_fast._counting.methods import choose_method, plan_job
 from gomoku_fast._counting.results import Forecast, GameCount, game_count
 from gomoku_fast._counting.running import Run
 from gomoku_fast._counting.sweep.points import ROUTES
 from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._game.position import Position, private_board
 from gomoku_fast._runtime.budget import (
     DEFAULT_TIME_LIMIT,
     new_control,
     process_overhead,
     thread_count,
 )
-from gomoku_fast._runtime.checks import brief, instance, whole_number
+from gomoku_fast._runtime.checks import brief, whole_number
 from gomoku_fast._runtime.errors import WrongType
 from gomoku_fast._runtime.workers import Progress, reporter, run_workers
 
@@ -32,7 +33,7 @@ _SURELY_IN_TIME = 10  # a rough prediction this many times below the limit is no
 
 
 def count(
-    board: LinkedBoard,
+    board: LinkedBoard | Position,
     *,
     method: str = "auto",
     threads: int | None = None,
@@ -63,12 +64,12 @@ def count(
         run.on_executor(executor, method, memory, threads)
     else:
         _check_time(job, 1 - run.share_done)
-        run.here(on_threads=empty_cells(board) > _INSTANT_UP_TO)
+        run.here(on_threads=board.empty_count > _INSTANT_UP_TO)
     return game_count(board, run.tally(), method)
 
 
 def forecast(
-    board: LinkedBoard,
+    board: LinkedBoard | Position,
     *,
     method: str = "auto",
     threads: int | None = None,
@@ -103,10 +104,9 @@ def _forecast(board: LinkedBoard, method: str, setting: Setting, progress: Progr
     return Forecast(method, planning + seconds, peak, len(job.parts))
 
 
-def _prepare(board: LinkedBoard, method: str) -> tuple[LinkedBoard, str]:
+def _prepare(board: LinkedBoard | Position, method: str) -> tuple[LinkedBoard, str]:
     """A private copy of the board, and the method to use."""
-    instance("board", board, LinkedBoard)
-    board = replay(board)
+    board = private_board(board)
     return board, choose_method(board, method)
 
 
@@ -119,7 +119,7 @@ def _setting(
 ) -> Setting:
     """The checked budgets. Asking the system for its defaults would outlast an instant count."""
     route = whole_number("route", route, 0, ROUTES - 1)
-    if empty_cells(board) <= _INSTANT_UP_TO and memory is None:
+    if board.empty_count <= _INSTANT_UP_TO and memory is None:
         thread_count(1 if threads is None else threads)
         return Setting(new_control(time_limit, instant=True), 1, route)
     return Setting(new_control(time_limit, memory), thread_count(threads), route)
@@ -127,7 +127,7 @@ def _setting(
 
 def _plan(board: LinkedBoard, method: str, setting: Setting, progress: Progress) -> Job:
     """Plan on a worker thread, so that Ctrl-C is heard."""
-    if empty_cells(board) <= _INSTANT_UP_TO:
+    if board.empty_count <= _INSTANT_UP_TO:
         return plan_job(board, method, setting)
     return run_workers(
         setting.control, lambda _: plan_job(board, method, setting), tick=lambda: progress(0.0)

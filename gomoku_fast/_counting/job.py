@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from gomoku_fast._counting.results import Tally
+from gomoku_fast._engines.needs import Need
 from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._game.position import private_board
 from gomoku_fast._runtime.control import Control
 from gomoku_fast._runtime.errors import TimeLimitExceeded
 
@@ -42,6 +44,7 @@ class Setting:
 class Job(ABC):
     """One count of an unfinished position. Making it does the planning."""
 
+    needs: tuple[Need, ...] = ()  # of the rules
     parts: list[Part]
     threads: int = 1  # how many parts may run at once
     running_share = 0.0  # how far the running part is, if a job runs one long part at a time
@@ -69,16 +72,10 @@ class Job(ABC):
 
 def replay(board: LinkedBoard, cells: Part = ()) -> LinkedBoard:
     """A private copy of `board`, after further moves on cells numbered row * cols + col."""
-    twin = LinkedBoard.__new__(LinkedBoard)
-    twin._copy_from(board)
+    twin = private_board(board)
     for cell in cells:
         twin.play(*divmod(cell, twin.cols))
     return twin
-
-
-def empty_cells(board: LinkedBoard) -> int:
-    """How many cells have no stone."""
-    return board.rows * board.cols - board.move_count
 
 
 def format_duration(seconds: float) -> str:

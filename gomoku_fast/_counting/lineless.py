@@ -1,11 +1,11 @@
 """The closed form for a position in which nobody can make a line: every game is a draw."""
 
 import math
-from collections import Counter
 
-from gomoku_fast._counting.job import Job, Part, Setting, empty_cells
+from gomoku_fast._counting.job import Job, Part, Setting
 from gomoku_fast._counting.results import Tally
 from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._game.position import column_rooms
 
 _SECONDS_PER_MILLION_CELLS = 20.0
 
@@ -31,16 +31,15 @@ class LinelessJob(Job):
 
     def seconds(self, rough: bool = False) -> float:
         """Python multiplies numbers of n digits in n ** 1.58 steps."""
-        return _SECONDS_PER_MILLION_CELLS * math.pow(empty_cells(self.board) / 1e6, 1.58)
+        return _SECONDS_PER_MILLION_CELLS * math.pow(self.board.empty_count / 1e6, 1.58)
 
     def _factors(self) -> list[int]:
         """Of v!, or under gravity of the ways to interleave the columns."""
-        left = empty_cells(self.board)
+        left = self.board.empty_count
         if not self.board.gravity:
             return [math.perm(top, min(top, 64)) for top in range(left, 0, -64)]
-        heights, factors = Counter(col for _, col in self.board.moves), []
-        for col in range(self.board.cols):
-            room = self.board.rows - heights[col]
+        factors = []
+        for room in column_rooms(self.board):
             factors.append(math.comb(left, room))
             left -= room
         return factors

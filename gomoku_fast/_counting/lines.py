@@ -3,8 +3,7 @@
 from typing import NamedTuple, TypeAlias
 
 from gomoku_fast._counting.gravity.line_states import MOST_EMPTY_CELLS
-from gomoku_fast._counting.job import empty_cells
-from gomoku_fast._engines.board_lines import possible_lines
+from gomoku_fast._engines.lines import possible_lines
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._runtime.errors import BudgetExceeded
 
@@ -21,9 +20,9 @@ class Lines(NamedTuple):
 
 def lines_of(board: LinkedBoard) -> Lines:
     """The lines of a board that is within the limit of the engines."""
-    if empty_cells(board) > MOST_EMPTY_CELLS:
+    if board.empty_count > MOST_EMPTY_CELLS:
         raise BudgetExceeded(
             f"an exact count takes at most {MOST_EMPTY_CELLS} empty cells, "
-            f"and this position has {empty_cells(board)}"
+            f"and this position has {board.empty_count}"
         )
     return Lines(*possible_lines(board))

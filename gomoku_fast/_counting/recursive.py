@@ -3,7 +3,8 @@
 import random
 
 from gomoku_fast._counting.branches import BranchingJob, openings
-from gomoku_fast._counting.job import Setting, empty_cells, replay
+from gomoku_fast._counting.job import Setting, replay
+from gomoku_fast._counting.last_five import count_recursively
 from gomoku_fast._counting.results import Tally
 from gomoku_fast._game.linked_board import LinkedBoard
 
@@ -19,7 +20,7 @@ class RecursiveJob(BranchingJob):
 
     def __init__(self, board: LinkedBoard, setting: Setting) -> None:
         super().__init__(board, setting)
-        is_small = empty_cells(board) <= 9 or board.in_a_row == 1
+        is_small = board.empty_count <= 9 or board.in_a_row == 1
         self._games = 0.0 if is_small else _guess_games(board)
         if self._games >= _HOPELESS_GAMES / _SAMPLES:
             setting.check_time(self._games / _GAMES_PER_SECOND / setting.threads, "more than")
@@ -28,9 +29,8 @@ class RecursiveJob(BranchingJob):
         self.threads = min(setting.threads, len(self.parts))
 
     def count_position(self, board: LinkedBoard) -> Tally:
-        """Call the board's own recursion."""
-        wins, draws = board._count_recursively(self.setting.control)
-        return [draws, *wins]
+        """Call the recursion."""
+        return count_recursively(board, self.setting.control)
 
     def seconds(self, rough: bool = False) -> float:
         """The sampled number of games at a typical speed."""
@@ -43,8 +43,8 @@ def _guess_games(board: LinkedBoard) -> float:
     for _ in range(_SAMPLES):
         games = 1.0
         while not twin.is_over and games < _HOPELESS_GAMES:
-            games *= len(twin.legal_moves()) if twin.gravity else empty_cells(twin)
-            twin._play_drawn(rng.randrange)
+            games *= len(twin.legal_moves()) if twin.gravity else twin.empty_count
+            twin._random_move(rng.randrange, play=True)
         total += games
         while twin.move_count > board.move_count:
             twin.undo()

@@ -17,7 +17,7 @@ from typing import Any
 from gomoku_fast._counting.checkpoint import VERSION
 from gomoku_fast._counting.job import Job, Part, Setting
 from gomoku_fast._counting.methods import plan_job
-from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._game.position import Position, position_of, private_board
 from gomoku_fast._runtime.budget import new_control, thread_count
 from gomoku_fast._runtime.errors import OutsideFailure
 
@@ -31,8 +31,7 @@ class _Recipe:
 
     version: int
     token: str  # tells one count from the next, which has a new time limit
-    rules: tuple[int, int, int, bool]
-    moves: tuple[tuple[int, int], ...]
+    position: Position
     method: str
     route: int
     time_limit: float
@@ -50,11 +49,9 @@ class _Recipe:
         """Plan the job here."""
         if self.version != VERSION:
             raise OutsideFailure("a worker has another version of gomoku-fast")
-        board = LinkedBoard(*self.rules)
-        board._play_all(self.moves)
         control = new_control(self.time_limit, self.memory)
         setting = Setting(control, thread_count(self.threads), self.route, True, runs_here=False)
-        return plan_job(board, self.method, setting)
+        return plan_job(private_board(self.position), self.method, setting)
 
 
 class _KeptJob:
@@ -106,11 +103,9 @@ def portable_task(
     job: Job, method: str, memory: int | str | None, threads: int | None
 ) -> Callable[[Part], list[int]]:
     """A function that computes a part, and can be pickled. `memory` is for each process."""
-    board, setting = job.board, job.setting
-    rules = (board.rows, board.cols, board.in_a_row, board.gravity)
-    position = (rules, board.moves, method, setting.route)
-    limits = (setting.control.time_limit, memory, threads)
-    return _Task(job, _Recipe(VERSION, uuid.uuid4().hex, *position, *limits))
+    count = (position_of(job.board), method, job.setting.route)
+    limits = (job.setting.control.time_limit, memory, threads)
+    return _Task(job, _Recipe(VERSION, uuid.uuid4().hex, *count, *limits))
 
 
 def run_on_executor(

@@ -1,19 +1,24 @@
 """What a count returns."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import cycle, zip_longest
 from typing import TypeAlias
 
 from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._game.stone import Stone
 
 Tally: TypeAlias = list[int]
 """The drawn games, followed by the games won on the first, second, ... further move."""
 
+Endings: TypeAlias = Counter[tuple[int, Stone | None]]
+"""Games by their length, which is the number of stones at the end, and their winner."""
+
 
 @dataclass(frozen=True)
 class LengthCount:
-    """The games of one length, which includes the moves already made."""
+    """The games of one length, which includes the stones already on the board."""
 
     length: int
     black_wins: int
@@ -57,20 +62,32 @@ def add_tallies(continuations: Iterable[tuple[int, Tally]]) -> Tally:
     return total
 
 
+def tally_endings(board: LinkedBoard, tally: Tally) -> Endings:
+    """The games in a tally from `board`, which is not over."""
+    draws, *wins = tally
+    endings: Endings = Counter({(board.rows * board.cols, None): draws})
+    movers = cycle((board.turn, board.turn.opponent))
+    for length, games in enumerate(wins, board.stone_count + 1):
+        endings[length, next(movers)] += games
+    return +endings
+
+
+def length_count(endings: Endings, length: int) -> LengthCount:
+    """The games of one length."""
+    return LengthCount(length, *(endings[length, side] for side in (*Stone, None)))
+
+
+def totals(rows: Sequence[LengthCount]) -> tuple[int, int, int, int]:
+    """All games, Black's wins, White's wins and the draws."""
+    black, white = sum(row.black_wins for row in rows), sum(row.white_wins for row in rows)
+    draws = sum(row.draws for row in rows)
+    return black + white + draws, black, white, draws
+
+
 def game_count(board: LinkedBoard, tally: Tally, method: str) -> GameCount:
     """The result for `board`. If its game is over, that is the one game, whatever `tally` is."""
-    draws, *wins = tally
-    won = {length: games for length, games in enumerate(wins, board.move_count + 1) if games}
-    if board.is_over:
-        draws, won = (0, {board.move_count: 1}) if board.winner else (1, {})
-    full = board.rows * board.cols
-    if draws:
-        won.setdefault(full, 0)
-    rows = tuple(
-        LengthCount(
-            length, games * (length % 2), games * (1 - length % 2), draws * (length == full)
-        )
-        for length, games in won.items()
-    )
-    black, white = sum(row.black_wins for row in rows), sum(row.white_wins for row in rows)
-    return GameCount(black + white + draws, black, white, draws, method, rows)
+    as_played = Counter({(board.stone_count, board.winner): 1})
+    endings = as_played if board.is_over else tally_endings(board, tally)
+    lengths = sorted({length for length, _ in endings})
+    rows = tuple(length_count(endings, length) for length in lengths)
+    return GameCount(*totals(rows), method, rows)

@@ -7,7 +7,7 @@ from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.notation import column_name
 from gomoku_fast._game.stone import Stone
 
-SYMBOLS = {None: ".", Stone.BLACK: "X", Stone.WHITE: "O"}
+_SYMBOLS = {None: "."} | {stone: stone.symbol for stone in Stone}
 
 Paint: TypeAlias = Callable[[str, tuple[int, int]], str]
 """Given the text of a cell and its (row, col), returns what to print for it."""
@@ -24,13 +24,8 @@ def draw_board(board: LinkedBoard, paint: Paint = lambda text, cell: text) -> st
     lines = [f"{'':{margin}} {letters}".rstrip()]
     for row in reversed(range(board.rows)):
         cells = gap.join(
-            paint(marks.get((row, col), " {} ").format(SYMBOLS[board[row, col]]), (row, col))
+            paint(marks.get((row, col), " {} ").format(_SYMBOLS[board[row, col]]), (row, col))
             for col in range(board.cols)
         )
         lines.append(f"{row + 1:>{margin}} {cells} {row + 1}")
     return "\n".join([*lines, lines[0]])
-
-
-def rules_text(board: LinkedBoard) -> str:
-    """Such as "6x7, 4 in a row, gravity"."""
-    return f"{board.rows}x{board.cols}, {board.in_a_row} in a row" + ", gravity" * board.gravity

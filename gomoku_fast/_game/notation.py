@@ -2,9 +2,13 @@
 
 import re
 from string import ascii_lowercase
+from typing import TypeAlias
 
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.errors import UnreadableMove
+
+Cell: TypeAlias = tuple[int, int]
+"""A (row, col), from 0, with row 0 at the bottom."""
 
 _ROW_AND_COLUMN = re.compile(r"\s*([0-9]{1,9})(?:\s*,\s*|\s+)([0-9]{1,9})\s*")
 _COLUMN_NUMBER = re.compile(r"\s*([0-9]{1,9})\s*")

@@ -2,6 +2,8 @@
 
 from enum import Enum
 
+from gomoku_fast._runtime.checks import brief
+
 
 class Stone(Enum):
     """A stone's colour. Black moves first."""
@@ -13,3 +15,16 @@ class Stone(Enum):
     def opponent(self) -> "Stone":
         """The other colour."""
         return Stone.WHITE if self is Stone.BLACK else Stone.BLACK
+
+    @property
+    def symbol(self) -> str:
+        """The letter that a drawing has for this colour."""
+        return "X" if self is Stone.BLACK else "O"
+
+
+def as_stone(name: str, value: object) -> Stone:
+    """A Stone, or the one called "black" or "white"."""
+    try:
+        return Stone(value.lower() if isinstance(value, str) else value)
+    except ValueError:
+        raise ValueError(f"{name} must be black or white, not {brief(value)}") from None

@@ -5,13 +5,21 @@ from collections.abc import Callable
 from threading import Event
 
 from gomoku_fast import __version__
+from gomoku_fast._engines.packed import LARGEST_SIDE
+from gomoku_fast._game.position import Position, private_board
 from gomoku_fast._pbrain.lines import read_numbers, split_word
+from gomoku_fast._pbrain.points import (
+    OPPONENT,
+    OWN,
+    empty_position,
+    point_of,
+    with_stones,
+    without_stone,
+)
 from gomoku_fast._pbrain.settings import Settings
-from gomoku_fast._pbrain.stones import OPPONENT, OWN, Stones
 from gomoku_fast._runtime.budget import native_seed, process_overhead
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.errors import BudgetExceeded
-from gomoku_fast.players._engine import LARGEST_SIDE
 from gomoku_fast.players._search import table_budget
 from gomoku_fast.players._thinker import Thinker, glance
 
@@ -24,7 +32,7 @@ class Session:
     def __init__(self, hurry: Event | None = None) -> None:
         self._hurry = hurry
         self._settings = Settings()
-        self._stones: Stones | None = None
+        self._position: Position | None = None
         self._listing: list[str] | None = None  # the lines between BOARD and DONE
         self._thinkers: dict[int | None, Thinker] = {}  # at most one, by its memory limit
         self._commands: dict[str, Callable[[str], str | None]] = {
@@ -58,54 +66,51 @@ class Session:
             reply = f"ERROR {str(error) or 'the system has no more memory'}"
         return [] if reply is None else [reply]
 
-    def _started(self) -> Stones:
+    def _started(self) -> Position:
         """The board, which a START must have made."""
-        if self._stones is None:
+        if self._position is None:
             raise ValueError("there is no board yet: send START first")
-        return self._stones
+        return self._position
 
-    def _new_game(self, stones: Stones) -> str:
+    def _new_game(self, position: Position) -> str:
         """Begin on an empty board, and do now what would otherwise slow the first move."""
-        glance(stones.scene(), 0, 0, True)
+        glance(private_board(position), 0, 0, True)
         process_overhead()
-        if self._stones is not None and self._stones.owners:
+        if self._position is not None and self._position.stones:
             self._settings.end_game()
-        self._stones = stones
+        self._position = position
         return "OK"
 
     def _start(self, text: str) -> str:
         """START size"""
         (size,) = read_numbers(text, "a size")
-        return self._new_game(Stones(size, size))
+        return self._new_game(empty_position(size, size))
 
     def _rectstart(self, text: str) -> str:
         """RECTSTART width,height"""
         width, height = read_numbers(text, "width,height")
-        return self._new_game(Stones(width, height))
+        return self._new_game(empty_position(width, height))
 
     def _restart(self, text: str) -> str:
         """RESTART: a new game of the same size."""
         _expect_nothing(text)
-        return self._new_game(self._started().emptied())
+        return self._new_game(Position(self._started().rules))
 
     def _takeback(self, text: str) -> str:
         """TAKEBACK x,y"""
-        self._started().remove(*read_numbers(text, "x,y"))
+        self._position = without_stone(self._started(), *read_numbers(text, "x,y"))
         return "OK"
 
     def _begin(self, text: str) -> str:
         """BEGIN: the engine makes the first move."""
         _expect_nothing(text)
-        if self._started().owners:
+        if self._started().stones:
             raise ValueError("BEGIN needs an empty board")
         return self._move(self._started())
 
     def _turn(self, text: str) -> str:
         """TURN x,y: the opponent's move, which asks for ours."""
-        stones = self._started().copy()
-        x, y = read_numbers(text, "x,y")
-        stones.add(x, y, OPPONENT)
-        return self._move(stones)
+        return self._move(with_stones(self._started(), [(*read_numbers(text, "x,y"), OPPONENT)]))
 
     def _board(self, text: str) -> None:
         """BOARD: a whole position follows. Its one reply comes after DONE."""
@@ -117,10 +122,8 @@ class Session:
         if listing is None:
             raise ValueError("DONE without BOARD")
         _expect_nothing(text)
-        stones = self._started().emptied()
-        for line in listing:
-            stones.add(*read_numbers(line, "x,y,field"))
-        return self._move(stones)
+        stones = (read_numbers(line, "x,y,field") for line in listing)
+        return self._move(with_stones(Position(self._started().rules), stones))
 
     def _about(self, text: str) -> str:
         """ABOUT"""
@@ -134,15 +137,14 @@ class Session:
             self._thinkers[limit] = Thinker(native_seed(None), table_budget(limit), self._hurry)
         return self._thinkers[limit]
 
-    def _move(self, stones: Stones) -> str:
-        """Choose and play a move on `stones`, which then become the board."""
+    def _move(self, position: Position) -> str:
+        """Choose and play a move in `position`, which then becomes the board."""
         started = time.monotonic()
         self._settings.check()
-        thinker, scene = self._thinker(), stones.scene()
+        thinker, board = self._thinker(), private_board(position)
         seconds = self._settings.move_time() - (time.monotonic() - started)
-        x, y = stones.point(thinker.for_seconds(scene, max(0.0, seconds)).move)
-        stones.add(x, y, OWN)
-        self._stones = stones
+        x, y = point_of(position, thinker.for_seconds(board, max(0.0, seconds)).move)
+        self._position = with_stones(position, [(x, y, OWN)])
         self._settings.spend(time.monotonic() - started)
         return f"{x},{y}"
 

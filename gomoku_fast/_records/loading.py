@@ -4,13 +4,15 @@ import os
 import re
 
 from gomoku_fast._board import Board
-from gomoku_fast._game.linked_board import MAX_SIDE
+from gomoku_fast._game.position import position_from
+from gomoku_fast._game.rules import Facts
+from gomoku_fast._game.stone import Stone
 from gomoku_fast._records.move_list import read_move_list
 from gomoku_fast._records.psq import HEADER_START, read_psq
-from gomoku_fast._records.record import Record, RecordError, Rules
+from gomoku_fast._records.record import Record, RecordError
 from gomoku_fast._records.sgf import read_sgf
 from gomoku_fast._records.sgf_syntax import GAME_START
-from gomoku_fast._runtime.checks import flag, whole_number
+from gomoku_fast._runtime.checks import whole_number
 
 MAX_FILE_SIZE = 4 << 20
 
@@ -28,16 +30,18 @@ def load(
     cols: int | None = None,
     in_a_row: int | None = None,
     gravity: bool | None = None,
+    turn: Stone | str | None = None,
 ) -> Board:
     """The board after the moves in an SGF file, a Piskvork .psq file or a move list.
 
     `game` chooses among a file's games, from 1. The other options supply what the file does not
     say. A broken file, or an option that contradicts it, raises RecordError.
     """
-    return read_record(path, Rules(rows, cols, in_a_row, gravity), game).board
+    wanted = {"rows": rows, "cols": cols, "in_a_row": in_a_row, "gravity": gravity, "turn": turn}
+    return read_record(path, wanted, game).board
 
 
-def read_record(path: str | os.PathLike[str], wanted: Rules, game: int = 1) -> Record:
+def read_record(path: str | os.PathLike[str], wanted: Facts, game: int = 1) -> Record:
     """As `load`, with what else a front end should say about the file."""
     name = os.fsdecode(path)
     wanted, game = _checked(wanted), whole_number("game", game, 1)
@@ -49,18 +53,14 @@ def read_record(path: str | os.PathLike[str], wanted: Rules, game: int = 1) -> R
         raise RecordError(error.reason, name, error.line) from None
 
 
-def _checked(wanted: Rules) -> Rules:
-    """The caller's rules as plain values, so that a bad one is not blamed on the file."""
-    rows, cols, in_a_row, gravity = wanted
-    return Rules(
-        None if rows is None else whole_number("rows", rows, 1, MAX_SIDE),
-        None if cols is None else whole_number("cols", cols, 1, MAX_SIDE),
-        None if in_a_row is None else whole_number("in_a_row", in_a_row, 1),
-        None if gravity is None else flag("gravity", gravity),
-    )
+def _checked(wanted: Facts) -> Facts:
+    """The caller's facts as plain values, so that a bad one is not blamed on the file."""
+    given = {name: value for name, value in wanted.items() if value is not None}
+    start = position_from(given)
+    return {name: getattr(start if name == "turn" else start.rules, name) for name in given}
 
 
-def read_bytes(data: bytes, suffix: str, wanted: Rules, game: int) -> Record:
+def read_bytes(data: bytes, suffix: str, wanted: Facts, game: int) -> Record:
     """Game number `game` of a file with this content."""
     if len(data) > MAX_FILE_SIZE:
         raise RecordError(f"the file is larger than {MAX_FILE_SIZE >> 20} MiB, the limit")
@@ -81,7 +81,7 @@ def _as_text(data: bytes) -> str:
     return _LINE_END.sub("\n", _INVISIBLE.sub("", str(text))).rstrip("\0\x1a")
 
 
-def _read_any_format(text: str, suffix: str, wanted: Rules, game: int) -> Record:
+def _read_any_format(text: str, suffix: str, wanted: Facts, game: int) -> Record:
     """Choose the reader by the content. The suffix decides only for an unmarked file."""
     if not text.strip():
         raise RecordError("the file is empty")

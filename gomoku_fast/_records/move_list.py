@@ -3,16 +3,17 @@
 import re
 
 from gomoku_fast._game.notation import read_moves
-from gomoku_fast._records.record import Record, RecordError, Rules, new_board, replay
+from gomoku_fast._game.rules import Facts
+from gomoku_fast._records.record import Record, RecordError, new_board, replay
 from gomoku_fast._runtime.errors import UnreadableMove
 
 _LINE = re.compile(r"[^\n]*\n?")
 _DECORATION = re.compile(r"#.*|(?<!\S)[0-9]++[.)](?![0-9])|[;\"]")  # comments, "12." and CSV
 
 
-def read_move_list(text: str, wanted: Rules) -> Record:
+def read_move_list(text: str, wanted: Facts) -> Record:
     """Replay the moves on the board that the caller describes."""
-    board = new_board(Rules(), wanted)
+    board = new_board({}, wanted)
     for number, line in enumerate(_LINE.finditer(text), 1):
         if line[0].isspace():
             continue

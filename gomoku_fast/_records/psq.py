@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from gomoku_fast._board import Board
-from gomoku_fast._records.record import Record, RecordError, Rules, move_error, new_board, replay
+from gomoku_fast._game.rules import Facts
+from gomoku_fast._records.record import Record, RecordError, move_error, new_board, replay
 from gomoku_fast._runtime.checks import brief
 
 HEADER_START = re.compile(r"^[^\S\n]*+\"?pi\S{1,2}kvorky\b", re.IGNORECASE | re.MULTILINE)
@@ -13,7 +14,7 @@ _MOVE = re.compile(r"(-?[0-9]++)\s*+,\s*+(-?[0-9]++)(?:\s*+,\s*+-?[0-9.]*+)?[\s,
 _LONGEST_COORDINATE = 9
 
 
-def read_psq(text: str, wanted: Rules, game: int) -> Record:
+def read_psq(text: str, wanted: Facts, game: int) -> Record:
     """Replay game number `game`; there are several if files were joined."""
     headers = list(HEADER_START.finditer(text))
     if not headers:
@@ -24,7 +25,7 @@ def read_psq(text: str, wanted: Rules, game: int) -> Record:
     header, *body = text[headers[index].end() : end].split("\n")
     if not (size := _SIZE.match(header)):
         raise RecordError("the header has no size such as Piskvorky 15x15", line=first_line)
-    board = new_board(Rules(rows=int(size[2]), cols=int(size[1])), wanted, first_line)
+    board = new_board({"rows": int(size[2]), "cols": int(size[1])}, wanted, first_line)
     lines = ((number, line.strip()) for number, line in enumerate(body, first_line + 1))
     return Record(board, len(headers), _play_lines(board, lines))
 

@@ -1,9 +1,12 @@
 """What every reader produces, and how it fails."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from gomoku_fast._board import Board
+from gomoku_fast._game.notation import Cell
+from gomoku_fast._game.position import position_from
+from gomoku_fast._game.rules import Facts, combine_facts
 from gomoku_fast._runtime.errors import IllegalMove
 
 
@@ -24,15 +27,6 @@ class RecordError(ValueError):
         return f"{place}: {self.reason}" if place else self.reason
 
 
-class Rules(NamedTuple):
-    """The arguments of a Board, as far as they are known."""
-
-    rows: int | None = None
-    cols: int | None = None
-    in_a_row: int | None = None
-    gravity: bool | None = None
-
-
 @dataclass
 class Record:
     """A game that was read: the board, and what its reader should be told about the file."""
@@ -42,26 +36,18 @@ class Record:
     notes: list[str] = field(default_factory=list)
 
 
-def new_board(stated: Rules, wanted: Rules, line: int | None = None) -> Board:
-    """An empty board by the rules that a file states; the caller's fill in the rest."""
-    arguments = {}
-    for name, in_file, asked in zip(Rules._fields, stated, wanted, strict=True):
-        if in_file is not None and asked is not None and in_file != asked:
-            conflict = f"{_in_words(name, in_file)}, but you asked for {_in_words(name, asked)}"
-            raise RecordError(f"the game has {conflict}", line=line)
-        if (value := asked if in_file is None else in_file) is not None:
-            arguments[name] = value
+def new_board(
+    stated: Facts,
+    wanted: Facts,
+    line: int | None = None,
+    stones: tuple[Iterable[Cell], Iterable[Cell]] = ((), ()),
+) -> Board:
+    """The board at the start that a file states; the caller's facts fill in the rest."""
     try:
-        return Board(**arguments)  # type: ignore[arg-type]
+        facts = combine_facts("the game", stated, wanted)
+        return Board.from_position(position_from(facts, *stones))
     except ValueError as error:
         raise RecordError(str(error), line=line) from None
-
-
-def _in_words(name: str, value: int) -> str:
-    """One rule, such as "15 columns"."""
-    if name == "gravity":
-        return "gravity" if value else "no gravity"
-    return f"{value} " + {"rows": "rows", "cols": "columns", "in_a_row": "in a row"}[name]
 
 
 def move_error(board: Board, reason: str, line: int) -> RecordError:

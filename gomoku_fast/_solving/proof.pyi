@@ -1,6 +1,6 @@
 from typing import final
 
-from gomoku_fast._solving.search import Search
+from gomoku_fast._solving.search import Prover
 
 @final
-class ProofSearch(Search): ...
+class ProofNumberProver(Prover): ...

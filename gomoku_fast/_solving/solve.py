@@ -4,11 +4,15 @@ from dataclasses import dataclass
 from typing import Literal
 
 from gomoku_fast._board import Board
+from gomoku_fast._engines.needs import LASTING_LINES, PACKED, require
+from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._game.position import Position, private_board
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.budget import DEFAULT_TIME_LIMIT, new_control
-from gomoku_fast._runtime.checks import instance
 from gomoku_fast._runtime.workers import Progress, reporter, run_workers
 from gomoku_fast._solving.rounds import prove
+
+_NEEDS = (PACKED, LASTING_LINES)
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,7 @@ class Solution:
 
 
 def solve(
-    board: Board,
+    board: Board | Position,
     *,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     memory: int | str | None = None,
@@ -36,22 +40,22 @@ def solve(
     `time_limit` is in seconds, and `memory` in bytes or a size such as "500M". The length of a
     proof is not known beforehand, so `progress` gets 0.0 while it runs and 1.0 at the end.
     """
-    instance("board", board, Board)
+    own = private_board(board)
     report = reporter(progress)
     control = new_control(time_limit, memory)
-    position = Board.copy(board)
-    winner, move = position.winner, None
-    if not position.is_over:
+    winner, move = own.winner, None
+    if not own.is_over:
+        require("the solver", own.rules, _NEEDS)
         [(score, cell)] = run_workers(
-            control, lambda _: prove(position, control), tick=lambda: report(0.0)
+            control, lambda _: prove(own, control), tick=lambda: report(0.0)
         )
-        winner = {1: position.turn, 0: None, -1: position.turn.opponent}[score]
-        move = _most_central_move(position) if cell is None else divmod(cell, position.cols)
+        winner = {1: own.turn, 0: None, -1: own.turn.opponent}[score]
+        move = _most_central_move(own) if cell is None else divmod(cell, own.cols)
     report(1.0)
     return Solution("draw" if winner is None else winner.value, move)
 
 
-def _most_central_move(board: Board) -> tuple[int, int]:
+def _most_central_move(board: LinkedBoard) -> tuple[int, int]:
     """A natural choice where all moves have the same result."""
     centre = complex(board.rows - 1, board.cols - 1) / 2
     return min(board.legal_moves(), key=lambda move: abs(complex(*move) - centre))

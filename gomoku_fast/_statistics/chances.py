@@ -6,10 +6,12 @@ from fractions import Fraction
 
 from gomoku_fast._board import Board
 from gomoku_fast._counting.count import count
+from gomoku_fast._engines.needs import NO_GRAVITY, require
+from gomoku_fast._game.position import Position, private_board
 from gomoku_fast._runtime.budget import DEFAULT_TIME_LIMIT
-from gomoku_fast._runtime.checks import instance
-from gomoku_fast._runtime.errors import BudgetExceeded
 from gomoku_fast._runtime.workers import Progress
+
+_NEEDS = (NO_GRAVITY,)  # only then are the games of one length equally likely
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class Chances:
 
 
 def chances(
-    board: Board,
+    board: Board | Position,
     *,
     threads: int | None = None,
     memory: int | str | None = None,
@@ -45,15 +47,10 @@ def chances(
 
     It costs one `count`, whose options and BudgetExceeded it shares.
     """
-    instance("board", board, Board)
-    board = Board.copy(board)
-    if board.gravity:
-        raise BudgetExceeded(
-            "exact chances are known only without gravity, where games of one length are "
-            "equally likely; simulate instead"
-        )
-    games = count(board, threads=threads, memory=memory, time_limit=time_limit, progress=progress)
-    cells, made, never = board.rows * board.cols, board.move_count, Fraction(0)
+    own = private_board(board)
+    require("working out exact chances", own.rules, _NEEDS)
+    games = count(own, threads=threads, memory=memory, time_limit=time_limit, progress=progress)
+    cells, made, never = own.rows * own.cols, own.stone_count, Fraction(0)
     rows = [LengthChance(length, never, never, never) for length in range(cells + 1)]
     for row in games.by_length:
         orders = math.perm(cells - made, row.length - made)

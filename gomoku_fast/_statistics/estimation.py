@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from statistics import stdev
 
 from gomoku_fast._board import Board
+from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._game.position import Position, column_rooms, private_board
 from gomoku_fast._runtime import checks
 from gomoku_fast._runtime.budget import native_seed, new_control, thread_count
 from gomoku_fast._runtime.errors import BudgetExceeded
@@ -45,7 +47,7 @@ class Estimate:
 
 
 def estimate(
-    board: Board,
+    board: Board | Position,
     *,
     seconds: float | None = None,
     runs: int | None = None,
@@ -58,26 +60,25 @@ def estimate(
     With `runs`, one seed gives one result on any number of threads. The default is 3 seconds,
     or 100 runs if there is a seed.
     """
-    checks.instance("board", board, Board)
-    board = Board.copy(board)
+    own = private_board(board)
     seconds, runs = _checked_budget(seconds, runs, seed)
-    sampler = Sampler(board, native_seed(seed), min(thread_count(threads), usable_cores()))
+    sampler = Sampler(own, native_seed(seed), min(thread_count(threads), usable_cores()))
     report = reporter(progress)
-    if _leaves_no_choice(board):
+    if _leaves_no_choice(own):
         report(1.0)
         return Estimate(0.0, 0.0, 0.0, 0, True)
     batch = _counted(sampler, runs, report) if runs else _timed(sampler, seconds, report)
     report(1.0)
-    mean, low, high, converged = interval(batch.logs, batch.plan.walkers, _log_move_orders(board))
+    mean, low, high, converged = interval(batch.logs, batch.plan.walkers, _log_move_orders(own))
     ten = math.log(10)
     return Estimate(mean / ten, low / ten, high / ten, len(batch.logs), converged)
 
 
-def _leaves_no_choice(board: Board) -> bool:
+def _leaves_no_choice(board: LinkedBoard) -> bool:
     """Whether the game is over, or has only one empty cell or one open column left."""
     if board.gravity:
         return len(board.legal_moves()) <= 1
-    return board.is_over or board.rows * board.cols - board.move_count == 1
+    return board.is_over or board.empty_count == 1
 
 
 def _checked_budget(seconds: float | None, runs: int | None, seed: int | None) -> tuple[float, int]:
@@ -144,12 +145,9 @@ def _planned_runs(sampler: Sampler, pilot: Batch, total: float) -> float:
     return max(min(total / max(needed, 1), most), fewest, 2 * sampler.threads)
 
 
-def _log_move_orders(board: Board) -> float:
+def _log_move_orders(board: LinkedBoard) -> float:
     """The logarithm of the number of ways to fill the board: no count of games is larger."""
-    orders = math.lgamma(board.rows * board.cols - board.move_count + 1)
+    orders = math.lgamma(board.empty_count + 1)
     if board.gravity:
-        room = [board.rows] * board.cols
-        for _, col in board.moves:
-            room[col] -= 1
-        orders -= math.fsum(math.lgamma(cells + 1) for cells in room)
+        orders -= math.fsum(math.lgamma(cells + 1) for cells in column_rooms(board))
     return max(orders, 0.0) + 1e-12 * math.lgamma(board.rows * board.cols + 1)  # for rounding

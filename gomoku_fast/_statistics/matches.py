@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Callable
 
 from gomoku_fast._board import Board
+from gomoku_fast._counting.results import Endings
+from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.budget import native_seed
 from gomoku_fast._runtime.checks import brief, seconds, whole_number
 from gomoku_fast._runtime.control import Control
@@ -11,7 +13,6 @@ from gomoku_fast._runtime.errors import IllegalMove, WrongType
 from gomoku_fast._runtime.workers import Progress, run_workers
 from gomoku_fast.players import Player, make_player
 
-DRAW = 0  # in place of the number of the winning move
 SEEDED_NODES = 100_000  # a move, where a seed rules out the clock and the caller set no limit
 
 
@@ -31,12 +32,12 @@ class Match:
         nodes = None if nodes is None else whole_number("nodes", nodes, 1)
         if seed is not None and move_time is None and nodes is None:
             nodes = SEEDED_NODES
-        self._board, self._sides = board, (black, white)
+        self._board, self._sides = board, {Stone.BLACK: black, Stone.WHITE: white}
         self._seed, self._move_time, self._nodes = native_seed(seed), move_time, nodes
-        for name, side in (("black", black), ("white", white)):
+        for stone, side in self._sides.items():
             if isinstance(side, type) or not isinstance(side, str | Player):
                 raise WrongType(
-                    f"{name} must be a player's name or an object with choose(board), "
+                    f"{stone.value} must be a player's name or an object with choose(board), "
                     f"not {brief(side)}"
                 )
         self._players(0)  # refuses an unknown name
@@ -44,10 +45,10 @@ class Match:
     @property
     def is_random(self) -> bool:
         """Whether both sides are the named random player, whose games can be played natively."""
-        return all(isinstance(side, str) and side == "random" for side in self._sides)
+        return all(isinstance(side, str) and side == "random" for side in self._sides.values())
 
-    def play(self, games: int, threads: int, report: Progress) -> Counter[int]:
-        """The games by the number of their winning move, or DRAW.
+    def play(self, games: int, threads: int, report: Progress) -> Endings:
+        """How the games end.
 
         A caller's own player is only ever called on the caller's thread, game after game.
         """
@@ -56,38 +57,40 @@ class Match:
         def tick() -> None:
             report(control.work_done / games)
 
-        if threads == 1 or not all(isinstance(side, str) for side in self._sides):
+        if threads == 1 or not all(isinstance(side, str) for side in self._sides.values()):
             return self._play_share(games, control, tick)
         shares = run_workers(control, lambda _: self._play_share(games, control), threads, tick)
-        return sum(shares, Counter[int]())
+        return sum(shares, Counter())
 
     def _play_share(
         self, games: int, control: Control, tick: Callable[[], object] = lambda: None
-    ) -> Counter[int]:
+    ) -> Endings:
         """Take numbered games until none is left."""
-        endings = Counter[int]()
+        endings: Endings = Counter()
         while not control.must_stop and (number := control.take_ticket()) < games:
             board, players = Board.copy(self._board), self._players(number)
             while not board.is_over and not control.must_stop:
-                self._move(board, players[board.move_count % 2])
-            endings[board.move_count if board.winner else DRAW] += 1
+                self._move(board, players[board.turn])
+            endings[board.stone_count, board.winner] += 1
             control.report_work(1)
             tick()
         return endings
 
-    def _players(self, game: int) -> list[Player]:
+    def _players(self, game: int) -> dict[Stone, Player]:
         """Black and White for one numbered game."""
         seed = (2 * game << 64) + self._seed
-        return [
-            make_player(side, seed=seed + (n << 64), move_time=self._move_time, nodes=self._nodes)
+        return {
+            stone: make_player(
+                side, seed=seed + (n << 64), move_time=self._move_time, nodes=self._nodes
+            )
             if isinstance(side, str)
             else side
-            for n, side in enumerate(self._sides)
-        ]
+            for n, (stone, side) in enumerate(self._sides.items())
+        }
 
     def _move(self, board: Board, player: Player) -> None:
         """Make the player's move. A caller's own player sees a copy, which it cannot spoil."""
-        named = isinstance(self._sides[board.move_count % 2], str)
+        named = isinstance(self._sides[board.turn], str)
         move = player.choose(board if named else Board.copy(board))
         try:
             row, col = move

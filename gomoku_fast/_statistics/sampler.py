@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-from gomoku_fast._board import Board
+from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._runtime.control import Control
 from gomoku_fast._runtime.workers import run_workers
 from gomoku_fast._statistics.population import Population
@@ -34,9 +34,9 @@ class Batch(NamedTuple):
 class Sampler:
     """Runs the estimator on one position. An effort is a rough number of line checks a run."""
 
-    def __init__(self, board: Board, seed: int, threads: int) -> None:
+    def __init__(self, board: LinkedBoard, seed: int, threads: int) -> None:
         self._board, self._seed, self.threads = board, seed, threads
-        self._empty = board.rows * board.cols - board.move_count
+        self._empty = board.empty_count
         self._batches = 0
 
     def plan(self, effort: float) -> Plan:

@@ -3,13 +3,14 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from gomoku_fast._board import Board
-from gomoku_fast._counting.results import LengthCount
+from gomoku_fast._board import Board, own_board
+from gomoku_fast._counting.results import Endings, LengthCount, length_count, tally_endings, totals
+from gomoku_fast._game.position import Position
 from gomoku_fast._runtime.budget import native_seed, new_control, thread_count
-from gomoku_fast._runtime.checks import instance, whole_number
+from gomoku_fast._runtime.checks import whole_number
 from gomoku_fast._runtime.machine import usable_cores
 from gomoku_fast._runtime.workers import Progress, reporter, run_workers
-from gomoku_fast._statistics.matches import DRAW, Match
+from gomoku_fast._statistics.matches import Match
 from gomoku_fast._statistics.playouts import play_random_games
 from gomoku_fast.players import Player
 
@@ -29,7 +30,7 @@ class Simulation:
 
 
 def simulate(
-    board: Board,
+    board: Board | Position,
     games: int,
     *,
     black: str | Player = "random",
@@ -45,14 +46,13 @@ def simulate(
     One seed gives one result on any number of threads. `move_time` or `nodes` limits a named
     player that searches; only `move_time` makes a seeded result depend on the machine.
     """
-    instance("board", board, Board)
-    board = Board.copy(board)
+    board = own_board(board)
     games = whole_number("games", games, 1, MAX_GAMES)
     threads = min(thread_count(threads), games)
     match = Match(board, black, white, seed, move_time, nodes)
     report = reporter(progress)
     if board.is_over:
-        endings = Counter({board.move_count if board.winner else DRAW: games})
+        endings = Counter({(board.stone_count, board.winner): games})
     elif match.is_random:
         endings = _random_endings(board, games, native_seed(seed), threads, report)
     else:
@@ -61,10 +61,8 @@ def simulate(
     return _summary(endings, board.rows * board.cols)
 
 
-def _random_endings(
-    board: Board, games: int, seed: int, threads: int, report: Progress
-) -> Counter[int]:
-    """Native random games, by the number of the winning move, or DRAW."""
+def _random_endings(board: Board, games: int, seed: int, threads: int, report: Progress) -> Endings:
+    """Random games, played natively."""
     control = new_control(None, None)
     shares = run_workers(
         control,
@@ -72,26 +70,11 @@ def _random_endings(
         min(threads, usable_cores()),  # each holds a copy of the board
         lambda: report(control.work_done / games),
     )
-    endings = Counter[int]()
-    for share in shares:
-        endings.update({board.move_count + move if move else DRAW: n for move, n in share.items()})
-    return endings
+    return sum((tally_endings(board, share) for share in shares), Counter())
 
 
-def _summary(endings: Counter[int], cells: int) -> Simulation:
-    """The result. Black makes the odd moves, and a draw fills the board."""
-    by_length = tuple(
-        LengthCount(
-            length,
-            black_wins=endings.get(length, 0) if length % 2 == 1 else 0,
-            white_wins=endings.get(length, 0) if length % 2 == 0 and length != DRAW else 0,
-            draws=endings[DRAW] if length == cells else 0,
-        )
-        for length in range(cells + 1)
-    )
-    games, draws = endings.total(), endings[DRAW]
-    black_wins = sum(count for move, count in endings.items() if move % 2 == 1)
-    moves = sum(move * count for move, count in endings.items()) + draws * cells
-    return Simulation(
-        games, black_wins, games - black_wins - draws, draws, moves / games, by_length
-    )
+def _summary(endings: Endings, cells: int) -> Simulation:
+    """The result, with a row for every length."""
+    by_length = tuple(length_count(endings, length) for length in range(cells + 1))
+    moves = sum(length * games for (length, _), games in endings.items())
+    return Simulation(*totals(by_length), moves / endings.total(), by_length)

@@ -1,10 +1,9 @@
-from collections.abc import Iterable
 from typing import Self, final
 
+from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._runtime.control import Control
 from gomoku_fast.players._patterns import Patterns
 
-LARGEST_SIDE: int
 ENTRY_BYTES: int
 
 @final
@@ -13,16 +12,7 @@ class Memory:
 
 @final
 class Engine:
-    def __new__(
-        cls,
-        patterns: Patterns,
-        rows: int,
-        cols: int,
-        gravity: bool,
-        stones: tuple[Iterable[tuple[int, int]], Iterable[tuple[int, int]]],
-        turn: int,
-        seed: int,
-    ) -> Self: ...
+    def __new__(cls, patterns: Patterns, board: LinkedBoard, seed: int) -> Self: ...
     def glance(self, seed: int, blur: int, wary: bool) -> tuple[int, int]: ...
     def think(
         self, control: Control, memory: Memory, seconds: float, nodes: int | None, prove: bool

@@ -3,7 +3,8 @@
 from typing import Protocol, runtime_checkable
 
 from gomoku_fast._board import Board
-from gomoku_fast._runtime.checks import instance
+from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._game.position import Position, private_board
 from gomoku_fast._runtime.errors import IllegalMove
 
 
@@ -16,8 +17,9 @@ class Player(Protocol):
         ...
 
 
-def check_playable(board: Board) -> None:
-    """Refuse anything but a board on which there is a move to choose."""
-    instance("board", board, Board)
-    if board.is_over:
+def playable(board: Board | Position) -> LinkedBoard:
+    """The board to choose a move on; refuses a game that is over."""
+    board_to_read = board if isinstance(board, Board) else private_board(board)
+    if board_to_read.is_over:
         raise IllegalMove("the game is over")
+    return board_to_read

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 from typing import Literal
 
 from gomoku_fast._board import Board
+from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._game.position import Position
 from gomoku_fast._runtime.budget import format_memory, native_seed, new_control, parse_memory
 from gomoku_fast._runtime.checks import seconds, whole_number
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded
-from gomoku_fast.players._scene import Scene, scene_of
+from gomoku_fast.players._player import playable
 from gomoku_fast.players._thinker import DEFAULT_TABLE, WORKING_MEMORY, Choice, Thinker
 
 DEFAULT_MOVE_TIME = 1.0
-
-_COLOURS: tuple[Literal["black"], Literal["white"]] = ("black", "white")
 
 
 @dataclass(frozen=True)
@@ -55,20 +55,20 @@ class SearchPlayer:
             seed = 0
         self._thinker = Thinker(native_seed(seed), table_budget(memory))
 
-    def choose(self, board: Board) -> tuple[int, int]:
+    def choose(self, board: Board | Position) -> tuple[int, int]:
         """The best (row, col) found. A move that is forced or wins comes at once."""
-        return self._search(scene_of(board), prove=False).move
+        return self._search(playable(board), prove=False).move
 
-    def advise(self, board: Board) -> Advice:
+    def advise(self, board: Board | Position) -> Advice:
         """The best move found. Any time that is left goes into proving the result."""
-        scene = scene_of(board)
-        move, outcome = self._search(scene, prove=True)
+        move, outcome = self._search(playable(board), prove=True)
         if outcome is None:
             return Advice(move, None)
-        return Advice(move, _COLOURS[scene.turn ^ (outcome < 0)] if outcome else "draw")
+        winner = board.turn if outcome > 0 else board.turn.opponent
+        return Advice(move, winner.value if outcome else "draw")
 
-    def _search(self, scene: Scene, prove: bool) -> Choice:
+    def _search(self, board: LinkedBoard, prove: bool) -> Choice:
         """Search within this player's limit."""
         if self._nodes is None:
-            return self._thinker.for_seconds(scene, self._move_time, prove)
-        return self._thinker.for_nodes(scene, self._nodes, prove)
+            return self._thinker.for_seconds(board, self._move_time, prove)
+        return self._thinker.for_nodes(board, self._nodes, prove)

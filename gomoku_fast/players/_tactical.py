@@ -1,8 +1,9 @@
 """The players that go by the shapes on the board, without search."""
 
 from gomoku_fast._board import Board
+from gomoku_fast._game.position import Position
 from gomoku_fast._runtime.budget import native_seed
-from gomoku_fast.players._scene import scene_of
+from gomoku_fast.players._player import playable
 from gomoku_fast.players._thinker import glance
 
 
@@ -18,9 +19,9 @@ class TacticalPlayer:
     def __init__(self, seed: int | None = None) -> None:
         self._seed = native_seed(seed)
 
-    def choose(self, board: Board) -> tuple[int, int]:
+    def choose(self, board: Board | Position) -> tuple[int, int]:
         """The (row, col) that does most for its own lines and against the opponent's."""
-        return glance(scene_of(board), self._seed, self._blur, self._wary)
+        return glance(playable(board), self._seed, self._blur, self._wary)
 
 
 class Beginner(TacticalPlayer):

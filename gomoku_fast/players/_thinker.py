@@ -1,17 +1,20 @@
-"""Runs the native engine on a scene of any size."""
+"""Runs the native engine on a board of any size."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import lru_cache
 from threading import Event
 from typing import NamedTuple
 
+from gomoku_fast._engines.needs import PACKED
+from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._game.notation import Cell
 from gomoku_fast._runtime.budget import MEGABYTE
 from gomoku_fast._runtime.control import Control
 from gomoku_fast._runtime.workers import run_workers
-from gomoku_fast.players._engine import ENTRY_BYTES, LARGEST_SIDE, Engine, Memory
+from gomoku_fast.players._engine import ENTRY_BYTES, Engine, Memory
 from gomoku_fast.players._fitted import WITHOUT_GRAVITY
+from gomoku_fast.players._oversize import cropped, winning_move
 from gomoku_fast.players._patterns import Patterns
-from gomoku_fast.players._scene import Cell, Scene, Survey
 from gomoku_fast.players._weights import WITH_GRAVITY
 
 DEFAULT_TABLE = 256 * MEGABYTE
@@ -38,43 +41,30 @@ def _new_patterns(in_a_row: int, gravity: bool) -> Patterns:
 _patterns = lru_cache(maxsize=8)(_new_patterns)
 
 
-def engine_for(scene: Scene, seed: int) -> Engine:
-    """The engine on a scene that it can hold."""
-    patterns = _patterns(min(scene.in_a_row, max(scene.rows, scene.cols) + 1), scene.gravity)
-    return Engine(patterns, scene.rows, scene.cols, scene.gravity, scene.stones, scene.turn, seed)
+def engine_for(board: LinkedBoard, seed: int) -> Engine:
+    """The engine on a board that it can hold."""
+    patterns = _patterns(min(board.in_a_row, max(board.rows, board.cols) + 1), board.gravity)
+    return Engine(patterns, board, seed)
 
 
-def _cropped(scene: Scene, focus: Cell) -> tuple[Scene, Cell]:
-    """As much of a scene around a cell as the engine can hold, and its bottom left cell."""
-    rows, cols = min(scene.rows, LARGEST_SIDE), min(scene.cols, LARGEST_SIDE)
-    bottom = max(0, min(focus[0] - rows // 2, scene.rows - rows))
-    left = max(0, min(focus[1] - cols // 2, scene.cols - cols))
-
-    def within(stones: Sequence[Cell]) -> list[Cell]:
-        shifted = ((row - bottom, col - left) for row, col in stones)
-        return [(row, col) for row, col in shifted if 0 <= row < rows and 0 <= col < cols]
-
-    stones = (within(scene.stones[0]), within(scene.stones[1]))
-    return scene._replace(rows=rows, cols=cols, stones=stones), (bottom, left)
-
-
-def _consult(scene: Scene, seed: int, ask: Callable[[Engine], Choice]) -> Choice:
+def _consult(board: LinkedBoard, seed: int, ask: Callable[[Engine], Choice]) -> Choice:
     """The engine's choice. On too large a board: a win, a block, or its choice in one part."""
-    if max(scene.rows, scene.cols) <= LARGEST_SIDE:
-        return ask(engine_for(scene, seed))
-    survey = Survey(scene)
-    if win := survey.focus() if scene.in_a_row == 1 else survey.winning_move(scene.turn):
+    if PACKED.is_met_by(board.rules):
+        return ask(engine_for(board, seed))
+    if win := winning_move(board, board.turn):
         return Choice(win, 1)
-    if block := survey.winning_move(1 - scene.turn):
+    if block := winning_move(board, board.turn.opponent):
         return Choice(block)
-    part, (bottom, left) = _cropped(scene, survey.focus())
+    part, (bottom, left) = cropped(board)
     row, col = ask(engine_for(part, seed)).move
-    return Choice((survey.heights[left + col] if scene.gravity else bottom + row, left + col))
+    if board.gravity:  # the column's stones may end below the part
+        return Choice(next(cell for cell in board.legal_moves() if cell[1] == left + col))
+    return Choice((bottom + row, left + col))
 
 
-def glance(scene: Scene, seed: int, blur: int, wary: bool) -> Cell:
+def glance(board: LinkedBoard, seed: int, blur: int, wary: bool) -> Cell:
     """A move without search. A larger `blur` is more random; only the `wary` see forks coming."""
-    return _consult(scene, seed, lambda engine: Choice(engine.glance(seed, blur, wary))).move
+    return _consult(board, seed, lambda engine: Choice(engine.glance(seed, blur, wary))).move
 
 
 class Thinker:
@@ -94,14 +84,14 @@ class Thinker:
     def __reduce__(self) -> tuple[type["Thinker"], tuple[int, int]]:
         return Thinker, (self._seed, self._table_bytes)
 
-    def for_nodes(self, scene: Scene, nodes: int, prove: bool = False) -> Choice:
+    def for_nodes(self, board: LinkedBoard, nodes: int, prove: bool = False) -> Choice:
         """The choice after so many positions, which depends on nothing but the arguments."""
-        memory = Memory(self._table_size(scene, nodes))
-        return self._think(scene, memory, Control(), nodes, prove)
+        memory = Memory(self._table_size(board, nodes))
+        return self._think(board, memory, Control(), nodes, prove)
 
-    def for_seconds(self, scene: Scene, seconds: float, prove: bool = False) -> Choice:
+    def for_seconds(self, board: LinkedBoard, seconds: float, prove: bool = False) -> Choice:
         """The choice when the time is up, or sooner if more search cannot change it."""
-        clock, wanted = Control(seconds), self._table_size(scene, seconds * _ENTRIES_A_SECOND)
+        clock, wanted = Control(seconds), self._table_size(board, seconds * _ENTRIES_A_SECOND)
         try:
             size, memory = self._kept.pop()
         except IndexError:
@@ -110,17 +100,17 @@ class Thinker:
             memory = Memory(0)  # lets go of the old table first
             size, memory = wanted, Memory(wanted)
         try:
-            return self._think(scene, memory, clock, None, prove)
+            return self._think(board, memory, clock, None, prove)
         finally:
             self._kept[:] = [(size, memory)]
 
-    def _table_size(self, scene: Scene, entries: float) -> int:
+    def _table_size(self, board: LinkedBoard, entries: float) -> int:
         """The bytes for a table that should hold so many entries, or all positions of a board."""
-        entries = min(entries, 3 ** min(scene.rows * scene.cols, _CELLS_OF_PLENTY))
+        entries = min(entries, 3 ** min(board.rows * board.cols, _CELLS_OF_PLENTY))
         return int(min(self._table_bytes, max(_SMALLEST_TABLE, entries * ENTRY_BYTES)))
 
     def _think(
-        self, scene: Scene, memory: Memory, clock: Control, nodes: int | None, prove: bool
+        self, board: LinkedBoard, memory: Memory, clock: Control, nodes: int | None, prove: bool
     ) -> Choice:
         """Search on a worker thread, so that this one hears Ctrl-C."""
         control = Control()  # no deadline: the engine finishes a trivial endgame regardless
@@ -135,4 +125,4 @@ class Thinker:
 
             return run_workers(control, work, tick=tick)[0]
 
-        return _consult(scene, self._seed, ask)
+        return _consult(board, self._seed, ask)

@@ -79,3 +79,24 @@ def test_slow_planning_is_cut_short_and_left_to_the_player(monkeypatch):
     monkeypatch.setattr(analysis, "hurried_forecast", endless)
     monkeypatch.setattr(analysis, "_PLANNING_SECONDS", 0.01)
     assert "may prove out of reach. Wait for it?" in play(Board(4, 4, 4), "count")
+
+
+def test_count_recursive_runs_the_recursion_and_shows_its_time(monkeypatch):
+    results = []
+
+    def count(*arguments, **options):
+        results.append(gomoku_fast.count(*arguments, **options))
+        return results[-1]
+
+    monkeypatch.setattr(analysis, "count", count)
+    said = play(position(), "Count  recursive", "count quickly")
+    assert [result.method for result in results] == ["recursive"]
+    assert "exactly: 255,168\n" in said
+    assert "The recursion took 0." in said
+    assert "type count or count recursive" in said
+
+
+def test_a_hopeless_recursion_is_refused_and_the_game_goes_on():
+    board = Board()
+    assert "would take more than" in play(board, "count recursive", "h8")
+    assert board.move_count == 1

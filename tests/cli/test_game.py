@@ -140,3 +140,13 @@ def test_a_rematch_is_a_new_game_and_a_seed_repeats_the_series(computer):
     assert len(series) == 4
     assert len(set(series)) > 1
     assert series == games()
+
+
+def test_the_random_computer_moves_through_play_random():
+    class Watched(Board):
+        def play_random(self, rng=None):
+            drawn.append(super().play_random(rng))
+
+    drawn, board = [], Watched(3, 3, 3)
+    play(board, black="random", white="random")
+    assert tuple(drawn) == board.moves != ()

@@ -122,5 +122,5 @@ def test_a_bad_argument_is_named(argument):
 
 
 def test_the_sweep_refuses_gravity():
-    with pytest.raises(ValueError, match="cannot count a board with gravity"):
+    with pytest.raises(ValueError, match="sweep needs a board without gravity"):
         Board(4, 4, 4, gravity=True).count_games("sweep")

@@ -11,7 +11,11 @@ from tests.counting.test_known import board_of, read_rows
 DOCS = Path(__file__).parents[2] / "docs"
 RESULTS = read_rows(DOCS / "results.jsonl")
 OUTCOMES = ("black_wins", "white_wins", "draws")
-QUICK = [row for row in RESULTS if row["cpu_seconds"] < 10]
+QUICK = [
+    pytest.param(row, marks=[pytest.mark.slow] * (row["cpu_seconds"] > 1))
+    for row in RESULTS
+    if row["cpu_seconds"] < 10
+]
 
 
 def name(row):
@@ -27,7 +31,9 @@ def test_a_result_adds_up_and_stands_in_the_manual(row):
     assert f" {row['games']} " in (DOCS / "results.md").read_text("utf-8")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("row", QUICK, ids=name)
 def test_a_quick_result_by_a_third_route(row):
-    assert str(count(board_of(row), route=2).games) == row["games"]
+    result = count(board_of(row), route=2)
+    assert str(result.games) == row["games"]
+    recorded = [{name: int(value) for name, value in each.items()} for each in row["by_length"]]
+    assert [vars(each) for each in result.by_length] == recorded

@@ -45,7 +45,8 @@ def test_a_copy_of_a_stack(copier):
 @pytest.mark.parametrize(
     ("state", "message"),
     [
-        ((2, (3, 3, 3, False), (), {}), "has format 2"),
+        ((3, (3, 3, 3, False), (), {}), "has format 3"),
+        ((2, (3, 3, 3, False), (), {}), "must be a Position"),
         ((1, (3, 3, 3, False)), "damaged"),
         (None, "damaged"),
         ((1, (3, 3, 3, False), ((0, 0), (0, 0)), {}), "occupied"),

@@ -3,7 +3,6 @@
 import copy
 import pickle
 import random
-from contextlib import suppress
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -44,13 +43,33 @@ class BoardMachine(RuleBasedStateMachine):
             with pytest.raises(ValueError, match=r"\w"):
                 self.board.play(row, col)
 
-    @rule(text=st.text("abcD123 ,0\x00é", max_size=6) | nonsense)
-    def play_text(self, text):
-        with suppress(ValueError):
+    @rule(
+        moves=st.lists(st.tuples(st.integers(0, 4), st.integers(0, 4)), min_size=1, max_size=3),
+        gap=st.sampled_from(["", " ", ", "]),
+        letters=st.sampled_from(["abcde", "ABCDE"]),
+    )
+    def play_text(self, moves, gap, letters):
+        text = gap.join(f"{letters[col]}{row + 1}" for row, col in moves)
+        after = copy.deepcopy(self.model)
+        for move in moves:
+            if move not in after.legal_moves():
+                with pytest.raises(gomoku_fast.IllegalMove):
+                    self.board.play_text(text)
+                return
+            after.play(*move)
+        self.board.play_text(text)
+        self.model = after
+
+    @rule(text=st.sampled_from(["a1 ?", "a1 \x00", "é1", "a1 b2!", "1 2 3 x-"]) | nonsense)
+    def play_what_is_no_move(self, text):
+        with pytest.raises(ValueError, match=r"not a move|must be a str"):
             self.board.play_text(text)
-            for move in self.board.moves[len(self.model.moves) :]:
-                assert move in self.model.legal_moves()
-                self.model.play(*move)
+
+    @rule()
+    def start_again_from_the_position(self):
+        self.board, old = Board.from_position(self.board.position), self.model
+        rules = (old.rows, old.cols, old.in_a_row, old.gravity)
+        self.model = Model(*rules, set_up=old.stones, first=old.turn)
 
     @precondition(lambda self: self.model.legal_moves())
     @rule(seed=st.integers(0, 99))
@@ -100,7 +119,7 @@ class BoardMachine(RuleBasedStateMachine):
         with pytest.raises(TypeError):
             self.board.__init__(2, 2, 2)
 
-    @precondition(lambda self: self.model.rows * self.model.cols - len(self.model.moves) <= 6)
+    @precondition(lambda self: self.model.rows * self.model.cols - len(self.model.stones) <= 6)
     @rule(merging=st.booleans())
     def count(self, merging):
         method = ("gravity" if self.model.gravity else "sweep") if merging else "recursive"
@@ -108,9 +127,12 @@ class BoardMachine(RuleBasedStateMachine):
 
     @rule(first=anything, second=anything)
     def push(self, first, second):
-        with suppress(ValueError):
+        if all(type(n) is int and -(2**63) <= n < 2**63 for n in (first, second)):
             self.stack.push(first, second)
             self.pairs.append((first, second))
+        else:
+            with pytest.raises(ValueError, match="must be"):
+                self.stack.push(first, second)
 
     @precondition(lambda self: self.pairs)
     @rule()
@@ -120,7 +142,7 @@ class BoardMachine(RuleBasedStateMachine):
     @invariant()
     def agrees(self):
         assert_same(self.board, self.model)
-        assert str(self.board).count("X") == (len(self.model.moves) + 1) // 2
+        assert str(self.board).count("X") == list(self.model.stones.values()).count("black")
         assert (list(self.stack), len(self.stack)) == (self.pairs, len(self.pairs))
 
 
@@ -134,7 +156,7 @@ TestBoardMachine.settings = settings(
 )
 
 ARGUMENTS = {"play": (0, 0), "play_text": ("a1",), "neighbours": (0, 0), "__getitem__": ((0, 0),)}
-MEMBERS = [name for name in dir(Board) if not name.startswith("_")]
+MEMBERS = [name for name in dir(Board) if name[0] != "_" and name != "from_position"]
 
 
 @pytest.mark.parametrize("name", [*MEMBERS, "__getitem__", "__str__", "__repr__", "__reduce__"])

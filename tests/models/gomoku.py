@@ -2,27 +2,31 @@
 
 from collections import Counter
 
-from gomoku_fast import Board
+from gomoku_fast import Board, Position, Rules
 
 
 class Model:
-    def __init__(self, rows, cols, in_a_row, gravity=False, moves=()):
+    def __init__(self, rows, cols, in_a_row, gravity=False, moves=(), set_up=(), first="black"):
         self.rows, self.cols, self.in_a_row, self.gravity = rows, cols, in_a_row, gravity
-        self.stones = {}  # (row, col) -> "black" or "white", in the order played
+        self.stones = dict(set_up)  # (row, col) -> "black" or "white", the moves in order
+        self.set_up, self.first = len(self.stones), first
         for move in moves:
             self.play(*move)
 
     @classmethod
     def of(cls, board):
-        return cls(board.rows, board.cols, board.in_a_row, board.gravity, board.moves)
+        rules, start = (board.rows, board.cols, board.in_a_row, board.gravity), board.start
+        set_up = {cell: stone.value for cell, stone in start.stones.items()}
+        return cls(*rules, board.moves, set_up, start.turn.value)
 
     @property
     def moves(self):
-        return tuple(self.stones)
+        return tuple(self.stones)[self.set_up :]
 
     @property
     def turn(self):
-        return "white" if len(self.stones) % 2 else "black"
+        second = "white" if self.first == "black" else "black"
+        return second if (len(self.stones) - self.set_up) % 2 else self.first
 
     @property
     def winner(self):
@@ -78,3 +82,19 @@ def random_position(rng, rows, cols, in_a_row, gravity=False, empty=0, avoid=lam
         else:
             break
     return board
+
+
+def random_set_up(rng, rows, cols, in_a_row, gravity=False, empty=0):
+    """An unfinished board of set-up stones, in any proportion and with either side to move."""
+    rules, stones = Rules(rows, cols, in_a_row, gravity), {"black": [], "white": []}
+    model, share = Model(rows, cols, in_a_row, gravity), rng.random()
+    for _ in range(4 * rows * cols):
+        if rows * cols - len(model.stones) > max(empty, 1):
+            cell = rng.choice(model.legal_moves())
+            model.stones[cell] = colour = "black" if rng.random() < share else "white"
+            if model.winner:
+                model.undo()
+                share = rng.random()
+            else:
+                stones[colour].append(cell)
+    return Board.from_position(Position(rules, *stones.values(), rng.choice(list(stones))))

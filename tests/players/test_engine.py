@@ -6,10 +6,10 @@ from functools import cache
 
 import pytest
 
+from gomoku_fast import Board, Position, Rules
 from gomoku_fast._runtime.control import Control
 from gomoku_fast.players._engine import Engine, Memory
 from gomoku_fast.players._patterns import Patterns
-from gomoku_fast.players._scene import Scene
 from gomoku_fast.players._thinker import engine_for
 from gomoku_fast.players._weights import WITH_GRAVITY
 
@@ -50,8 +50,9 @@ def test_shapes_are_as_defined(rows, cols, length):
     marks |= {(r, c): "." for r, c in cells if r % length == 0 or c % length == 0}  # no line yet
     stones = [[cell for cell in cells if marks[cell] == mark] for mark in "xo"]
     for colour in (0, 1):
-        scene = Scene(rows, cols, length, False, stones[:: 1 - 2 * colour], 0)
-        for (row, col), codes in zip(cells, array("I", engine_for(scene, 0).codes()), strict=True):
+        start = Position(Rules(rows, cols, length), *stones[:: 1 - 2 * colour], "black")
+        engine = engine_for(Board.from_position(start), 0)
+        for (row, col), codes in zip(cells, array("I", engine.codes()), strict=True):
             for axis, (up, right) in enumerate(AXES if marks[row, col] == "." else ()):
                 steps = range(1 - length, length)
                 line = (
@@ -62,23 +63,25 @@ def test_shapes_are_as_defined(rows, cols, length):
 
 
 def test_a_search_leaves_the_shapes_as_they_were():
-    engine = engine_for(Scene(15, 15, 5, False, ([(7, 7), (6, 8)], [(8, 8)]), 1), 0)
+    engine = engine_for(Board.from_position(Position(Rules(), [(7, 7), (6, 8)], [(8, 8)])), 0)
     before = engine.codes()
     engine.think(Control(), Memory(0), 60, 5000, True)
     assert engine.codes() == before
 
 
 @pytest.mark.parametrize(
-    ("rows", "cols", "stones"),
+    ("diagram", "length", "cause"),
     [
-        *((0, 3, ([], [])), (3, 65, ([], [])), (3, 3, ([(3, 0)], [])), (3, 3, ([], [(0, -1)]))),
-        *((3, 3, ([(0, 0)], [(0, 0)])), (1, 2, ([(0, 0)], [(0, 1)]))),
-        (3, 3, ([(0, 0), (1, 1), (2, 2)], [])),
+        ("." * 65, 3, "rows and columns"),
+        ("xoxo", 3, "over"),
+        ("xxxoo.", 3, "over"),
+        ("....", 4, "length"),
     ],
 )
-def test_an_impossible_position_is_refused(rows, cols, stones):
-    with pytest.raises(ValueError, match=r"rows and columns|off the board|game is over"):
-        Engine(Patterns(3, WITH_GRAVITY), rows, cols, False, stones, 0, 0)
+def test_a_board_that_the_engine_cannot_take_is_refused(diagram, length, cause):
+    board = Board.from_position(Position.parse(diagram, in_a_row=length))
+    with pytest.raises(ValueError, match=cause):
+        Engine(Patterns(3, WITH_GRAVITY), board, 0)
 
 
 @pytest.mark.parametrize("length", [0, -1, 66])

@@ -8,24 +8,25 @@ from hypothesis import strategies as st
 
 from gomoku_fast import RecordError, load
 from gomoku_fast._records.loading import MAX_FILE_SIZE, read_bytes
-from gomoku_fast._records.record import Rules
 
 BROKEN = [
     ("(;SZ[15]\n;B[hh]\n;W[hh])", 3, "move 2: h8 is already occupied"),
     ("(;B[hh];W[])", 1, "move 2: a pass"),
     ("(;SZ[19];B[tt])", 1, "move 1: a pass"),
-    ("(;W[hh])", 1, "move 1: White moves, but it is Black's turn"),
+    ("(;PL[B];W[hh])", 1, "move 1: White moves, but it is Black's turn"),
     ("(;B[hh];B[ii])", 1, "move 2: Black moves"),
-    ("(;PL[W])", 1, "PL gives the turn"),
+    ("(;B[hh]PL[B])", 1, "PL gives the turn"),
     ("(;XK[1];B[aa];W[bb])", 1, "move 2: the game is over, since Black made 1 in a row on move 1"),
     ("(;XG[1];B[aa])", 1, "would float"),
-    ("(;AB[aa][bb];W[cc])", 1, "AB sets up stones"),
+    ("(;W[cc];AB[aa][bb])", 1, "only before the first move"),
+    ("(;AB[aa][bb])", 1, "give the turn"),
+    ("(;AB[aa]\nAW[zz])", 2, "AW[zz] is off"),
     ("(;B[pa])", 1, "B[pa] is off the 15x15 board"),
     ("(;B[h8])", 1, "'h8' is not a point"),
     ("(;B[hh][ii])", 1, "is not a point"),
     ("(;B[é\u212a])", 1, "is not a point"),
     ("(;GM[1])", 1, "GM[1] is Go"),
-    ("(;XV[2])", 1, "a later release"),
+    ("(;XV[3])", 1, "a later release"),
     ("(;SZ[53])", 1, "SZ must be a size from 1 to 52"),
     ("(;SZ[0:3])", 1, "SZ must be"),
     (f"(;SZ[{'9' * 5000}])", 1, "SZ must be"),
@@ -113,7 +114,7 @@ PIECES += ["Piskvorky 3x3\n", "\x95", "\xff\xfe", "\0", " "]
 @given(st.lists(st.sampled_from(PIECES), max_size=15))
 def test_any_bytes_give_a_game_or_a_printable_error(pieces):
     try:
-        said = read_bytes("".join(pieces).encode("latin-1"), "", Rules(), 1).notes
+        said = read_bytes("".join(pieces).encode("latin-1"), "", {}, 1).notes
     except RecordError as error:
         said = [str(error)]
     assert all(text.isprintable() for text in said)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gomoku_fast import RecordError, Stone
+from gomoku_fast import Position, RecordError, Stone, load
 
 SGF = "(;FF[4]GM[4]SZ[15]\nPB[name]\n;B[hh]\n;W[ig]\n;B[ao])\n"
 PSQ = "Piskvorky 15x15, 11:11, 0\n8,8,0\n9,7,1200\n1,15\nname.zip\nother.zip\n-1\n2,Freestyle1\n"
@@ -139,3 +139,18 @@ def test_every_move_may_be_nested(read):
     points = [x + y for x in "abcdefghijklmnopqrstuvwxyz" for y in "abcdefghijklmnopqrstuvwxyz"]
     nodes = "".join(f"(;{'BW'[n % 2]}[{point}]" for n, point in enumerate(points))
     assert read(f"(;SZ[26]XK[27]{nodes}{')' * 677}").move_count == 676
+
+
+@pytest.mark.parametrize(
+    ("nodes", "start", "moves"),
+    [
+        ("AB[aa] [cc]AW[bb][ca]", "x.o/.o./..x black", ()),
+        ("AB[aa:bb];AE[ab]PL[W]", "xx./.x./... white", ()),
+        (";W[bb];B[aa]", ".../.../... white", ((1, 1), (2, 0))),
+        ("AB[aa][cc];B[ba]", "x../.../..x black", ((2, 1),)),
+    ],
+)
+def test_set_up_stones_and_the_first_mover(tmp_path, nodes, start, moves):
+    (tmp_path / "puzzle.sgf").write_text(f"(;SZ[3]{nodes})")
+    board = load(tmp_path / "puzzle.sgf")
+    assert (board.start, board.moves) == (Position.parse(f"{start} to move"), moves)

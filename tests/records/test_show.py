@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from gomoku_fast import Board
 from tests.commands import run
 from tests.terminal.support import call
 
@@ -22,7 +23,10 @@ TIC_TAC_TOE = ("-m", 3, "-n", 3, "-k", 3)
 def test_json(moves, result):
     done = call("gomoku", "show", *TIC_TAC_TOE, "--moves", moves, "--json")
     rules = {"rows": 3, "cols": 3, "in_a_row": 3, "gravity": False}
-    assert json.loads(done.stdout) == {**rules, "moves": moves.split(), "result": result}
+    board = Board(**rules)
+    board.play_text(moves)
+    now = {"rule": "freestyle", "turn": board.turn.value, "position": str(board.position)}
+    assert json.loads(done.stdout) == {**rules, **now, "moves": moves.split(), "result": result}
 
 
 def test_text_is_plain_through_a_pipe():

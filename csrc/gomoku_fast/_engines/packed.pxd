@@ -5,21 +5,22 @@
 #     words[colour][RISING + col - row]     bit col     the diagonal /
 #     words[colour][FALLING + col + row]    bit col     the diagonal \ (downwards)
 #
-# Colour 0 is Black and 1 is White.
+# It is a fast form of the freestyle rule in rules.pxd.
 from libc.stdint cimport uint8_t, uint64_t
-from libc.string cimport memset
 
-from gomoku_fast._game.cells cimport BLACK, EMPTY, Grid, cell_at
+from gomoku_fast._game.cells cimport Grid
 
 cdef enum:
     PACKED_SIDE = 64  # the most rows or columns
+    PACKED_CELLS = PACKED_SIDE * PACKED_SIDE
+    NO_CELL = -1  # in place of a cell's number, which is row * cols + col
     COLUMNS = 64
     RISING = 191
     FALLING = 256
     WORDS = 384
 
 
-cdef struct Position:
+cdef struct Packed:
     uint64_t words[2][WORDS]
     uint8_t heights[PACKED_SIDE]  # stones in each column: under gravity, its open row
     int rows
@@ -27,7 +28,7 @@ cdef struct Position:
     int longer_side
     int in_a_row  # capped at the longer side + 1
     bint gravity
-    int stones  # on the board; its lowest bit is the colour to move
+    int turn  # BLACK or WHITE
 
 
 cdef inline bint fits_packed(Grid* grid) noexcept nogil:
@@ -35,9 +36,9 @@ cdef inline bint fits_packed(Grid* grid) noexcept nogil:
     return grid.rows <= PACKED_SIDE and grid.cols <= PACKED_SIDE
 
 
-cdef inline void flip_bits(Position* position, int colour, int row, int col) noexcept nogil:
+cdef inline void flip_bits(Packed* packed, int colour, int row, int col) noexcept nogil:
     """Toggle one stone in its four words."""
-    cdef uint64_t* words = position.words[colour]
+    cdef uint64_t* words = packed.words[colour]
     cdef uint64_t bit = (<uint64_t>1) << col
     words[row] ^= bit
     words[COLUMNS + col] ^= (<uint64_t>1) << row
@@ -45,38 +46,26 @@ cdef inline void flip_bits(Position* position, int colour, int row, int col) noe
     words[FALLING + col + row] ^= bit
 
 
-cdef inline void pack(Position* position, Grid* grid) noexcept nogil:
-    """Fill `position` from a linked board that fits."""
-    cdef int row, col, stone
-    memset(position, 0, sizeof(Position))
-    position.rows, position.cols, position.stones = grid.rows, grid.cols, grid.stones
-    position.in_a_row, position.gravity = grid.in_a_row, grid.gravity
-    position.longer_side = max(grid.rows, grid.cols)
-    for row in range(grid.rows):
-        for col in range(grid.cols):
-            stone = cell_at(grid, row, col).stone
-            if stone != EMPTY:
-                flip_bits(position, stone - BLACK, row, col)
-                position.heights[col] += 1
+cdef int pack(Packed* packed, Grid* grid) except -1
 
 
-cdef inline bint is_empty(Position* position, int row, int col) noexcept nogil:
+cdef inline bint is_empty(Packed* packed, int row, int col) noexcept nogil:
     """Whether a cell on the board has no stone."""
-    return not ((position.words[0][row] | position.words[1][row]) >> col) & 1
+    return not ((packed.words[0][row] | packed.words[1][row]) >> col) & 1
 
 
-cdef inline void place(Position* position, int row, int col) noexcept nogil:
+cdef inline void place(Packed* packed, int row, int col) noexcept nogil:
     """Make a legal move, without looking for a line."""
-    flip_bits(position, position.stones & 1, row, col)
-    position.heights[col] += 1
-    position.stones += 1
+    flip_bits(packed, packed.turn, row, col)
+    packed.heights[col] += 1
+    packed.turn ^= 1
 
 
-cdef inline void unplace(Position* position, int row, int col) noexcept nogil:
+cdef inline void unplace(Packed* packed, int row, int col) noexcept nogil:
     """Take back the last move, which was on this cell."""
-    position.stones -= 1
-    position.heights[col] -= 1
-    flip_bits(position, position.stones & 1, row, col)
+    packed.turn ^= 1
+    packed.heights[col] -= 1
+    flip_bits(packed, packed.turn, row, col)
 
 
 cdef inline uint64_t run_starts(uint64_t word, int length) noexcept nogil:
@@ -107,13 +96,13 @@ cdef inline bint any_line(uint64_t across, uint64_t upright, uint64_t rising, ui
             | run_starts(rising, length) | run_starts(falling, length)) != 0
 
 
-cdef inline bint would_win(Position* position, int colour, int row, int col) noexcept nogil:
+cdef inline bint would_win(Packed* packed, int colour, int row, int col) noexcept nogil:
     """Whether a stone of `colour`, which has no line yet, makes one on this cell."""
-    cdef uint64_t* words = position.words[colour]
+    cdef uint64_t* words = packed.words[colour]
     cdef uint64_t bit = (<uint64_t>1) << col
     return any_line(words[row] | bit, words[COLUMNS + col] | (<uint64_t>1) << row,
                     words[RISING + col - row] | bit, words[FALLING + col + row] | bit,
-                    position.longer_side, position.in_a_row)
+                    packed.longer_side, packed.in_a_row)
 
 
 cdef inline bint add_stone(uint64_t* words, size_t row, size_t col, int side,

@@ -1,9 +1,9 @@
-# The linked cells of a board, and the rules on them. Every function here follows the pointers.
+# The linked cells of a board: the pointer structure, and how a stone goes on and off it.
 
-cdef enum:
-    EMPTY = 0
-    BLACK = 1
-    WHITE = 2
+cdef enum:  # the opponent of a colour is colour ^ 1
+    BLACK = 0
+    WHITE = 1
+    EMPTY = 2
 
 # A cell's neighbours, in the exercise's order. Direction d + 4 is opposite to d.
 #     7 0 1
@@ -13,11 +13,12 @@ cdef enum:
     UP = 0
     DOWN = 4
     DIRECTIONS = 8
+    AXES = 4  # the directions 0 to 3, each with its opposite
 
 
 cdef struct Cell:
     Cell* neighbours[DIRECTIONS]  # NULL off the edge
-    int stone  # EMPTY, BLACK or WHITE
+    int stone  # BLACK, WHITE or EMPTY
     int slot  # its place in Grid.open_cells; a played cell remembers where it was
     int row
     int col
@@ -31,18 +32,14 @@ cdef struct Grid:
     int cols
     int in_a_row  # capped at the longer side + 1
     bint gravity
-    int stones  # on the board
+    int empty_count  # cells without a stone
+    int turn  # BLACK or WHITE
     int winner  # EMPTY while nobody has a line
 
 
 cdef inline Cell* cell_at(Grid* grid, int row, int col) noexcept nogil:
     """The cell at coordinates that are on the board."""
     return &grid.cells[row * grid.cols + col]
-
-
-cdef inline int stone_to_move(Grid* grid) noexcept nogil:
-    """BLACK or WHITE."""
-    return BLACK + (grid.stones & 1)
 
 
 cdef inline bint game_over(Grid* grid) noexcept nogil:
@@ -60,14 +57,6 @@ cdef inline int run_length(Cell* cell, int direction, int stone) noexcept nogil:
     return length
 
 
-cdef inline bint completes_line(Cell* cell, int stone, int in_a_row) noexcept nogil:
-    """Whether `stone` on `cell` makes a line. The cell itself is not read."""
-    return (run_length(cell, 0, stone) + run_length(cell, 4, stone) + 1 >= in_a_row
-            or run_length(cell, 2, stone) + run_length(cell, 6, stone) + 1 >= in_a_row
-            or run_length(cell, 1, stone) + run_length(cell, 5, stone) + 1 >= in_a_row
-            or run_length(cell, 3, stone) + run_length(cell, 7, stone) + 1 >= in_a_row)
-
-
 cdef inline void put_stone(Grid* grid, Cell* cell) noexcept nogil:
     """Put the mover's stone on an open cell, without looking for a line."""
     cdef Cell* successor = cell.neighbours[UP] if grid.gravity else NULL
@@ -76,15 +65,9 @@ cdef inline void put_stone(Grid* grid, Cell* cell) noexcept nogil:
         successor = grid.open_cells[grid.open_count]
     grid.open_cells[cell.slot] = successor
     successor.slot = cell.slot
-    cell.stone = stone_to_move(grid)
-    grid.stones += 1
-
-
-cdef inline void play_cell(Grid* grid, Cell* cell) noexcept nogil:
-    """Make a legal move, and note whether it wins."""
-    put_stone(grid, cell)
-    if completes_line(cell, cell.stone, grid.in_a_row):
-        grid.winner = cell.stone
+    cell.stone = grid.turn
+    grid.turn ^= 1
+    grid.empty_count -= 1
 
 
 cdef inline void undo_cell(Grid* grid, Cell* cell) noexcept nogil:
@@ -97,5 +80,6 @@ cdef inline void undo_cell(Grid* grid, Cell* cell) noexcept nogil:
         grid.open_count += 1
     grid.open_cells[slot] = cell
     cell.stone = EMPTY
-    grid.stones -= 1
+    grid.turn ^= 1
+    grid.empty_count += 1
     grid.winner = EMPTY

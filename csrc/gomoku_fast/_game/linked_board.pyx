@@ -3,21 +3,21 @@ GIL alone keeps a board whole when threads share it."""
 from libc.stdlib cimport calloc, free
 
 from gomoku_fast._game.cells cimport (
-    DIRECTIONS, DOWN, EMPTY, UP, cell_at, game_over, play_cell, run_length, stone_to_move,
+    AXES, BLACK, DIRECTIONS, DOWN, EMPTY, UP, WHITE, cell_at, game_over, put_stone, run_length,
     undo_cell,
 )
-from gomoku_fast._runtime.control cimport Control
 from gomoku_fast._game.move_stack cimport Pair
-from gomoku_fast._game.recursion cimport count_continuations
+from gomoku_fast._game.rules cimport makes_line, play_cell, winner_after, wins_along
 
-from gomoku_fast._runtime.checks import flag, whole_number
-from gomoku_fast._runtime.errors import IllegalMove
+from operator import attrgetter
+
 from gomoku_fast._game.notation import cell_name, column_name, off_board_message
+from gomoku_fast._game.rules import Rules
 from gomoku_fast._game.stone import Stone
+from gomoku_fast._runtime.checks import whole_number
+from gomoku_fast._runtime.errors import IllegalMove
 
-MAX_SIDE = 1000
-
-cdef tuple STONES = (None, Stone.BLACK, Stone.WHITE)
+cdef tuple STONES = (Stone.BLACK, Stone.WHITE, None)  # for BLACK, WHITE and EMPTY
 cdef int[8] ROW_STEP = [1, 1, 0, -1, -1, -1, 0, 1]
 cdef int[8] COL_STEP = [0, 1, 1, 1, 0, -1, -1, -1]
 
@@ -29,19 +29,19 @@ cdef enum:
     DROP = -2  # in place of a row: wherever the stone lands
 
 
-cdef int link_cells(Grid* grid, int rows, int cols) except -1:
+cdef int link_cells(Grid* grid) except -1:
     """Allocate the cells and point each at its eight neighbours."""
+    cdef int rows = grid.rows, cols = grid.cols
     cdef Cell* cells = <Cell*>calloc(rows * cols, sizeof(Cell) + sizeof(Cell*))
     cdef Cell* cell
     cdef int row, col, direction, next_row, next_col
     if cells == NULL:
         raise MemoryError(f"no memory for a {rows}x{cols} board")
-    grid.cells, grid.rows, grid.cols = cells, rows, cols
-    grid.open_cells = <Cell**>(cells + rows * cols)
+    grid.cells, grid.open_cells = cells, <Cell**>(cells + rows * cols)
     for row in range(rows):
         for col in range(cols):
             cell = cell_at(grid, row, col)
-            cell.row, cell.col = row, col
+            cell.row, cell.col, cell.stone = row, col, EMPTY
             for direction in range(DIRECTIONS):
                 next_row, next_col = row + ROW_STEP[direction], col + COL_STEP[direction]
                 if 0 <= next_row < rows and 0 <= next_col < cols:
@@ -92,11 +92,25 @@ cdef str explain(Grid* grid, Fault fault, row, col):
     return f"a stone on {cell_name(row, col)} would float: the cell below it is empty"
 
 
-cdef LinkedBoard private_copy(LinkedBoard board):
-    """A plain LinkedBoard with the same moves, whatever a subclass overrides."""
-    cdef LinkedBoard twin = LinkedBoard.__new__(LinkedBoard)
-    LinkedBoard._copy_from(twin, board)
-    return twin
+cdef int set_up_stones(Grid* grid, list stones) except -1:
+    """Put each (row, col, colour) on an empty grid, from the bottom up, and see who has a line."""
+    cdef Cell* cell = NULL
+    cdef Fault fault
+    for row, col, colour in sorted(stones):
+        fault = check_move(grid, coordinate("row", row, grid.rows),
+                           coordinate("col", col, grid.cols), &cell)
+        if fault == FINISHED:
+            raise ValueError("there are more stones than the board has cells")
+        if fault != LEGAL:
+            raise ValueError(explain(grid, fault, row, col))
+        grid.turn = colour
+        put_stone(grid, cell)
+    winners = {colour for row, col, colour in stones
+               if makes_line(grid, cell_at(grid, row, col), colour)}
+    if len(winners) == 2:
+        raise ValueError("both Black and White have a winning line, but a game ends at the first")
+    grid.winner = winners.pop() if winners else EMPTY
+    return 0
 
 
 cdef class LinkedBoard:
@@ -105,17 +119,27 @@ cdef class LinkedBoard:
     def __cinit__(self):
         self.history = PairStack()
 
-    def __init__(self, rows=15, cols=15, in_a_row=5, gravity=False):
-        cdef int row_count = whole_number("rows", rows, 1, MAX_SIDE)
-        cdef int col_count = whole_number("cols", cols, 1, MAX_SIDE)
-        line_length = whole_number("in_a_row", in_a_row, 1)
-        cdef bint falls = flag("gravity", gravity)
-        if self.grid.cells != NULL:
-            raise TypeError("this board is already set up; make a new one")
-        self.line_length = line_length
-        self.grid.in_a_row = min(line_length, max(row_count, col_count) + 1)
-        self.grid.gravity = falls
-        link_cells(&self.grid, row_count, col_count)
+    def __init__(self, rows=15, cols=15, in_a_row=5, gravity=False, *, rule="freestyle"):
+        LinkedBoard._set_up(self, Rules(rows, cols, in_a_row, gravity, rule), (), (), Stone.BLACK)
+
+    def _set_up(self, rules, black, white, turn):
+        """The constructor: link the cells, and put the stones of the start position on them."""
+        cdef Grid grid = Grid(
+            cells=NULL, open_cells=NULL, open_count=0, rows=rules.rows, cols=rules.cols,
+            in_a_row=min(rules.in_a_row, max(rules.rows, rules.cols) + 1), gravity=rules.gravity,
+            empty_count=rules.rows * rules.cols, turn=BLACK, winner=EMPTY)
+        start = frozenset(black), frozenset(white), turn
+        link_cells(&grid)
+        try:
+            set_up_stones(&grid, [(*cell, colour) for colour in (BLACK, WHITE)
+                                  for cell in start[colour]])
+            grid.turn = BLACK if turn is Stone.BLACK else WHITE
+            if self.grid.cells != NULL:
+                raise TypeError("this board is already set up; make a new one")
+        except BaseException:
+            free(grid.cells)
+            raise
+        self.grid, self.given_rules, self._start = grid, rules, start
 
     def __dealloc__(self):
         free(self.grid.cells)
@@ -134,6 +158,17 @@ cdef class LinkedBoard:
         if row_index == OUTSIDE or col_index == OUTSIDE:
             raise IndexError(off_board_message(row, col, grid.rows, grid.cols))
         return cell_at(grid, row_index, col_index)
+
+    cdef Cell* draw_cell(self, draw_below) except NULL:
+        """The open cell numbered `draw_below(how many there are)`."""
+        cdef Grid* grid = self.ready()
+        cdef int choices, choice
+        while not game_over(grid):
+            choices = grid.open_count
+            choice = whole_number("a random draw", draw_below(choices), 0, choices - 1)
+            if choices == grid.open_count and not game_over(grid):  # no other thread moved
+                return grid.open_cells[choice]
+        raise IllegalMove(explain(grid, FINISHED, None, None))
 
     cdef int make_move(self, Cell* cell) except -1:
         """Record and play a move that is known to be legal."""
@@ -161,7 +196,8 @@ cdef class LinkedBoard:
 
     def undo(self):
         """Take back the last move and return its (row, col); IndexError if there is none."""
-        if self.ready().stones == 0:
+        self.ready()
+        if self.history.size == 0:
             raise IndexError("there is no move to undo")
         cdef Cell* cell = self.take_back()
         return cell.row, cell.col
@@ -188,34 +224,26 @@ cdef class LinkedBoard:
                                   number + 1 if wanted.size > 1 else None)
             self.make_move(cell)
 
-    def _play_drawn(self, draw_below):
-        """Play the open cell numbered `draw_below(how many there are)`, and return it."""
-        cdef Grid* grid = self.ready()
-        cdef int choices, choice
-        cdef Cell* cell
-        while not game_over(grid):
-            choices = grid.open_count
-            choice = whole_number("a random draw", draw_below(choices), 0, choices - 1)
-            if choices == grid.open_count and not game_over(grid):  # no other thread moved
-                cell = grid.open_cells[choice]
-                self.make_move(cell)
-                return cell.row, cell.col
-        raise IllegalMove(explain(grid, FINISHED, None, None))
+    def _random_move(self, draw_below, bint play):
+        """A random legal (row, col), which is played if `play` is set."""
+        cdef Cell* cell = self.draw_cell(draw_below)
+        if play:
+            self.make_move(cell)
+        return cell.row, cell.col
 
     def _copy_from(self, LinkedBoard source not None):
         """Set up a new board as a copy of `source`."""
-        cdef Grid* grid = source.ready()
+        source.ready()
         cdef Pair move
         cdef Py_ssize_t number
-        LinkedBoard.__init__(self, grid.rows, grid.cols, source.line_length, grid.gravity)
+        LinkedBoard._set_up(self, source.given_rules, *source._start)
         for number in range(source.history.size):
             move = source.history.pairs[number]
             self.make_move(cell_at(&self.grid, move.first, move.second))
 
-    def _count_recursively(self, Control control not None):
-        """The exercise's `vervolg`: (the wins on each further move, the draws)."""
-        cdef LinkedBoard twin = private_copy(self)
-        return count_continuations(&twin.grid, control)
+    def _winner_after(self, row, col, stone):
+        """The Stone that would have won if `stone` went on this cell, or None."""
+        return STONES[winner_after(self.ready(), self.find(row, col), stone is Stone.WHITE)]
 
     def legal_moves(self):
         """The sorted (row, col) of every legal move; empty once the game is over."""
@@ -246,40 +274,31 @@ cdef class LinkedBoard:
     def winning_cells(self):
         """The sorted cells of the line or lines that won; empty if nobody has won."""
         cdef Grid* grid = self.ready()
-        if grid.winner == EMPTY:
+        cdef int axis, step, stone = grid.winner
+        cdef Cell* cell
+        if stone == EMPTY:
             return ()
-        cdef Pair move = self.history.pairs[self.history.size - 1]
-        cdef Cell* last = cell_at(grid, move.first, move.second)
-        cdef int axis, ahead, behind, step
         cells = set()
-        for axis in range(4):
-            ahead = run_length(last, axis, grid.winner)
-            behind = run_length(last, axis + 4, grid.winner)
-            if behind + 1 + ahead >= grid.in_a_row:
-                for step in range(-behind, ahead + 1):
-                    cells.add((last.row + step * ROW_STEP[axis], last.col + step * COL_STEP[axis]))
+        for row, col in [self.last_move] if self.history.size else self._start[stone]:
+            cell = cell_at(grid, row, col)
+            for axis in range(AXES):
+                if cell.stone == stone and wins_along(grid, cell, stone, axis):
+                    for step in range(-run_length(cell, axis + 4, stone),
+                                      run_length(cell, axis, stone) + 1):
+                        cells.add((row + step * ROW_STEP[axis], col + step * COL_STEP[axis]))
         return tuple(sorted(cells))
 
     @property
-    def rows(self):
-        """The number of rows."""
-        return self.ready().rows
-
-    @property
-    def cols(self):
-        """The number of columns."""
-        return self.ready().cols
-
-    @property
-    def in_a_row(self):
-        """The length of a winning line."""
+    def rules(self):
+        """The Rules, as one frozen value."""
         self.ready()
-        return self.line_length
+        return self.given_rules
 
-    @property
-    def gravity(self):
-        """Whether stones fall towards row 0."""
-        return self.ready().gravity
+    rows = property(attrgetter("rules.rows"), doc="The number of rows.")
+    cols = property(attrgetter("rules.cols"), doc="The number of columns.")
+    in_a_row = property(attrgetter("rules.in_a_row"), doc="The length of a winning line.")
+    gravity = property(attrgetter("rules.gravity"), doc="Whether stones fall towards row 0.")
+    rule = property(attrgetter("rules.rule"), doc="The name of the rule that says what wins.")
 
     @property
     def moves(self):
@@ -290,7 +309,8 @@ cdef class LinkedBoard:
     @property
     def last_move(self):
         """The (row, col) of the latest move, or None before the first."""
-        if not self.ready().stones:
+        self.ready()
+        if self.history.size == 0:
             return None
         cdef Pair move = self.history.pairs[self.history.size - 1]
         return move.first, move.second
@@ -298,16 +318,27 @@ cdef class LinkedBoard:
     @property
     def move_count(self):
         """The number of moves so far."""
-        return self.ready().stones
+        self.ready()
+        return self.history.size
+
+    @property
+    def empty_count(self):
+        """The number of cells without a stone."""
+        return self.ready().empty_count
+
+    @property
+    def stone_count(self):
+        """The number of stones: the moves so far, and those of the start position."""
+        return self.rows * self.cols - self.empty_count
 
     @property
     def turn(self):
         """The Stone to move. It alternates after the last move too."""
-        return STONES[stone_to_move(self.ready())]
+        return STONES[self.ready().turn]
 
     @property
     def winner(self):
-        """The Stone that made a line, or None."""
+        """The Stone that has won, or None."""
         return STONES[self.ready().winner]
 
     @property

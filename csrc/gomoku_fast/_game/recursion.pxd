@@ -1,5 +1,17 @@
+from libc.stdint cimport uint64_t
+
 from gomoku_fast._game.cells cimport Grid
-from gomoku_fast._runtime.control cimport Control
+from gomoku_fast._runtime.control cimport Control, Watch
 
 
-cdef tuple count_continuations(Grid* grid, Control control)
+cdef struct Walk:  # one count
+    Grid* grid
+    uint64_t* wins  # by further move, from 0. Each game adds 1, so 64 bits last for centuries.
+    uint64_t draws
+    bint (*shortcut)(Walk*, int) noexcept nogil  # may tally a position in one go, and says so
+    Watch watch  # for Ctrl-C and the time limit
+    bint stopped
+
+
+cdef list count_continuations(Grid* grid, Control control,
+                              bint (*shortcut)(Walk*, int) noexcept nogil)

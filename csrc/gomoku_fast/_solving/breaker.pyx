@@ -9,9 +9,10 @@ zone of its refutation fails too, and the union of these zones is a zone for the
 """
 from libc.stdint cimport int64_t
 
+from gomoku_fast._engines.packed cimport NO_CELL
 from gomoku_fast._runtime.native cimport lowest_bit
 from gomoku_fast._runtime.rng cimport scramble
-from gomoku_fast._solving.effort cimport ATTACKER_WINS, DEFENDER_HOLDS, NO_CELL, UNKNOWN, spend
+from gomoku_fast._solving.effort cimport ATTACKER_WINS, DEFENDER_HOLDS, UNKNOWN, spend
 from gomoku_fast._solving.hypergraph cimport (
     bit, dominated, first_component, heaviest, keep_lines, remove_pairs, take,
 )

@@ -6,7 +6,7 @@
 #     0  4  8 12
 from libc.stdint cimport uint64_t
 
-from gomoku_fast._engines.packed cimport Position
+from gomoku_fast._engines.packed cimport Packed
 
 
 cdef struct Shape:
@@ -20,9 +20,9 @@ cdef struct Shape:
     int strides[4]  # bits between neighbours, in each of those directions
 
 
-cdef inline bint fits_word(Position* position) noexcept nogil:
+cdef inline bint fits_word(Packed* packed) noexcept nogil:
     """Whether the board and its spare bits fit one word."""
-    return (position.rows + 1) * position.cols <= 64
+    return (packed.rows + 1) * packed.cols <= 64
 
 
 cdef inline uint64_t cell_bit(Shape* shape, int row, int col) noexcept nogil:
@@ -35,9 +35,9 @@ cdef inline uint64_t column_bits(Shape* shape, int col) noexcept nogil:
     return cell_bit(shape, shape.rows, col) - cell_bit(shape, 0, col)
 
 
-cdef inline void measure(Shape* shape, Position* position) noexcept nogil:
+cdef inline void measure(Shape* shape, Packed* packed) noexcept nogil:
     """Fill a zeroed `shape` for a board that fits."""
-    cdef int rows = position.rows, cols = position.cols, length = position.in_a_row
+    cdef int rows = packed.rows, cols = packed.cols, length = packed.in_a_row
     cdef int row, col, slope
     shape.rows, shape.cols, shape.in_a_row = rows, cols, length
     for col in range(cols):

@@ -10,7 +10,6 @@ cdef enum Outcome:
     DEFENDER_HOLDS
 
 cdef enum:
-    NO_CELL = -1
     POLL_STEPS = 2048  # between two looks at the stop flag
 
 

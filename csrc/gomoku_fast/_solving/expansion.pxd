@@ -2,7 +2,8 @@
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memset
 
-from gomoku_fast._solving.lines cimport VACANT, Lines, is_live, is_playable, line_cell
+from gomoku_fast._game.cells cimport EMPTY
+from gomoku_fast._solving.lines cimport LineTally, is_live, is_playable, line_cell
 
 
 cdef struct Child:
@@ -12,7 +13,7 @@ cdef struct Child:
     int promise  # of the move, to break ties
 
 
-cdef struct Tally:  # of the lines through one cell
+cdef struct CellWeight:  # of the lines through one cell
     int promise
     int live_lines  # for either colour
     int last_line  # one of those
@@ -25,11 +26,11 @@ cdef inline int line_promise(int missing) noexcept nogil:
     return 1 << 2 * max(6 - missing, 0)
 
 
-cdef inline void tally_lines(Lines* board, int mover, Tally* tallies) noexcept nogil:
+cdef inline void tally_lines(LineTally* board, int mover, CellWeight* tallies) noexcept nogil:
     """Sum up the live lines through every cell."""
     cdef int line, index, own, other, promise
-    cdef Tally* tally
-    memset(tallies, 0, board.cells * sizeof(Tally))
+    cdef CellWeight* tally
+    memset(tallies, 0, board.cells * sizeof(CellWeight))
     for line in range(board.count):
         own = board.in_a_row - board.stones[mover][line] if is_live(board, mover, line) else 0
         other = board.in_a_row - board.stones[1 - mover][line]
@@ -44,7 +45,7 @@ cdef inline void tally_lines(Lines* board, int mover, Tally* tallies) noexcept n
             tally.threes += own == 3
 
 
-cdef inline bint is_needless(Lines* board, Tally* tallies, int cell) noexcept nogil:
+cdef inline bint is_needless(LineTally* board, CellWeight* tallies, int cell) noexcept nogil:
     """Whether another move is at least as good. Under gravity none is: a move opens a cell.
 
     A cell on no live line is a pass, and an extra stone never hurts. A cell on one live line is
@@ -56,12 +57,12 @@ cdef inline bint is_needless(Lines* board, Tally* tallies, int cell) noexcept no
         return False
     for index in range(board.in_a_row if tallies[cell].live_lines else 0):
         other = line_cell(board, tallies[cell].last_line, index)
-        if board.owner[other] == VACANT and (other < cell or tallies[other].live_lines > 1):
+        if board.owner[other] == EMPTY and (other < cell or tallies[other].live_lines > 1):
             return True
     return tallies[cell].live_lines == 0
 
 
-cdef inline uint32_t attack_cost(Lines* board, Tally* tally) noexcept nogil:
+cdef inline uint32_t attack_cost(LineTally* board, CellWeight* tally) noexcept nogil:
     """A guess at the number of answers to the attacker's move. It steers, and proves nothing."""
     if board.gravity:
         return 1
@@ -72,7 +73,8 @@ cdef inline uint32_t attack_cost(Lines* board, Tally* tally) noexcept nogil:
     return 4 + board.empties * 256 // (256 + 2 * tally.promise)
 
 
-cdef inline int list_moves(Lines* board, int mover, bint attacks, uint8_t* zone, Tally* tallies,
+cdef inline int list_moves(LineTally* board, int mover, bint attacks, uint8_t* zone,
+                           CellWeight* tallies,
                            Child* children) noexcept nogil:
     """List the moves worth trying, within `zone` unless it is NULL; returns their number."""
     cdef int cell, count = 0
@@ -87,7 +89,7 @@ cdef inline int list_moves(Lines* board, int mover, bint attacks, uint8_t* zone,
     return count
 
 
-cdef inline bint has_time_for_a_line(Lines* board, int colour, int moves) noexcept nogil:
+cdef inline bint has_time_for_a_line(LineTally* board, int colour, int moves) noexcept nogil:
     """Whether `colour` has a live line that `moves` more stones would complete."""
     cdef int line
     for line in range(board.count):

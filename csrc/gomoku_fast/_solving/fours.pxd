@@ -2,10 +2,9 @@
 # line length, so the opponent's answer is forced. Finding no such win proves nothing.
 from libc.stdint cimport uint8_t
 
-from gomoku_fast._solving.effort cimport NO_CELL
-from gomoku_fast._solving.lines cimport (
-    VACANT, Lines, lift, line_cell, next_line, put, winning_cells,
-)
+from gomoku_fast._engines.packed cimport NO_CELL
+from gomoku_fast._game.cells cimport EMPTY
+from gomoku_fast._solving.lines cimport LineTally, lift, line_cell, next_line, put, winning_cells
 
 cdef enum:
     MAX_FOURS = 24  # in one sequence
@@ -13,7 +12,7 @@ cdef enum:
 
 
 cdef struct Fours:
-    Lines* board
+    LineTally* board
     int colour  # makes the fours
     int tries_left
     bint cut_short  # by the depth
@@ -26,7 +25,7 @@ cdef struct Fours:
 
 cdef inline void mark_counter_fours(Fours* search) noexcept nogil:
     """Add the cells on which the opponent would make a four."""
-    cdef Lines* board = search.board
+    cdef LineTally* board = search.board
     cdef int line = next_line(board, 1 - search.colour, 2, 0), index
     while line >= 0:
         for index in range(board.in_a_row):
@@ -57,14 +56,14 @@ cdef inline bint four_wins(Fours* search, int cell, int depth) noexcept nogil:
 
 cdef inline int first_four(Fours* search, int depth) noexcept nogil:
     """The start of a win by at most `depth` fours, or NO_CELL. The mover has no four yet."""
-    cdef Lines* board = search.board
+    cdef LineTally* board = search.board
     cdef int[2] blocks
     cdef int line = next_line(board, search.colour, 2, 0), index, cell
     cdef int against = winning_cells(board, 1 - search.colour, blocks) if line >= 0 else 0
     while line >= 0 and against < 2 and search.tries_left > 0:
         for index in range(board.in_a_row):
             cell = line_cell(board, line, index)
-            if board.owner[cell] == VACANT and (against == 0 or cell == blocks[0]):
+            if board.owner[cell] == EMPTY and (against == 0 or cell == blocks[0]):
                 if four_wins(search, cell, depth):
                     return cell
         line = next_line(board, search.colour, 2, line + 1)

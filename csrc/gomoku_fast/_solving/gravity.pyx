@@ -2,10 +2,10 @@
 cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
-from gomoku_fast._runtime.control cimport Control
+from gomoku_fast._engines.packed cimport Packed, pack
 from gomoku_fast._game.linked_board cimport LinkedBoard
-from gomoku_fast._runtime.native cimport lowest_bit, prefetch
-from gomoku_fast._engines.packed cimport Position, fits_packed, pack
+from gomoku_fast._runtime.control cimport Control
+from gomoku_fast._runtime.native cimport bit_count, lowest_bit, prefetch
 from gomoku_fast._runtime.rng cimport scramble
 from gomoku_fast._solving.columns cimport (
     Shape, above, cell_bit, column_bits, fits_word, has_line, measure, playable, threats,
@@ -13,8 +13,8 @@ from gomoku_fast._solving.columns cimport (
 from gomoku_fast._solving.effort cimport (
     ATTACKER_WINS, DEFENDER_HOLDS, UNKNOWN, Effort, Outcome, spend,
 )
-from gomoku_fast._solving.search cimport Search
-from gomoku_fast._solving.table cimport Slots, Table, bucket_of, find, store, value_of
+from gomoku_fast._solving.search cimport Prover
+from gomoku_fast._solving.table cimport ProofTable, Slots, bucket_of, find, store, value_of
 
 cdef enum:
     MAX_COLS = 32
@@ -30,7 +30,7 @@ cdef enum Answer:  # does the mover reach their goal?
     UNDECIDED
 
 
-cdef struct Node:
+cdef struct Columns:
     uint64_t own  # the mover's stones
     uint64_t filled
     uint64_t mirrored_own
@@ -51,7 +51,7 @@ cdef struct Context:
     int lines_through[64]
 
 
-cdef inline uint64_t hash_of(Node* node) noexcept nogil:
+cdef inline uint64_t hash_of(Columns* node) noexcept nogil:
     """Equal only for equal or mirrored positions, so the table needs no key.
 
     In a column of height h, own + filled lies in [2**h - 1, 2**(h+1) - 2]. These ranges are
@@ -60,7 +60,7 @@ cdef inline uint64_t hash_of(Node* node) noexcept nogil:
     return scramble(min(node.own + node.filled, node.mirrored_own + node.mirrored_filled))
 
 
-cdef inline int follow_up_bound(Shape* shape, Node* node) noexcept nogil:
+cdef inline int follow_up_bound(Shape* shape, Columns* node) noexcept nogil:
     """The most that the mover can get if the opponent only ever answers their moves.
 
     Pair the empty cells of each column downwards from its top. If their number is even, an even
@@ -85,7 +85,7 @@ cdef inline int follow_up_bound(Shape* shape, Node* node) noexcept nogil:
     return LOSS if has_line(shape, node.own ^ node.filled | upper) else DRAW
 
 
-cdef inline uint64_t safe_moves(Shape* shape, Node* node) noexcept nogil:
+cdef inline uint64_t safe_moves(Shape* shape, Columns* node) noexcept nogil:
     """The moves after which the opponent cannot win at once; all others lose."""
     cdef uint64_t moves = playable(shape, node.filled)
     cdef uint64_t forced = moves & node.their_threats
@@ -103,8 +103,8 @@ cdef inline int few_bits(uint64_t word) noexcept nogil:
     return count
 
 
-cdef inline void make_child(Context* context, Node* node, uint64_t move, int col,
-                            Node* child) noexcept nogil:
+cdef inline void make_child(Context* context, Columns* node, uint64_t move, int col,
+                            Columns* child) noexcept nogil:
     """The position after a move. Moves that make threats which can come true promise most."""
     cdef Shape* shape = &context.shape
     cdef int height = shape.rows + 1
@@ -124,11 +124,11 @@ cdef inline void make_child(Context* context, Node* node, uint64_t move, int col
         child.promise = -1
 
 
-cdef inline int list_children(Context* context, Node* node, Node* children) noexcept nogil:
+cdef inline int list_children(Context* context, Columns* node, Columns* children) noexcept nogil:
     """The positions after each safe move, the most promising first; returns their number."""
     cdef uint64_t moves = safe_moves(&context.shape, node), move
     cdef int count = 0, index, col, slot
-    cdef Node child
+    cdef Columns child
     for index in range(context.shape.cols):
         col = context.centre_first[index]
         move = moves & column_bits(&context.shape, col)
@@ -143,7 +143,7 @@ cdef inline int list_children(Context* context, Node* node, Node* children) noex
     return count
 
 
-cdef inline Answer evident(Shape* shape, Node* node, int goal) noexcept nogil:
+cdef inline Answer evident(Shape* shape, Columns* node, int goal) noexcept nogil:
     """The answer, if it needs neither a search nor the table."""
     if node.empties == 0:
         return YES if goal == DRAW else NO
@@ -152,14 +152,14 @@ cdef inline Answer evident(Shape* shape, Node* node, int goal) noexcept nogil:
     return UNDECIDED
 
 
-cdef inline Answer recall(Context* context, Node* node, int goal) noexcept nogil:
+cdef inline Answer recall(Context* context, Columns* node, int goal) noexcept nogil:
     """The answer, if the table has it. A value has a bit for each pair of goal and answer."""
     cdef uint64_t* entry = find(context.slots, node.hashed, NULL)
     cdef uint64_t known = 0 if entry == NULL else value_of(entry) >> 2 * goal
     return YES if known & 1 << YES else NO if known & 1 << NO else UNDECIDED
 
 
-cdef inline void remember(Context* context, Node* node, int goal, Answer answer,
+cdef inline void remember(Context* context, Columns* node, int goal, Answer answer,
                           int64_t work) noexcept nogil:
     """Add an answer to the table. Who can win can draw; who cannot draw cannot win."""
     cdef uint64_t* entry = find(context.slots, node.hashed, NULL)
@@ -169,9 +169,9 @@ cdef inline void remember(Context* context, Node* node, int goal, Answer answer,
     store(context.slots, node.hashed, NULL, known, work)
 
 
-cdef Answer try_moves(Context* context, Node* node, int goal) noexcept nogil:
+cdef Answer try_moves(Context* context, Columns* node, int goal) noexcept nogil:
     """Whether some move reaches the goal. Cheap answers for all moves come before any search."""
-    cdef Node children[MAX_COLS]
+    cdef Columns children[MAX_COLS]
     cdef Answer replies[MAX_COLS]
     cdef int count = list_children(context, node, children), index, stage
     for stage in range(3):
@@ -191,7 +191,7 @@ cdef Answer try_moves(Context* context, Node* node, int goal) noexcept nogil:
     return NO
 
 
-cdef Answer reaches(Context* context, Node* node, int goal) noexcept nogil:
+cdef Answer reaches(Context* context, Columns* node, int goal) noexcept nogil:
     """Search a position that is not full, and remember the answer."""
     cdef int64_t start = context.effort.spent
     cdef Answer answer = try_moves(context, node, goal) if spend(context.effort, 1) else UNDECIDED
@@ -219,44 +219,44 @@ cdef void prepare_ordering(Context* context) noexcept nogil:
                 context.lines_through[index + step * stride] += 1
 
 
-cdef void read_root(Node* root, Shape* shape, Position* position) noexcept nogil:
+cdef void read_root(Columns* root, Shape* shape, Packed* packed) noexcept nogil:
     """Fill a zeroed node."""
-    cdef int row, col, mover = position.stones & 1
+    cdef int row, col, mover = packed.turn
     for col in range(shape.cols):
-        for row in range(position.heights[col]):
+        for row in range(packed.heights[col]):
             root.filled |= cell_bit(shape, row, col)
             root.mirrored_filled |= cell_bit(shape, row, shape.cols - 1 - col)
-            if position.words[mover][row] >> col & 1:
+            if packed.words[mover][row] >> col & 1:
                 root.own |= cell_bit(shape, row, col)
                 root.mirrored_own |= cell_bit(shape, row, shape.cols - 1 - col)
     root.own_threats = threats(shape, root.own, root.filled)
     root.their_threats = threats(shape, root.own ^ root.filled, root.filled)
     root.hashed = hash_of(root)
-    root.empties = shape.rows * shape.cols - position.stones
+    root.empties = bit_count(shape.cells & ~root.filled)
 
 
 @cython.final
-cdef class GravitySearch(Search):
+cdef class GravityProver(Prover):
     """One attacker's question. Both attackers may share a table, which has no key words."""
 
     cdef Context context
-    cdef Node root
-    cdef Table table
+    cdef Columns root
+    cdef ProofTable table
     cdef int goal
 
     def __cinit__(self, Control control, LinkedBoard board not None, bint mover_attacks,
-                  Table table not None):
-        cdef Position position
-        if not fits_packed(board.ready()) or table.slots.key_words:
-            raise ValueError("the board or the table does not suit this search")
-        pack(&position, board.ready())
-        if not (position.gravity and fits_word(&position)):
+                  ProofTable table not None):
+        cdef Packed packed
+        if table.slots.key_words:
+            raise ValueError("the table does not suit this search")
+        pack(&packed, board.ready())
+        if not (packed.gravity and fits_word(&packed)):
             raise ValueError("this search needs a small board with gravity")
         self.table, self.goal = table, WIN if mover_attacks else DRAW
         self.context.slots, self.context.effort = &table.slots, &self.effort
-        measure(&self.context.shape, &position)
+        measure(&self.context.shape, &packed)
         prepare_ordering(&self.context)
-        read_root(&self.root, &self.context.shape, &position)
+        read_root(&self.root, &self.context.shape, &packed)
 
     cdef Outcome advance(self, int64_t steps) except *:
         """Start again from the root; the table holds what earlier calls have proved."""

@@ -4,20 +4,20 @@ cimport cython
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memchr
 
+from gomoku_fast._engines.packed cimport NO_CELL
+from gomoku_fast._game.cells cimport EMPTY
 from gomoku_fast._runtime.rng cimport scramble
-from gomoku_fast._solving.effort cimport NO_CELL
 
 cdef enum:
     MAX_KEY_WORDS = 128  # two bits for each of 64 x 64 cells
-    VACANT = 2  # in `owner`, beside the colours 0 and 1
 
 
-cdef struct Line:
+cdef struct Stripe:  # a line, by the numbers of its cells
     short first  # its cells are first + i * stride
     short stride
 
 
-cdef struct Lines:
+cdef struct LineTally:
     int rows
     int cols
     int cells
@@ -28,7 +28,7 @@ cdef struct Lines:
     int key_words
     uint64_t hashed  # of `key`
     uint64_t key[MAX_KEY_WORDS]  # bit 2 * cell + colour for each stone
-    Line* lines
+    Stripe* lines
     uint8_t* stones[2]  # by colour and line
     uint8_t* owner  # by cell
     int* crossing_from  # a cell's lines are crossing[crossing_from[cell]:crossing_from[cell + 1]]
@@ -37,37 +37,37 @@ cdef struct Lines:
 
 @cython.final
 cdef class LineBoard:
-    cdef Lines state
+    cdef LineTally state
     cdef int mover  # the colour to move at the start
     cdef list buffers  # all that `state` points to
 
     cdef void* allocate(self, control, size_t size) except NULL
 
 
-cdef inline int line_cell(Lines* board, int line, int index) noexcept nogil:
+cdef inline int line_cell(LineTally* board, int line, int index) noexcept nogil:
     """One of a line's cells."""
     return board.lines[line].first + index * board.lines[line].stride
 
 
-cdef inline bint is_live(Lines* board, int colour, int line) noexcept nogil:
+cdef inline bint is_live(LineTally* board, int colour, int line) noexcept nogil:
     """Whether `colour` can still complete the line."""
     return board.stones[1 - colour][line] == 0
 
 
-cdef inline bint is_playable(Lines* board, int cell) noexcept nogil:
+cdef inline bint is_playable(LineTally* board, int cell) noexcept nogil:
     """Whether a move on this cell is legal."""
-    return board.owner[cell] == VACANT and (
-        not board.gravity or cell < board.cols or board.owner[cell - board.cols] != VACANT)
+    return board.owner[cell] == EMPTY and (
+        not board.gravity or cell < board.cols or board.owner[cell - board.cols] != EMPTY)
 
 
-cdef inline void toggle_key(Lines* board, int colour, int cell) noexcept nogil:
+cdef inline void toggle_key(LineTally* board, int colour, int cell) noexcept nogil:
     """Add a stone to the key and its hash, or remove it."""
     cdef int bit = 2 * cell + colour
     board.key[bit >> 6] ^= (<uint64_t>1) << (bit & 63)
     board.hashed ^= scramble(bit + 1)
 
 
-cdef inline void put(Lines* board, int colour, int cell) noexcept nogil:
+cdef inline void put(LineTally* board, int colour, int cell) noexcept nogil:
     """Add a stone."""
     cdef int index
     cdef uint8_t* stones = board.stones[colour]
@@ -78,18 +78,18 @@ cdef inline void put(Lines* board, int colour, int cell) noexcept nogil:
     toggle_key(board, colour, cell)
 
 
-cdef inline void lift(Lines* board, int cell) noexcept nogil:
+cdef inline void lift(LineTally* board, int cell) noexcept nogil:
     """Remove a stone."""
     cdef int index, colour = board.owner[cell]
     cdef uint8_t* stones = board.stones[colour]
     for index in range(board.crossing_from[cell], board.crossing_from[cell + 1]):
         stones[board.crossing[index]] -= 1
-    board.owner[cell] = VACANT
+    board.owner[cell] = EMPTY
     board.empties += 1
     toggle_key(board, colour, cell)
 
 
-cdef inline int next_line(Lines* board, int colour, int missing, int start) noexcept nogil:
+cdef inline int next_line(LineTally* board, int colour, int missing, int start) noexcept nogil:
     """The first live line from `start` on that lacks exactly `missing` stones, or -1."""
     cdef uint8_t* stones = board.stones[colour]
     cdef uint8_t* found
@@ -103,7 +103,7 @@ cdef inline int next_line(Lines* board, int colour, int missing, int start) noex
     return -1
 
 
-cdef inline int winning_cells(Lines* board, int colour, int* found) noexcept nogil:
+cdef inline int winning_cells(LineTally* board, int colour, int* found) noexcept nogil:
     """Put up to two cells on which `colour` would win now in `found`; returns how many."""
     cdef int line = next_line(board, colour, 1, 0), index, cell
     found[0] = NO_CELL

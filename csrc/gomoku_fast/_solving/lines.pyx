@@ -1,37 +1,32 @@
 """Turns a board into its lines."""
 cimport cython
 
-from gomoku_fast._game.cells cimport EMPTY
-from gomoku_fast._runtime.control cimport Buffer, Control
+from gomoku_fast._engines.lines cimport Line, line_numbers, read_line
+from gomoku_fast._engines.packed cimport fits_packed
+from gomoku_fast._game.cells cimport BLACK, WHITE, Cell, Grid
 from gomoku_fast._game.linked_board cimport LinkedBoard
-from gomoku_fast._engines.packed cimport Position, fits_packed, is_empty, pack
+from gomoku_fast._runtime.control cimport Buffer, Control
 
 
-cdef void add_line(Lines* board, int first, int stride) noexcept nogil:
-    """List a line with its stones, unless it has both colours."""
-    cdef int[3] found = [0, 0, 0]
-    cdef int index
-    for index in range(board.in_a_row):
-        found[board.owner[first + index * stride]] += 1
-    if found[0] == 0 or found[1] == 0:
-        board.lines[board.count] = Line(first, stride)
-        board.stones[0][board.count], board.stones[1][board.count] = found[0], found[1]
-        board.count += 1
-
-
-cdef void find_lines(Lines* board) noexcept nogil:
-    """List the lines that start on each cell: to the right, and in three upward directions."""
-    cdef int reach = board.in_a_row - 1, cell, col, slant
+cdef void read_grid(LineTally* board, Grid* grid) noexcept nogil:
+    """Note who has each cell, and list the lines that do not hold both colours."""
+    cdef Line line
+    cdef Cell* second
+    cdef int number, cell
     for cell in range(board.cells):
-        col = cell % board.cols
-        if col + reach < board.cols:
-            add_line(board, cell, 1)
-        for slant in range(-1, 2):
-            if cell // board.cols + reach < board.rows and 0 <= col + slant * reach < board.cols:
-                add_line(board, cell, board.cols + slant)
+        board.owner[cell] = grid.cells[cell].stone
+        if board.owner[cell] != EMPTY:
+            toggle_key(board, board.owner[cell], cell)
+    for number in range(line_numbers(grid)):
+        if read_line(grid, number, &line):
+            second = line.first.neighbours[line.direction] if board.in_a_row > 1 else line.first
+            board.lines[board.count] = Stripe(line.first - grid.cells, second - line.first)
+            board.stones[BLACK][board.count] = line.stones[BLACK]
+            board.stones[WHITE][board.count] = line.stones[WHITE]
+            board.count += 1
 
 
-cdef void index_crossings(Lines* board) noexcept nogil:
+cdef void index_crossings(LineTally* board) noexcept nogil:
     """Sort the lines by cell: count, sum, and fill each cell's range from its end."""
     cdef int line, index, cell
     for line in range(board.count):
@@ -46,41 +41,24 @@ cdef void index_crossings(Lines* board) noexcept nogil:
             board.crossing[board.crossing_from[cell]] = line
 
 
-cdef void read_stones(Lines* board, Position* position) noexcept nogil:
-    """Note who has each cell."""
-    cdef int cell, row, col
-    for cell in range(board.cells):
-        row, col = cell // board.cols, cell % board.cols
-        if is_empty(position, row, col):
-            board.owner[cell] = VACANT
-        else:
-            board.owner[cell] = position.words[1][row] >> col & 1
-            toggle_key(board, board.owner[cell], cell)
-
-
 @cython.final
 cdef class LineBoard:
-    """Owns the memory of one Lines."""
+    """Owns the memory of one LineTally."""
 
     def __cinit__(self, Control control not None, LinkedBoard source not None):
-        cdef Position position
-        cdef Lines* board = &self.state
-        if not fits_packed(source.ready()):
-            raise ValueError("the board is too large to pack")
-        if source.grid.winner != EMPTY:
-            raise ValueError("the game is over")
-        pack(&position, source.ready())
-        self.buffers, self.mover = [], position.stones & 1
-        board.rows, board.cols = position.rows, position.cols
-        board.in_a_row, board.gravity = position.in_a_row, position.gravity
-        board.cells = board.rows * board.cols
-        board.empties, board.key_words = board.cells - position.stones, (board.cells + 31) // 32
+        cdef Grid* grid = source.ready()
+        cdef LineTally* board = &self.state
+        if not fits_packed(grid) or grid.winner != EMPTY:
+            raise ValueError("the board is too large, or its game is over")
+        self.buffers, self.mover = [], grid.turn
+        board.rows, board.cols, board.cells = grid.rows, grid.cols, grid.rows * grid.cols
+        board.in_a_row, board.gravity = grid.in_a_row, grid.gravity
+        board.empties, board.key_words = grid.empty_count, (board.cells + 31) // 32
         board.owner = <uint8_t*>self.allocate(control, board.cells)
-        board.lines = <Line*>self.allocate(control, 4 * board.cells * sizeof(Line))
+        board.lines = <Stripe*>self.allocate(control, 4 * board.cells * sizeof(Stripe))
         board.stones[0] = <uint8_t*>self.allocate(control, 4 * board.cells)
         board.stones[1] = <uint8_t*>self.allocate(control, 4 * board.cells)
-        read_stones(board, &position)
-        find_lines(board)
+        read_grid(board, grid)
         board.crossing_from = <int*>self.allocate(control, (board.cells + 1) * sizeof(int))
         board.crossing = <int*>self.allocate(control, board.count * board.in_a_row * sizeof(int))
         index_crossings(board)

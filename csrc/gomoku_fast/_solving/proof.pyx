@@ -8,17 +8,16 @@ cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from gomoku_fast._runtime.control cimport Control
+from gomoku_fast._engines.packed cimport NO_CELL
 from gomoku_fast._game.linked_board cimport LinkedBoard
-from gomoku_fast._solving.effort cimport (
-    ATTACKER_WINS, DEFENDER_HOLDS, NO_CELL, UNKNOWN, Outcome, spend,
-)
-from gomoku_fast._solving.expansion cimport Child, Tally, has_time_for_a_line, list_moves
+from gomoku_fast._runtime.control cimport Control
+from gomoku_fast._solving.effort cimport ATTACKER_WINS, DEFENDER_HOLDS, UNKNOWN, Outcome, spend
+from gomoku_fast._solving.expansion cimport CellWeight, Child, has_time_for_a_line, list_moves
 from gomoku_fast._solving.fours cimport FOURS_TRIED, Fours, win_by_fours
-from gomoku_fast._solving.lines cimport LineBoard, Lines, lift, put, toggle_key, winning_cells
+from gomoku_fast._solving.lines cimport LineBoard, LineTally, lift, put, toggle_key, winning_cells
 from gomoku_fast._solving.regions cimport Regions
-from gomoku_fast._solving.search cimport Search
-from gomoku_fast._solving.table cimport Table, find, store, value_of
+from gomoku_fast._solving.search cimport Prover
+from gomoku_fast._solving.table cimport ProofTable, find, store, value_of
 
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded
 
@@ -71,16 +70,16 @@ cdef uint32_t select(Frame* frame) noexcept nogil:
 
 
 @cython.final
-cdef class ProofSearch(Search):
+cdef class ProofNumberProver(Prover):
     """One attacker's question. The path is kept in `frames`, so the C stack stays flat."""
 
     cdef LineBoard owner  # of all memory below
-    cdef Table table  # keyed by every stone on the board
+    cdef ProofTable table  # keyed by every stone on the board
     cdef Regions regions  # None under gravity
-    cdef Lines* board
+    cdef LineTally* board
     cdef Frame* frames
     cdef Child* children_end  # of the room for the children of all frames
-    cdef Tally* tallies
+    cdef CellWeight* tallies
     cdef Fours fours
     cdef int attacker
     cdef int depth  # the last frame; -1 before the first
@@ -89,18 +88,18 @@ cdef class ProofSearch(Search):
 
     def __cinit__(self, Control control, LinkedBoard source not None, bint mover_attacks):
         cdef LineBoard owner = LineBoard(control, source)
-        cdef Lines* board = &owner.state
+        cdef LineTally* board = &owner.state
         cdef int64_t width = board.cols if board.gravity else board.empties
         cdef int64_t room = min((board.empties + 1) * width, control.memory_left // 128)
         self.owner, self.board, self.depth = owner, board, -1
         self.attacker = owner.mover if mover_attacks else 1 - owner.mover
-        self.table = Table(control, board.key_words, 0)
+        self.table = ProofTable(control, board.key_words, 0)
         self.regions = None if board.gravity else Regions(control, owner, self.attacker)
         self.frames = <Frame*>owner.allocate(control, (board.empties + 1) * sizeof(Frame))
         self.frames.children = <Child*>owner.allocate(control, room * sizeof(Child))
         self.frames.succeed_limit = self.frames.fail_limit = NEVER
         self.children_end = self.frames.children + room
-        self.tallies = <Tally*>owner.allocate(control, board.cells * sizeof(Tally))
+        self.tallies = <CellWeight*>owner.allocate(control, board.cells * sizeof(CellWeight))
         self.fours.board, self.fours.colour = board, self.attacker
         self.fours.zone = <uint8_t*>owner.allocate(control, board.cells)
 
@@ -129,7 +128,7 @@ cdef class ProofSearch(Search):
 
     cdef void expand(self, Frame* frame) noexcept nogil:
         """Settle the position if its result is evident, and otherwise list its children."""
-        cdef Lines* board = self.board
+        cdef LineTally* board = self.board
         cdef int mover = self.mover()
         cdef bint attacks = mover == self.attacker
         cdef int[2] wins, blocks

@@ -4,8 +4,8 @@ from libc.stdint cimport int8_t, int64_t
 
 from gomoku_fast._solving.breaker cimport Breaker, Numbering
 from gomoku_fast._solving.effort cimport Effort, Outcome
-from gomoku_fast._solving.lines cimport LineBoard, Lines
-from gomoku_fast._solving.table cimport Table
+from gomoku_fast._solving.lines cimport LineBoard, LineTally
+from gomoku_fast._solving.table cimport ProofTable
 from gomoku_fast._solving.wide_pairing cimport WidePairing
 
 
@@ -20,8 +20,8 @@ cdef struct Region:
 @cython.final
 cdef class Regions:
     cdef LineBoard owner  # of all memory below
-    cdef Table table
-    cdef Lines* board
+    cdef ProofTable table
+    cdef LineTally* board
     cdef int attacker
     cdef int count
     cdef Region* regions

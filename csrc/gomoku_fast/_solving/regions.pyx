@@ -8,14 +8,16 @@ cimport cython
 from libc.stdint cimport INT64_MAX, uint64_t
 from libc.string cimport memset
 
-from gomoku_fast._runtime.control cimport Control, new_watch
+from gomoku_fast._engines.packed cimport NO_CELL
+from gomoku_fast._game.cells cimport EMPTY
 from gomoku_fast._game.linked_board cimport LinkedBoard
+from gomoku_fast._runtime.control cimport Control, new_watch
 from gomoku_fast._solving.breaker cimport (
     BREAKER_EXTRA_WORDS, BREAKER_KEY_WORDS, SYMMETRIES, attacker_moves, defender_moves,
 )
-from gomoku_fast._solving.effort cimport ATTACKER_WINS, DEFENDER_HOLDS, NO_CELL, POLL_STEPS, UNKNOWN
+from gomoku_fast._solving.effort cimport ATTACKER_WINS, DEFENDER_HOLDS, POLL_STEPS, UNKNOWN
 from gomoku_fast._solving.hypergraph cimport GRAPH_CELLS, GRAPH_LINES, Edge, Graph, add_edge, bit
-from gomoku_fast._solving.lines cimport VACANT, is_live, is_low, line_cell, line_weight
+from gomoku_fast._solving.lines cimport is_live, is_low, line_cell, line_weight
 from gomoku_fast._solving.twins cimport close_paired_lines
 from gomoku_fast._solving.wide_pairing cimport Claim, Stretch, has_pairing
 
@@ -28,7 +30,7 @@ cdef inline bint fits_graph(Region* region) noexcept nogil:
     return region.size <= GRAPH_CELLS and region.end - region.first <= GRAPH_LINES
 
 
-cdef int reflected(Lines* board, int cell, int symmetry) noexcept nogil:
+cdef int reflected(LineTally* board, int cell, int symmetry) noexcept nogil:
     """A cell's image under the flips in the three bits of `symmetry`; NO_CELL if off the board."""
     cdef int row = cell // board.cols, col = cell % board.cols
     if symmetry & 1:
@@ -45,10 +47,10 @@ cdef class Regions:
     """Tries to show that one attacker cannot win, in whatever position the board then has."""
 
     def __cinit__(self, Control control not None, LineBoard owner not None, bint attacker):
-        cdef Lines* board = &owner.state
+        cdef LineTally* board = &owner.state
         cdef int index
         self.owner, self.board, self.attacker = owner, board, attacker
-        self.table = Table(control, BREAKER_KEY_WORDS, BREAKER_EXTRA_WORDS)
+        self.table = ProofTable(control, BREAKER_KEY_WORDS, BREAKER_EXTRA_WORDS)
         self.regions = <Region*>owner.allocate(control, board.empties * sizeof(Region))
         self.order = <int*>owner.allocate(control, board.count * sizeof(int))
         self.cells = <int*>owner.allocate(control, board.cells * sizeof(int))
@@ -93,13 +95,13 @@ cdef class Regions:
 
     cdef void grow_region(self, Region* region) noexcept nogil:
         """Add all that is connected to the region's first line, and number the cells."""
-        cdef Lines* board = self.board
+        cdef LineTally* board = self.board
         cdef int done = region.first, index, cell, crossing, line
         region.end, region.size = region.first + 1, 0
         while done < region.end:
             for index in range(board.in_a_row):
                 cell = line_cell(board, self.order[done], index)
-                if board.owner[cell] != VACANT or self.number[cell]:
+                if board.owner[cell] != EMPTY or self.number[cell]:
                     continue
                 self.cells[region.first_cell + region.size] = cell
                 region.size += 1
@@ -129,7 +131,7 @@ cdef class Regions:
 
     cdef void load(self, Region* region) noexcept nogil:
         """Make the region, as it is now, the first level of the search."""
-        cdef Lines* board = self.board
+        cdef LineTally* board = self.board
         cdef Graph* graph = self.search.levels
         cdef int size, slot, line, index, cell
         cdef Edge edge
@@ -143,7 +145,7 @@ cdef class Regions:
                 edge = Edge(0, 0, size)
                 for index in range(board.in_a_row):
                     cell = line_cell(board, line, index)
-                    if board.owner[cell] == VACANT:
+                    if board.owner[cell] == EMPTY:
                         edge.missing |= bit(self.number[cell] - 1)
                     elif self.number[cell]:
                         edge.taken |= bit(self.number[cell] - 1)
@@ -151,7 +153,7 @@ cdef class Regions:
 
     cdef bint needs_no_search(self, Region* region) noexcept nogil:
         """Whether a low potential or a pairing holds the region, with the attacker on move."""
-        cdef Lines* board = self.board
+        cdef LineTally* board = self.board
         cdef uint64_t potential = 0
         cdef int slot, line
         for slot in range(region.first, region.end):

@@ -1,17 +1,16 @@
 """Finds the result of a position by asking, for each colour, whether it can force a line."""
 from libc.stdint cimport int64_t
 
-from gomoku_fast._runtime.control cimport Control
+from gomoku_fast._engines.packed cimport NO_CELL, Packed, pack
 from gomoku_fast._game.linked_board cimport LinkedBoard
-from gomoku_fast._engines.packed cimport PACKED_SIDE, Position, fits_packed, pack
+from gomoku_fast._runtime.control cimport Control
 from gomoku_fast._solving.columns cimport fits_word
-from gomoku_fast._solving.effort cimport ATTACKER_WINS, DEFENDER_HOLDS, NO_CELL, UNKNOWN, Outcome
-from gomoku_fast._solving.search cimport Search
-from gomoku_fast._solving.table cimport Table
+from gomoku_fast._solving.effort cimport ATTACKER_WINS, DEFENDER_HOLDS, UNKNOWN, Outcome
+from gomoku_fast._solving.search cimport Prover
+from gomoku_fast._solving.table cimport ProofTable
 
-from gomoku_fast._runtime.errors import BudgetExceeded
-from gomoku_fast._solving.gravity import GravitySearch
-from gomoku_fast._solving.proof import ProofSearch
+from gomoku_fast._solving.gravity import GravityProver
+from gomoku_fast._solving.proof import ProofNumberProver
 
 cdef enum:
     FIRST_STEPS = 256
@@ -19,15 +18,13 @@ cdef enum:
 
 cdef tuple searches_for(LinkedBoard board, Control control, bint general):
     """The searches in which the mover attacks and defends."""
-    cdef Position position
-    if not fits_packed(board.ready()):
-        raise BudgetExceeded(f"the solver takes boards of at most {<int>PACKED_SIDE} cells a side")
-    pack(&position, board.ready())
-    if position.gravity and fits_word(&position) and not general:
-        table = Table(control, 0, 0)
-        return (GravitySearch(control, board, True, table),
-                GravitySearch(control, board, False, table))
-    return ProofSearch(control, board, True), ProofSearch(control, board, False)
+    cdef Packed packed
+    pack(&packed, board.ready())
+    if packed.gravity and fits_word(&packed) and not general:
+        table = ProofTable(control, 0, 0)
+        return (GravityProver(control, board, True, table),
+                GravityProver(control, board, False, table))
+    return ProofNumberProver(control, board, True), ProofNumberProver(control, board, False)
 
 
 def prove(LinkedBoard board not None, Control control not None, *, bint general=False):
@@ -36,7 +33,7 @@ def prove(LinkedBoard board not None, Control control not None, *, bint general=
     The two questions take turns of growing length, since a win for either side settles both and
     is often far easier than the other's failure. `general` passes over the one-word search.
     """
-    cdef Search attack, defence
+    cdef Prover attack, defence
     cdef Outcome ours = UNKNOWN, theirs = UNKNOWN
     cdef int64_t steps = FIRST_STEPS
     if board.is_over:

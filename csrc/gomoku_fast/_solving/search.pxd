@@ -5,7 +5,7 @@ from gomoku_fast._runtime.control cimport Control
 from gomoku_fast._solving.effort cimport Effort, Outcome
 
 
-cdef class Search:
+cdef class Prover:
     cdef Control control
     cdef Effort effort
     # The mover's best cell, as row * cols + col, once advance() has decided. If the mover got

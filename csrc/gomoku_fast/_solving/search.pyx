@@ -1,9 +1,10 @@
 """The interface of the solver's searches."""
+from gomoku_fast._engines.packed cimport NO_CELL
 from gomoku_fast._runtime.control cimport new_watch
-from gomoku_fast._solving.effort cimport NO_CELL, POLL_STEPS
+from gomoku_fast._solving.effort cimport POLL_STEPS
 
 
-cdef class Search:
+cdef class Prover:
     """Decides, a portion of work at a time, whether one colour can force a line."""
 
     def __cinit__(self, Control control not None, *details):

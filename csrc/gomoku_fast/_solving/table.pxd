@@ -28,7 +28,7 @@ cdef struct Slots:
 
 
 @cython.final
-cdef class Table:
+cdef class ProofTable:
     cdef Slots slots
     cdef Buffer buffer
     cdef Control control

@@ -24,7 +24,7 @@ cdef void copy_entries(Slots* source, Slots* target, Watch watch) noexcept nogil
 
 
 @cython.final
-cdef class Table:
+cdef class ProofTable:
     """Owns the memory of one Slots."""
 
     def __cinit__(self, Control control not None, uint16_t key_words, uint16_t extra_words):

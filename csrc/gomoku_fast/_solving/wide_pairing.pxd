@@ -2,8 +2,9 @@
 # lines in one direction, so the cells that they share are a stretch of that direction.
 from libc.stdint cimport int64_t
 
+from gomoku_fast._game.cells cimport EMPTY
 from gomoku_fast._solving.effort cimport Effort, spend
-from gomoku_fast._solving.lines cimport VACANT, Lines, is_live, line_cell
+from gomoku_fast._solving.lines cimport LineTally, is_live, line_cell
 
 cdef enum:
     OUTSIDE = -2  # a line that need not be covered
@@ -23,7 +24,7 @@ cdef struct Claim:  # on one cell
 
 
 cdef struct WidePairing:
-    Lines* board
+    LineTally* board
     Effort* effort
     int groups
     int64_t visit
@@ -32,18 +33,18 @@ cdef struct WidePairing:
     Claim* claims  # by cell
 
 
-cdef inline int empty_cells(Lines* board, Stretch stretch) noexcept nogil:
+cdef inline int empty_cells(LineTally* board, Stretch stretch) noexcept nogil:
     """The number of empty cells in a stretch."""
     cdef int cell = stretch.first, count = 0
     while cell <= stretch.last:
-        count += board.owner[cell] == VACANT
+        count += board.owner[cell] == EMPTY
         cell += stretch.stride
     return count
 
 
 cdef inline void join_group(WidePairing* pairing, int line, int choice) noexcept nogil:
     """Add a line to the group of the line before it, if they keep `choice` empty cells."""
-    cdef Lines* board = pairing.board
+    cdef LineTally* board = pairing.board
     cdef int first = board.lines[line].first, stride = max(board.lines[line].stride, 1)
     cdef int crossing, group
     for crossing in range(board.crossing_from[first], board.crossing_from[first + 1]):
@@ -67,7 +68,7 @@ cdef inline bint claim_cell(WidePairing* pairing, int group) noexcept nogil:
         cell = stretch.first
         while cell <= stretch.last:
             claim = &pairing.claims[cell]
-            if pairing.board.owner[cell] == VACANT and claim.visit != pairing.visit and (
+            if pairing.board.owner[cell] == EMPTY and claim.visit != pairing.visit and (
                     claim.group != group if displace else claim.group == NO_GROUP):
                 claim.visit = pairing.visit
                 if claim.group == NO_GROUP or claim_cell(pairing, claim.group):
@@ -80,7 +81,7 @@ cdef inline bint claim_cell(WidePairing* pairing, int group) noexcept nogil:
 cdef inline bint pairs_with(WidePairing* pairing, int colour, int* lines, int count,
                             int choice) noexcept nogil:
     """Whether one way of grouping gives a pairing. Lines are grouped by their first cells."""
-    cdef Lines* board = pairing.board
+    cdef LineTally* board = pairing.board
     cdef int index
     for index in range(board.count):
         pairing.group_of[index] = OUTSIDE

@@ -2,11 +2,11 @@
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcpy
 
+from gomoku_fast._engines.packed cimport FALLING, WORDS, add_stone
+from gomoku_fast._game.linked_board cimport LinkedBoard
 from gomoku_fast._runtime.control cimport (
     Buffer, Control, Signals, must_stop, report_work, take_ticket,
 )
-from gomoku_fast._game.linked_board cimport LinkedBoard
-from gomoku_fast._engines.packed cimport FALLING, WORDS, add_stone
 from gomoku_fast._runtime.rng cimport Rng, random_below, seeded_rng
 from gomoku_fast._statistics.scratch cimport (
     ScratchBoard, Spot, Stones, col_of, lift_all, put, row_of, spot_at, wins,
@@ -18,7 +18,7 @@ cdef enum:
     BATCH_CELLS = 1 << 17  # a batch of games has room for this many moves, and one random stream
 
 
-cdef struct Table:
+cdef struct Playout:
     Stones* stones
     Spot* moves  # the moves of the game so far, and without gravity the empty cells after them
     Spot* first_landings  # under gravity, the open cells at the start
@@ -51,15 +51,15 @@ cdef inline int first_win(uint64_t* mover, uint64_t* other, Spot* moves, int cou
     return 0
 
 
-cdef int play_packed(Table* table, Rng* shared) noexcept nogil:
+cdef int play_packed(Playout* playout, Rng* shared) noexcept nogil:
     """A game without gravity on a packed board: the number of its winning move, or DRAW."""
     cdef uint64_t[WORDS] mover, other  # copies cost less than lifting the stones afterwards
     cdef Rng rng = shared[0]
-    cdef Spot* moves = table.moves
-    cdef int side = table.stones.packed.longer_side, length = table.stones.packed.in_a_row
-    cdef int empty = table.empty, made = 0, count, ahead, won = 0
-    memcpy(mover, table.stones.packed.words[table.mover], table.word_bytes)
-    memcpy(other, table.stones.packed.words[table.mover ^ 1], table.word_bytes)
+    cdef Spot* moves = playout.moves
+    cdef int side = playout.stones.packed.longer_side, length = playout.stones.packed.in_a_row
+    cdef int empty = playout.empty, made = 0, count, ahead, won = 0
+    memcpy(mover, playout.stones.packed.words[playout.mover], playout.word_bytes)
+    memcpy(other, playout.stones.packed.words[playout.mover ^ 1], playout.word_bytes)
     while made < empty:
         count = min(<int>BLOCK, empty - made)
         for ahead in range(made, made + count):
@@ -75,58 +75,58 @@ cdef int play_packed(Table* table, Rng* shared) noexcept nogil:
     return made + won if won else DRAW
 
 
-cdef inline Spot draw_landing(Table* table, int* columns, Rng* rng) noexcept nogil:
+cdef inline Spot draw_landing(Playout* playout, int* columns, Rng* rng) noexcept nogil:
     """Any open cell under gravity. The cell above takes its place, unless the column is full."""
-    cdef Spot* drawn = table.landings + random_below(rng, columns[0])
+    cdef Spot* drawn = playout.landings + random_below(rng, columns[0])
     cdef Spot spot = drawn[0]
-    if row_of(spot) + 1 < table.rows:
+    if row_of(spot) + 1 < playout.rows:
         drawn[0] = spot + spot_at(1, 0)
     else:
         columns[0] -= 1
-        drawn[0] = table.landings[columns[0]]
+        drawn[0] = playout.landings[columns[0]]
     return spot
 
 
-cdef int play_any(Table* table, Rng* rng) noexcept nogil:
+cdef int play_any(Playout* playout, Rng* rng) noexcept nogil:
     """A game on any board, which is left as it was: the number of its winning move, or DRAW."""
-    cdef int columns = table.columns, made = 0, colour = table.mover
+    cdef int columns = playout.columns, made = 0, colour = playout.mover
     cdef Spot spot
-    memcpy(table.landings, table.first_landings, columns * sizeof(Spot))
-    while made < table.empty:
-        if table.gravity:
-            spot = table.moves[made] = draw_landing(table, &columns, rng)
+    memcpy(playout.landings, playout.first_landings, columns * sizeof(Spot))
+    while made < playout.empty:
+        if playout.gravity:
+            spot = playout.moves[made] = draw_landing(playout, &columns, rng)
         else:
-            spot = draw_cell(table.moves, made, table.empty, rng)
-        if wins(table.stones, colour, spot):
+            spot = draw_cell(playout.moves, made, playout.empty, rng)
+        if wins(playout.stones, colour, spot):
             break
-        put(table.stones, colour, spot)
+        put(playout.stones, colour, spot)
         colour ^= 1
         made += 1
-    lift_all(table.stones, table.mover, table.moves, made)
-    return made + 1 if made < table.empty else DRAW
+    lift_all(playout.stones, playout.mover, playout.moves, made)
+    return made + 1 if made < playout.empty else DRAW
 
 
-cdef void play_batches(Table* table, Spot* spots, int64_t games, uint64_t seed, int64_t* tally,
+cdef void play_batches(Playout* playout, Spot* spots, int64_t games, uint64_t seed, int64_t* tally,
                        Signals* signals) noexcept nogil:
     """Take numbered batches until none is left. A batch depends only on its number and the seed."""
-    cdef int64_t size = 1 + BATCH_CELLS // (table.empty + 1), batch, count
-    cdef bint packed = table.stones.linked == NULL and not table.gravity
+    cdef int64_t size = 1 + BATCH_CELLS // (playout.empty + 1), batch, count
+    cdef bint packed = playout.stones.linked == NULL and not playout.gravity
     cdef Rng rng
     while not must_stop(signals):
         batch = take_ticket(signals)
         if batch > (games - 1) // size:
             return
         rng = seeded_rng(seed, batch)
-        memcpy(table.moves, spots, table.empty * sizeof(Spot))
+        memcpy(playout.moves, spots, playout.empty * sizeof(Spot))
         count = min(size, games - batch * size)
         for _ in range(count):
-            tally[play_packed(table, &rng) if packed else play_any(table, &rng)] += 1
+            tally[play_packed(playout, &rng) if packed else play_any(playout, &rng)] += 1
         report_work(signals, count)
 
 
-cdef Table lay_table(ScratchBoard scratch, Spot* memory) noexcept:
-    """The table for a board, in memory for its empty cells and twice its columns."""
-    cdef Table table = Table(
+cdef Playout new_playout(ScratchBoard scratch, Spot* memory) noexcept:
+    """The playout for a board, in memory for its empty cells and twice its columns."""
+    cdef Playout playout = Playout(
         stones=&scratch.stones, moves=memory + 2 * scratch.cols, first_landings=memory,
         landings=memory + scratch.cols, columns=0, empty=scratch.empty, mover=scratch.mover,
         rows=scratch.rows, gravity=scratch.gravity,
@@ -134,23 +134,20 @@ cdef Table lay_table(ScratchBoard scratch, Spot* memory) noexcept:
     cdef int col
     for col in range(scratch.cols):
         if scratch.gravity and scratch.room[col]:
-            table.first_landings[table.columns] = spot_at(scratch.rows - scratch.room[col], col)
-            table.columns += 1
-    return table
+            playout.first_landings[playout.columns] = spot_at(scratch.rows - scratch.room[col], col)
+            playout.columns += 1
+    return playout
 
 
 def play_random_games(LinkedBoard board not None, int64_t games, uint64_t seed,
                       Control control not None):
-    """One thread's share of `games`, as {the winning move, counted from here: games}; 0 is a draw.
-
-    The game on `board` must not be over.
-    """
+    """One thread's share of `games` on an unfinished board: the draws, then the wins by move."""
     cdef ScratchBoard scratch = ScratchBoard(board, control)
     cdef Buffer moves = Buffer(control, (scratch.empty + 2 * scratch.cols) * sizeof(Spot))
     cdef Buffer counters = Buffer(control, (scratch.empty + 1) * sizeof(int64_t))
-    cdef Table table = lay_table(scratch, <Spot*>moves.data)
+    cdef Playout playout = new_playout(scratch, <Spot*>moves.data)
     cdef int64_t* tally = <int64_t*>counters.data
     if games > 0:
         with nogil:
-            play_batches(&table, scratch.spots, games, seed, tally, &control.signals)
-    return {ending: tally[ending] for ending in range(table.empty + 1) if tally[ending]}
+            play_batches(&playout, scratch.spots, games, seed, tally, &control.signals)
+    return [tally[ending] for ending in range(playout.empty + 1)]

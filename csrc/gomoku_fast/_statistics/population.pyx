@@ -14,8 +14,8 @@ from libc.math cimport INFINITY, ceil, exp, log, sqrt
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcpy
 
-from gomoku_fast._runtime.control cimport Buffer, Control, Watch, interrupted, new_watch
 from gomoku_fast._game.linked_board cimport LinkedBoard
+from gomoku_fast._runtime.control cimport Buffer, Control, Watch, interrupted, new_watch
 from gomoku_fast._runtime.rng cimport Rng, random_below, random_share, seeded_rng
 from gomoku_fast._statistics.scratch cimport (
     ScratchBoard, Spot, Stones, col_of, lift, lift_all, put, spot_at, wins,

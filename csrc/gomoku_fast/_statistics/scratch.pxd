@@ -1,16 +1,17 @@
 # The board on which random games are played: packed if it fits, and otherwise linked.
 from libc.stdint cimport uint32_t
 
-from gomoku_fast._game.cells cimport BLACK, EMPTY, Grid, cell_at, completes_line
-from gomoku_fast._runtime.control cimport Buffer
+from gomoku_fast._engines.packed cimport Packed, flip_bits, would_win
+from gomoku_fast._game.cells cimport EMPTY, Grid, cell_at
 from gomoku_fast._game.linked_board cimport LinkedBoard
-from gomoku_fast._engines.packed cimport Position, flip_bits, would_win
+from gomoku_fast._game.rules cimport makes_line
+from gomoku_fast._runtime.control cimport Buffer
 
 ctypedef uint32_t Spot  # a cell: its row in the high half, and its column in the low half
 
 
 cdef struct Stones:
-    Position packed  # only its words change
+    Packed packed  # only its words change
     Grid* linked  # NULL if the board is packed; only the stones of its cells change
 
 
@@ -21,7 +22,7 @@ cdef class ScratchBoard:
     cdef Spot* spots  # the empty cells at the start, row by row
     cdef int* room  # the empty cells of each column at the start
     cdef int empty  # entries of `spots`; 0 if the game is over
-    cdef int mover  # the colour to move at the start: 0 for Black, 1 for White
+    cdef int mover  # the colour to move at the start
     cdef int rows
     cdef int cols
     cdef bint gravity
@@ -47,7 +48,7 @@ cdef inline void put(Stones* stones, int colour, Spot spot) noexcept nogil:
     if stones.linked == NULL:
         flip_bits(&stones.packed, colour, row_of(spot), col_of(spot))
     else:
-        cell_at(stones.linked, row_of(spot), col_of(spot)).stone = BLACK + colour
+        cell_at(stones.linked, row_of(spot), col_of(spot)).stone = colour
 
 
 cdef inline void lift(Stones* stones, int colour, Spot spot) noexcept nogil:
@@ -62,8 +63,7 @@ cdef inline bint wins(Stones* stones, int colour, Spot spot) noexcept nogil:
     """Whether a stone of `colour` would make a line on this cell, whatever is on it now."""
     if stones.linked == NULL:
         return would_win(&stones.packed, colour, row_of(spot), col_of(spot))
-    return completes_line(cell_at(stones.linked, row_of(spot), col_of(spot)), BLACK + colour,
-                          stones.linked.in_a_row)
+    return makes_line(stones.linked, cell_at(stones.linked, row_of(spot), col_of(spot)), colour)
 
 
 cdef inline void lift_all(Stones* stones, int mover, Spot* moves, int count) noexcept nogil:

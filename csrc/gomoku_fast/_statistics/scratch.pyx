@@ -1,19 +1,20 @@
 """One thread's own copy of a position, to play random games on."""
+from gomoku_fast._engines.packed cimport fits_packed, pack
 from gomoku_fast._game.cells cimport game_over
 from gomoku_fast._runtime.control cimport Control
-from gomoku_fast._game.linked_board cimport private_copy
-from gomoku_fast._engines.packed cimport fits_packed, pack
+
+from gomoku_fast._game.position import private_board
 
 
 cdef class ScratchBoard:
     """The stones of `board`, packed if they fit, and a list of its empty cells."""
 
     def __cinit__(self, LinkedBoard board not None, Control control not None):
-        self.twin = private_copy(board)
+        self.twin = private_board(board)
         cdef Grid* grid = &self.twin.grid
         cdef int row, col
         self.rows, self.cols, self.gravity = grid.rows, grid.cols, grid.gravity
-        self.mover = grid.stones & 1
+        self.mover = grid.turn
         if fits_packed(grid):
             pack(&self.stones.packed, grid)
         else:

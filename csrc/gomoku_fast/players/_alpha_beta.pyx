@@ -10,9 +10,10 @@ Why a score beyond PROVED is a proof, although the search skips moves:
 from libc.math cimport log
 from libc.stdint cimport uint64_t
 
+from gomoku_fast._engines.packed cimport NO_CELL
 from gomoku_fast._runtime.native cimport prefetch
 from gomoku_fast.players._field cimport (
-    MAX_PLY, NO_CELL, Field, has_any, has_threat, is_playable, mover, put, stone_key, take_back,
+    MAX_PLY, Field, has_any, has_threat, is_playable, mover, put, stone_key, take_back,
 )
 from gomoku_fast.players._fours cimport win_by_fours
 from gomoku_fast.players._moves cimport (
@@ -88,7 +89,7 @@ cdef int horizon(Search* search, int alpha, int beta, int depth) noexcept nogil:
     """The score where the depth has run out: a win by fours, or an opinion."""
     cdef Field* field = &search.field
     cdef int opinion = evaluate(field), score
-    if field.position.gravity:
+    if field.packed.gravity:
         return opinion
     cdef bint must_block = depth > LAST_BLOCK and is_threatened(field)
     if opinion < beta or must_block:
@@ -119,7 +120,7 @@ cdef int recall(Search* search, Node* node) noexcept nogil:
 cdef int shortcut(Search* search, Node* node) noexcept nogil:
     """A score that makes trying the moves needless, or OPEN."""
     cdef int score
-    if search.field.position.gravity:
+    if search.field.packed.gravity:
         return OPEN
     if (search.mode != EXHAUSTIVE and node.beta == node.alpha + 1
             and -DECIDED < node.alpha and node.beta < DECIDED):
@@ -139,7 +140,7 @@ cdef int reduction_of(Search* search, int number, int depth) noexcept nogil:
     """By how much less a move is searched at first, if `number` others came before it."""
     if number == 0 or depth <= PLY or search.mode == EXHAUSTIVE:
         return 0
-    cdef double rate = 2.0 if search.field.position.gravity else 3.4
+    cdef double rate = 2.0 if search.field.packed.gravity else 3.4
     return <int>(rate * log(number + 1) * log(<double>depth / PLY))
 
 
@@ -205,7 +206,7 @@ cdef inline void learn(Search* search, int cell, int amount) noexcept nogil:
 
 cdef bint has_seen_enough(Search* search, Node* node, int gap) noexcept nogil:
     """Whether the next move, which ranks `gap` below the first, is too unlikely to be tried."""
-    if (search.mode == EXHAUSTIVE or search.field.position.gravity or node.threatened
+    if (search.mode == EXHAUSTIVE or search.field.packed.gravity or node.threatened
             or node.best <= -DECIDED):
         return False
     return (node.tried >= MOST_MOVES + MOST_MOVES_STEP * node.depth // PLY
@@ -223,7 +224,7 @@ cdef void try_listed(Search* search, Node* node, MoveList* found, int done) noex
             return
         if cell == done:
             continue
-        if try_move(search, node, cell, 0 if search.field.position.gravity else gap):
+        if try_move(search, node, cell, 0 if search.field.packed.gravity else gap):
             search.killers[search.field.ply] = cell
             learn(search, cell, lesson)
             return

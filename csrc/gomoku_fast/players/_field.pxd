@@ -3,17 +3,15 @@
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from gomoku_fast._runtime.native cimport lowest_bit
 from gomoku_fast._engines.packed cimport (
-    COLUMNS, FALLING, RISING, WORDS, Position, is_empty, place, unplace,
+    COLUMNS, FALLING, PACKED_CELLS, RISING, WORDS, Packed, is_empty, place, unplace,
 )
+from gomoku_fast._runtime.native cimport lowest_bit
 from gomoku_fast._runtime.rng cimport scramble
 from gomoku_fast.players._patterns cimport Crossing, Tables, classify, crossing_of
 
 cdef enum:
-    MAX_CELLS = 4096
     MAX_PLY = 100
-    NO_CELL = -1
 
 
 cdef struct Totals:
@@ -38,7 +36,7 @@ cdef struct Step:
 
 
 cdef struct Field:
-    Position position
+    Packed packed
     Tables tables
     Totals totals
     uint64_t salt  # makes the keys differ between rules and between seeds
@@ -48,10 +46,10 @@ cdef struct Field:
     Change* changes  # the top of a stack with room for MAX_PLY moves
     Step steps[MAX_PLY]
     uint64_t inside[WORDS]  # the bits of each word that are on the board
-    uint32_t codes[MAX_CELLS]  # Black's code in the low half, White's above; 0 when occupied
-    uint8_t threats[2][MAX_CELLS]  # copied from the crossings, so that they can be scanned
-    uint8_t row_of[MAX_CELLS]
-    uint8_t col_of[MAX_CELLS]
+    uint32_t codes[PACKED_CELLS]  # Black's code in the low half, White's above; 0 when occupied
+    uint8_t threats[2][PACKED_CELLS]  # copied from the crossings, so that they can be scanned
+    uint8_t row_of[PACKED_CELLS]
+    uint8_t col_of[PACKED_CELLS]
 
 
 # The running totals of one move, apart from the field so that they can stay in registers.
@@ -63,7 +61,7 @@ cdef struct Update:
 
 
 # One of the four lines through a cell.
-cdef struct Line:
+cdef struct Ray:
     uint64_t usable[2]  # per colour, its own and the empty cells
     int place  # the cell's bit
     int stride  # from a cell's number to that of the next bit
@@ -71,7 +69,7 @@ cdef struct Line:
 
 cdef inline int mover(Field* field) noexcept nogil:
     """The colour to move."""
-    return field.position.stones & 1
+    return field.packed.turn
 
 
 cdef inline int code_of(Field* field, int colour, int cell) noexcept nogil:
@@ -96,9 +94,9 @@ cdef inline bint has_threat(Field* field, int colour, int cell, int threat) noex
 
 cdef inline bint is_playable(Field* field, int cell) noexcept nogil:
     """Whether a stone can go on a cell of the board now."""
-    if field.position.gravity:
-        return field.position.heights[field.col_of[cell]] == field.row_of[cell]
-    return is_empty(&field.position, field.row_of[cell], field.col_of[cell])
+    if field.packed.gravity:
+        return field.packed.heights[field.col_of[cell]] == field.row_of[cell]
+    return is_empty(&field.packed, field.row_of[cell], field.col_of[cell])
 
 
 cdef inline int find_threats(Field* field, int colour, int threat, int* found,
@@ -117,11 +115,11 @@ cdef inline int find_threats(Field* field, int colour, int threat, int* found,
     return count
 
 
-cdef inline Line line_through(Field* field, int cell, int axis) noexcept nogil:
+cdef inline Ray line_through(Field* field, int cell, int axis) noexcept nogil:
     """The row (axis 0), column, rising or falling diagonal of a cell."""
-    cdef int row = field.row_of[cell], col = field.col_of[cell], cols = field.position.cols
+    cdef int row = field.row_of[cell], col = field.col_of[cell], cols = field.packed.cols
     cdef int word
-    cdef Line line
+    cdef Ray line
     if axis == 0:
         word, line.place, line.stride = row, col, 1
     elif axis == 1:
@@ -130,12 +128,12 @@ cdef inline Line line_through(Field* field, int cell, int axis) noexcept nogil:
         word, line.place, line.stride = RISING + col - row, col, 1 + cols
     else:
         word, line.place, line.stride = FALLING + col + row, col, 1 - cols
-    line.usable[0] = field.inside[word] & ~field.position.words[1][word]
-    line.usable[1] = field.inside[word] & ~field.position.words[0][word]
+    line.usable[0] = field.inside[word] & ~field.packed.words[1][word]
+    line.usable[1] = field.inside[word] & ~field.packed.words[0][word]
     return line
 
 
-cdef inline uint64_t empty_nearby(Line* line, int reach) noexcept nogil:
+cdef inline uint64_t empty_nearby(Ray* line, int reach) noexcept nogil:
     """The bits of the empty cells at most `reach` from the line's own cell."""
     cdef int low = max(0, line.place - reach), high = min(63, line.place + reach)
     return line.usable[0] & line.usable[1] & (~(<uint64_t>0) >> (63 - high + low) << low)
@@ -155,9 +153,9 @@ cdef inline uint32_t look_up(uint8_t* shapes, uint64_t around, int reach) noexce
     return (both | both << 12) & 0x000F000F
 
 
-cdef inline uint32_t shapes_at(Field* field, Line* line, int bit) noexcept nogil:
+cdef inline uint32_t shapes_at(Field* field, Ray* line, int bit) noexcept nogil:
     """Both colours' shapes on an empty bit of a line, as halves of a word."""
-    cdef int length = field.position.in_a_row, reach = length - 1
+    cdef int length = field.packed.in_a_row, reach = length - 1
     cdef uint64_t empty = line.usable[0] & line.usable[1]
     if field.tables.shapes != NULL:
         return look_up(field.tables.shapes, bits_around(line.usable[0], bit, reach)
@@ -207,7 +205,7 @@ cdef inline void end_update(Field* field, Update* update) noexcept nogil:
 cdef inline void refresh_lines(Field* field, int cell, int reach, uint8_t* table) noexcept nogil:
     """Update the shapes on and around a cell that was just played."""
     cdef Update update = begin_update(field)
-    cdef Line line
+    cdef Ray line
     cdef int axis, offset, other
     cdef uint64_t around = 0, pending
     cdef uint32_t shapes, keep
@@ -242,8 +240,8 @@ cdef inline void put(Field* field, int cell) noexcept nogil:
     field.totals.key ^= stone_key(field, mover(field), cell) | 1
     field.ply += 1
     field.empties -= 1
-    place(&field.position, field.row_of[cell], field.col_of[cell])
-    refresh_lines(field, cell, field.position.in_a_row - 1, field.tables.shapes)
+    place(&field.packed, field.row_of[cell], field.col_of[cell])
+    refresh_lines(field, cell, field.packed.in_a_row - 1, field.tables.shapes)
 
 
 cdef inline void take_back(Field* field) noexcept nogil:
@@ -261,4 +259,4 @@ cdef inline void take_back(Field* field) noexcept nogil:
         field.threats[0][old.cell] = old.black_threats
         field.threats[1][old.cell] = old.white_threats
     field.totals, field.changes = step.totals, first
-    unplace(&field.position, field.row_of[step.cell], field.col_of[step.cell])
+    unplace(&field.packed, field.row_of[step.cell], field.col_of[step.cell])

@@ -1,6 +1,7 @@
 # Wins by an unbroken chain of fours, which leave the opponent no choice. Not for gravity.
+from gomoku_fast._engines.packed cimport NO_CELL
 from gomoku_fast.players._field cimport (
-    MAX_PLY, NO_CELL, Field, find_threats, has_threat, mover, put, shape_of, take_back,
+    MAX_PLY, Field, find_threats, has_threat, mover, put, shape_of, take_back,
 )
 from gomoku_fast.players._patterns cimport FORCES, FOUR, PRESSES
 from gomoku_fast.players._scores cimport OPEN, PROVED, settle
@@ -15,7 +16,7 @@ cdef inline bint builds_on(Field* field, int cell, int last) noexcept nogil:
     cdef int up = field.row_of[cell] - field.row_of[last]
     cdef int right = field.col_of[cell] - field.col_of[last]
     cdef int axis = 0 if up == 0 else 1 if right == 0 else 2 if up == right else 3
-    if axis == 3 and up != -right or max(up, -up, right, -right) >= field.position.in_a_row:
+    if axis == 3 and up != -right or max(up, -up, right, -right) >= field.packed.in_a_row:
         return False
     return shape_of(field, mover(field), cell, axis) >= FOUR
 

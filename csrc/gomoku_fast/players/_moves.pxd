@@ -1,10 +1,10 @@
 # Which moves are worth trying, and in what order.
 from libc.stdint cimport uint64_t
 
-from gomoku_fast._runtime.native cimport lowest_bit
 from gomoku_fast._engines.packed cimport PACKED_SIDE, run_starts
+from gomoku_fast._runtime.native cimport lowest_bit
 from gomoku_fast.players._field cimport (
-    Field, Line, code_of, has_any, empty_nearby, find_threats, has_threat, line_through, mover,
+    Field, Ray, code_of, empty_nearby, find_threats, has_any, has_threat, line_through, mover,
     shape_of,
 )
 from gomoku_fast.players._patterns cimport FORCES, FORKS, FOUR, crossing_of
@@ -34,9 +34,9 @@ cdef inline int fork_cells(Field* field, int colour, int fork, int* found) noexc
 
     Those are the fork's own cell and, if it would leave just two winning cells, either of them.
     """
-    cdef int axis, place, count = 1, length = field.position.in_a_row
+    cdef int axis, place, count = 1, length = field.packed.in_a_row
     cdef uint64_t stones, pending
-    cdef Line line
+    cdef Ray line
     found[0] = fork
     for axis in range(4):
         if shape_of(field, colour, fork, axis) < FOUR:
@@ -99,8 +99,8 @@ cdef inline uint64_t near_stones(Field* field, int row, int radius) noexcept nog
     cdef int other, _
     if radius >= EVERYWHERE:
         return ~near
-    for other in range(max(0, row - radius), min(field.position.rows, row + radius + 1)):
-        near |= field.position.words[0][other] | field.position.words[1][other]
+    for other in range(max(0, row - radius), min(field.packed.rows, row + radius + 1)):
+        near |= field.packed.words[0][other] | field.packed.words[1][other]
     for _ in range(radius):
         near |= near << 1 | near >> 1
     return near
@@ -113,12 +113,12 @@ cdef inline void list_nearby(Field* field, MoveList* found, int radius) noexcept
     """
     cdef int row, cell, count = 0
     cdef uint64_t empty, near, left_out = 0
-    for row in range(field.position.rows):
-        empty = field.inside[row] & ~(field.position.words[0][row] | field.position.words[1][row])
+    for row in range(field.packed.rows):
+        empty = field.inside[row] & ~(field.packed.words[0][row] | field.packed.words[1][row])
         near = empty & near_stones(field, row, radius)
         left_out |= empty ^ near
         while near:
-            cell = row * field.position.cols + lowest_bit(near)
+            cell = row * field.packed.cols + lowest_bit(near)
             near &= near - 1
             found.moves[count] = cell
             count += field.codes[cell] != 0
@@ -129,20 +129,20 @@ cdef inline void list_drops(Field* field, MoveList* found) noexcept nogil:
     """Under gravity, every legal move."""
     cdef int col
     found.count, found.complete = 0, True
-    for col in range(field.position.cols):
-        if field.position.heights[col] < field.position.rows:
-            found.moves[found.count] = field.position.heights[col] * field.position.cols + col
+    for col in range(field.packed.cols):
+        if field.packed.heights[col] < field.packed.rows:
+            found.moves[found.count] = field.packed.heights[col] * field.packed.cols + col
             found.count += 1
 
 
 cdef inline bint is_threatened(Field* field) noexcept nogil:
     """Whether the opponent would win with a fork if it were to move."""
-    return not field.position.gravity and has_any(field, mover(field) ^ 1, FORKS)
+    return not field.packed.gravity and has_any(field, mover(field) ^ 1, FORKS)
 
 
 cdef inline void list_moves(Field* field, MoveList* found, int radius) noexcept nogil:
     """The moves to try where nobody can complete a line at once."""
-    if field.position.gravity:
+    if field.packed.gravity:
         list_drops(field, found)
     elif is_threatened(field):
         list_defences(field, found)

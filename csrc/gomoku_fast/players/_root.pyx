@@ -2,12 +2,12 @@
 from libc.math cimport INFINITY
 from libc.stdint cimport INT64_MAX, int64_t
 
+from gomoku_fast._engines.packed cimport NO_CELL, PACKED_SIDE
 from gomoku_fast._runtime.native cimport clock_seconds
-from gomoku_fast._engines.packed cimport PACKED_SIDE
 from gomoku_fast._runtime.rng cimport Rng, random_below, seeded_rng
 from gomoku_fast.players._alpha_beta cimport reduction_of, score_move
 from gomoku_fast.players._field cimport (
-    NO_CELL, Field, has_any, find_threats, is_playable, mover, put, take_back,
+    Field, find_threats, has_any, is_playable, mover, put, take_back,
 )
 from gomoku_fast.players._moves cimport (
     CELL_MASK, EVERYWHERE, MoveList, appeal, is_threatened, list_blocks, list_drops, list_moves,
@@ -31,8 +31,8 @@ cdef int central_cell(Field* field) noexcept nogil:
     """The legal move nearest to the centre, on somebody's line if there is such a one."""
     cdef int cell, up, right, distance, nearest = NO_CELL, least = 0
     for cell in range(field.cells):
-        up = 2 * field.row_of[cell] + 1 - field.position.rows
-        right = 2 * field.col_of[cell] + 1 - field.position.cols
+        up = 2 * field.row_of[cell] + 1 - field.packed.rows
+        right = 2 * field.col_of[cell] + 1 - field.packed.cols
         distance = up * up + right * right + (0 if field.codes[cell] else 10000)
         if is_playable(field, cell) and (nearest == NO_CELL or distance < least):
             nearest, least = cell, distance
@@ -66,8 +66,8 @@ cdef void list_sensible(Field* field, MoveList* found, int radius) noexcept nogi
 
 cdef bint lifts_opponent(Field* field, int cell) noexcept nogil:
     """Whether, under gravity, this move lets the opponent win on top of it."""
-    cdef int above = cell + field.position.cols
-    return (field.position.gravity and above < field.cells
+    cdef int above = cell + field.packed.cols
+    return (field.packed.gravity and above < field.cells
             and field.threats[mover(field) ^ 1][above] & 1 << WINS)
 
 
@@ -109,7 +109,7 @@ cdef int glance(Search* search, uint64_t seed, int blur, bint wary) noexcept nog
     cdef Rng rng = seeded_rng(seed, field.totals.key)
     cdef int block, number
     list_urgent(field, &found)
-    if found.count == 0 and not field.position.gravity:
+    if found.count == 0 and not field.packed.gravity:
         if not wary:
             list_nearby(field, &found, 1)
         elif is_threatened(field) and settle(field, &block) == OPEN:
@@ -117,7 +117,7 @@ cdef int glance(Search* search, uint64_t seed, int blur, bint wary) noexcept nog
     if found.count == 0:
         list_sensible(field, &found, 2)
     sort_moves(search, &found, &rng, blur)
-    for number in range(found.count if wary and field.position.gravity and found.count > 1 else 0):
+    for number in range(found.count if wary and field.packed.gravity and found.count > 1 else 0):
         if drop_is_safe(field, found.moves[number]):
             return found.moves[number]
     return found.moves[0]
@@ -214,7 +214,7 @@ cdef int cells_that_matter(Field* field) noexcept nogil:
     cdef int cell, count = 0
     for cell in range(field.cells):
         count += field.codes[cell] != 0
-    return field.empties if field.position.gravity and count else count
+    return field.empties if field.packed.gravity and count else count
 
 
 cdef void think_in_endgame(Search* search, MoveList* found, Verdict* verdict,

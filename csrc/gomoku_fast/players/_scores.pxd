@@ -1,5 +1,6 @@
 # What a position is worth to the side to move, without searching.
-from gomoku_fast.players._field cimport NO_CELL, Field, find_threats, has_any, mover
+from gomoku_fast._engines.packed cimport NO_CELL
+from gomoku_fast.players._field cimport Field, find_threats, has_any, mover
 from gomoku_fast.players._patterns cimport FORCES, FORKS, THREATS, TWO_THREES, WINS
 
 # Scores, from the top down; a loss is the negative of a win. 200 is a factor e in the odds.
@@ -22,11 +23,11 @@ cdef inline int winning_cells(Field* field, int colour, int* found) noexcept nog
     cdef int col, cell, count = 0
     if not has_any(field, colour, WINS):
         return 0
-    if not field.position.gravity:
+    if not field.packed.gravity:
         return find_threats(field, colour, WINS, found, 2)
-    for col in range(field.position.cols):
-        if field.position.heights[col] < field.position.rows and count < 2:
-            cell = field.position.heights[col] * field.position.cols + col
+    for col in range(field.packed.cols):
+        if field.packed.heights[col] < field.packed.rows and count < 2:
+            cell = field.packed.heights[col] * field.packed.cols + col
             found[count] = cell
             count += field.threats[colour][cell] & 1 << WINS
     return count
@@ -44,7 +45,7 @@ cdef inline int settle(Field* field, int* block) noexcept nogil:
         return -(WIN - field.ply - 2)
     if dangers == 1:
         block[0] = cells[0]
-    elif not field.position.gravity:
+    elif not field.packed.gravity:
         if has_any(field, own, FORKS):
             return WIN - field.ply - 3
         # One stone stops only one of two crossing threes, and there is no four to gain time.
@@ -56,7 +57,7 @@ cdef inline int settle(Field* field, int* block) noexcept nogil:
 cdef inline int timing(Field* field, int colour) noexcept nogil:
     """Under gravity, the bonus for a winning cell that `colour` gets if all else is filled."""
     cdef int[MOST_FLOATING] cells
-    cdef int number, rows = field.position.rows, elsewhere = field.cells - rows
+    cdef int number, rows = field.packed.rows, elsewhere = field.cells - rows
     for number in range(find_threats(field, colour, WINS, cells, MOST_FLOATING)):
         if (elsewhere + field.row_of[cells[number]]) & 1 == colour:
             return WELL_TIMED * (2 - colour)
@@ -71,6 +72,6 @@ cdef inline int evaluate(Field* field) noexcept nogil:
         worth += field.tables.bonus[0][threat] * has_any(field, own, threat)
         worth -= field.tables.bonus[1][threat] * has_any(field, other, threat)
     worth = worth // 8 + <int>(field.totals.key >> 61) - 4
-    if field.position.gravity:
+    if field.packed.gravity:
         worth += timing(field, own) - timing(field, other)
     return max(-STRONGEST_OPINION, min(STRONGEST_OPINION, worth))

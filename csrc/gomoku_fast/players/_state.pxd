@@ -1,9 +1,10 @@
 # The state of one search, which one thread owns.
 from libc.stdint cimport int16_t, int64_t
 
+from gomoku_fast._engines.packed cimport PACKED_CELLS
 from gomoku_fast._runtime.control cimport Watch, interrupted
-from gomoku_fast.players._field cimport MAX_CELLS, MAX_PLY, Field
-from gomoku_fast.players._table cimport Table
+from gomoku_fast.players._field cimport MAX_PLY, Field
+from gomoku_fast.players._table cimport ScoreTable
 
 cdef enum:
     PLY = 8  # depth is counted in eighths of a move
@@ -17,7 +18,7 @@ cdef enum Mode:
 
 cdef struct Search:
     Field field
-    Table table
+    ScoreTable table
     Mode mode
     Watch watch  # it pauses at the end of this stage of the search
     int64_t nodes
@@ -25,7 +26,7 @@ cdef struct Search:
     bint stopped  # once set, no score that is returned means anything
     int* move_stack  # room for field.cells + 1 moves at each ply
     int killers[MAX_PLY]  # the move that last refuted a sibling
-    int16_t history[2][MAX_CELLS]  # how often a move was the best of late
+    int16_t history[2][PACKED_CELLS]  # how often a move was the best of late
 
 
 cdef inline bint count_node(Search* search) noexcept nogil:

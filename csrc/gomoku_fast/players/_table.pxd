@@ -19,18 +19,18 @@ cdef struct Entry:
     uint8_t age
 
 
-cdef struct Table:
+cdef struct ScoreTable:
     Entry* entries
     uint64_t mask  # the number of buckets, a power of two, less one
     uint8_t age  # differs from one move of the game to the next
 
 
-cdef inline Entry* bucket_of(Table* table, uint64_t key) noexcept nogil:
+cdef inline Entry* bucket_of(ScoreTable* table, uint64_t key) noexcept nogil:
     """The first of the entries that a key may use."""
     return &table.entries[(key & table.mask) * WAYS]
 
 
-cdef inline Entry* probe(Table* table, uint64_t key) noexcept nogil:
+cdef inline Entry* probe(ScoreTable* table, uint64_t key) noexcept nogil:
     """The entry of a position, or NULL."""
     cdef Entry* bucket = bucket_of(table, key)
     cdef int way
@@ -47,14 +47,14 @@ cdef inline int shifted(int score, int plies) noexcept nogil:
     return score - plies if score <= -DECIDED else score
 
 
-cdef inline int value_of(Table* table, Entry* entry) noexcept nogil:
+cdef inline int value_of(ScoreTable* table, Entry* entry) noexcept nogil:
     """How much it is worth keeping an entry."""
     if not entry.bound:
         return -1
     return entry.depth + (1024 if entry.age == table.age else 0)
 
 
-cdef inline void store(Table* table, uint64_t key, int score, int move, int depth,
+cdef inline void store(ScoreTable* table, uint64_t key, int score, int move, int depth,
                        int bound) noexcept nogil:
     """Keep a result, in place of the position's earlier one or of the least valuable."""
     cdef Entry* bucket = bucket_of(table, key)

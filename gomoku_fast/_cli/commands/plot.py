@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from gomoku_fast._game.linked_board import MAX_SIDE
+from gomoku_fast._game.rules import MAX_SIDE
 from gomoku_fast._launch import exit_on_ctrl_c
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.files import write_atomically

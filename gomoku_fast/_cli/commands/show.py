@@ -1,6 +1,7 @@
 """`gomoku show`."""
 
 import textwrap
+from dataclasses import asdict
 
 import click
 
@@ -23,8 +24,9 @@ def command(board: Board, as_json: bool) -> None:
     The result is found by replaying the moves, whatever a file claims.
     """
     if as_json:
-        rules = {name: getattr(board, name) for name in ("rows", "cols", "in_a_row", "gravity")}
-        print_json({**rules, "moves": moves_text(board).split(), "result": _result(board)})
+        game = {"moves": moves_text(board).split(), "result": _result(board)}
+        now = {"turn": board.turn.value, "position": str(board.position)}
+        print_json(asdict(board.rules) | game | now)
         return
     lines = [describe(board), board_text(board)]
     if board.move_count:

@@ -1,6 +1,7 @@
 """The `count` and `hint` commands. Ctrl-C during either returns to the prompt."""
 
 import time
+from typing import Any
 
 from gomoku_fast._board import Board
 from gomoku_fast._cli.console.seats import Thinking
@@ -46,17 +47,26 @@ def count_continuations(dialogue: Dialogue, board: Board, seed: int | None) -> N
     with dialogue.back_to_prompt():
         dialogue.say("Counting. Ctrl-C returns to the game.")
         try:
-            _say_exact(dialogue, board, _EXACT_SECONDS)
+            _say_exact(dialogue, board, time_limit=_EXACT_SECONDS)
         except (BudgetExceeded, MemoryError):
             _say_estimate(dialogue, board, seed)
             if _wants_to_wait(dialogue, board):
-                _say_exact(dialogue, board, None)
+                _say_exact(dialogue, board, time_limit=None)
 
 
-def _say_exact(dialogue: Dialogue, board: Board, time_limit: float | None) -> None:
+def count_as_the_exercise_does(dialogue: Dialogue, board: Board) -> None:
+    """Count by the plain recursion on one thread, and say how long that took."""
+    with dialogue.back_to_prompt():
+        dialogue.say("Counting by trying every move. Ctrl-C returns to the game.")
+        began = time.perf_counter()
+        _say_exact(dialogue, board, method="recursive", threads=1)
+        dialogue.say(f"The recursion took {format_duration(time.perf_counter() - began)}.")
+
+
+def _say_exact(dialogue: Dialogue, board: Board, **options: Any) -> None:
     """Count the games, and say how they end."""
     with progress_bar("Counting") as progress:
-        result = count(board, time_limit=time_limit, progress=progress)
+        result = count(board, progress=progress, **options)
     shares = (result.black_wins, result.white_wins, result.draws)
     black, white, draws = (percent(share, result.games) for share in shares)
     dialogue.say(f"Games from this position, exactly: {full_count(result.games)}")

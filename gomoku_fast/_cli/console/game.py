@@ -59,7 +59,7 @@ class Game:
         while not board.is_over:
             self._show()
             if (computer := self._seats[board.turn].computer) is not None:
-                board.play(*computer.choose(board))
+                computer(board)
                 continue
             made = board.move_count
             while board.move_count == made:
@@ -96,6 +96,7 @@ class Game:
             "undo": self._undo,
             "hint": lambda: analysis.give_hint(dialogue, board, self._thinking),
             "count": lambda: analysis.count_continuations(dialogue, board, self._thinking.seed),
+            "count recursive": lambda: analysis.count_as_the_exercise_does(dialogue, board),
             "board": self._show,
             "moves": lambda: dialogue.say(moves_text(board) or "No moves have been made."),
             **dict.fromkeys(("help", "?"), lambda: dialogue.say(help_text.commands(board))),
@@ -106,12 +107,12 @@ class Game:
         word, *rest = text.split(maxsplit=1) or [""]
         if word.lower() == "save":
             save_game(self._dialogue, self._board, "".join(rest))
-        elif word.lower() not in commands:
-            return False
-        elif rest:
-            raise ValueError(f"type {word.lower()} with nothing after it")
+        elif (words := " ".join(text.lower().split())) in commands:
+            commands[words]()
+        elif forms := [name for name in commands if name.split()[0] == word.lower()]:
+            raise ValueError(f"type {' or '.join(forms)} with nothing after it")
         else:
-            commands[word.lower()]()
+            return False
         return True
 
     def _is_human(self, stone: Stone) -> bool:
@@ -123,7 +124,7 @@ class Game:
         board = self._board
         if self._is_human(board.turn) and board.move_count >= 2:
             return 2
-        return int(board.is_over and self._is_human(board.turn.opponent))
+        return int(board.is_over and board.move_count > 0 and self._is_human(board.turn.opponent))
 
     def _undo(self) -> None:
         """Take back the human's own last move, and the reply if there was one."""
@@ -158,7 +159,7 @@ class Game:
         self._restart()
 
     def _restart(self) -> None:
-        """Start a rematch on the empty board, with players who do not repeat their last game."""
+        """Start a rematch from the start, with players who do not repeat their last game."""
         self._rematches += 1
         black, white = self._seats[Stone.BLACK].name, self._seats[Stone.WHITE].name
         self._seats = self._thinking.seats(black, white, self._rematches)

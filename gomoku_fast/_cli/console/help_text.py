@@ -17,6 +17,7 @@ _COMMANDS = {
     "undo": "take back your last move and the reply, as often as you like",
     "hint": "suggest a move, and say if a win or a loss is proved",
     "count": "count the games that can follow from here",
+    "count recursive": "the same by the exercise's own recursion, with its time",
     "save FILE": "save the game as SGF; resume with gomoku play --load FILE",
     "board": "show the board: [X] is the last move, and (X) a winning line",
     "moves": "list the moves so far",
@@ -51,5 +52,5 @@ def commands(board: Board) -> str:
             cell_name(row, col): "put a stone on this cell: column letter, then row number",
             f"{row + 1} {col + 1}": "the same, as row and column",
         }
-    lines = (f"  {word:<10} {meaning}" for word, meaning in {**moves, **_COMMANDS}.items())
+    lines = (f"  {word:<15} {meaning}" for word, meaning in {**moves, **_COMMANDS}.items())
     return "\n".join([f"A line of {board.in_a_row} or more stones wins. You can type:", *lines])

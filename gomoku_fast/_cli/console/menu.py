@@ -8,7 +8,7 @@ from gomoku_fast._cli.console.help_text import OPENING
 from gomoku_fast._cli.console.seats import HUMAN, PLAYER_NAMES, Thinking
 from gomoku_fast._cli.display import side_name
 from gomoku_fast._cli.reports import simulation_text
-from gomoku_fast._game.linked_board import MAX_SIDE
+from gomoku_fast._game.rules import MAX_SIDE, READY_BOARDS
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._statistics.simulation import MAX_GAMES, simulate
@@ -18,12 +18,8 @@ from gomoku_fast.players import STRENGTHS
 
 _MAX_IN_A_ROW = MAX_SIDE * MAX_SIDE
 _USUAL_IN_A_ROW = 5
-_READY_SIZES = {
-    "gomoku": (15, 15, 5, False),
-    "tictactoe": (3, 3, 3, False),
-    "connectfour": (6, 7, 4, True),
-    "connect4": (6, 7, 4, True),
-}
+_READY_SIZES = {name.replace("-", ""): facts for name, facts in READY_BOARDS.items()}
+_READY_SIZES["connect4"] = READY_BOARDS["connect-four"]
 _PLAYERS = f"""
 A player is a human or the computer, which moves at random. For a better
 opponent, answer with its name:
@@ -84,9 +80,9 @@ def _ask_board(dialogue: Dialogue) -> Board:
 def _read_rows(text: str) -> int | Board:
     """A number of rows, or the board of the ready size whose name starts with `text`."""
     word = re.sub(r"[\s-]", "", text.lower())
-    for name, rules in _READY_SIZES.items():
+    for name, facts in _READY_SIZES.items():
         if word and name.startswith(word):
-            return Board(*rules)
+            return Board(**facts)
     try:
         return read_number(text, 1, MAX_SIDE)
     except ValueError as error:

@@ -1,10 +1,14 @@
 """Who plays each colour."""
 
+import random
+from collections.abc import Callable
 from dataclasses import dataclass
 
+from gomoku_fast._board import Board
 from gomoku_fast._game.stone import Stone
+from gomoku_fast._runtime.budget import native_seed
 from gomoku_fast._runtime.checks import seconds
-from gomoku_fast.players import Player, make_player
+from gomoku_fast.players import make_player
 from gomoku_fast.players._names import COMPUTER_NAMES
 
 HUMAN = "human"
@@ -13,10 +17,10 @@ PLAYER_NAMES = (HUMAN, *COMPUTER_NAMES)
 
 @dataclass(frozen=True)
 class Seat:
-    """A side's player by name; `computer` is None for a human."""
+    """A side's player by name; `computer` makes its move on a board, and is None for a human."""
 
     name: str
-    computer: Player | None
+    computer: Callable[[Board], object] | None
 
 
 @dataclass(frozen=True)
@@ -41,4 +45,8 @@ class Thinking:
         if name == HUMAN:
             return Seat(name, None)
         seed = None if self.seed is None else 2 * self.seed + stream
-        return Seat(name, make_player(name, seed=seed, move_time=self.move_time, nodes=self.nodes))
+        if name == "random":  # the exercise's computer
+            rng = random.Random(native_seed(seed))
+            return Seat(name, lambda board: board.play_random(rng))
+        player = make_player(name, seed=seed, move_time=self.move_time, nodes=self.nodes)
+        return Seat(name, lambda board: board.play(*player.choose(board)))

@@ -8,14 +8,18 @@ from gomoku_fast._counting.gravity.layers import Layers
 from gomoku_fast._counting.gravity.probe import MOST_SPLITS, Probe, work
 from gomoku_fast._counting.job import Setting
 from gomoku_fast._counting.results import Tally, add_tallies
+from gomoku_fast._engines.needs import GRAVITY, LASTING_LINES
 from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._game.position import position_of
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded
 
-_Stones: TypeAlias = tuple[tuple[int, int, int], ...]
+_Stones: TypeAlias = tuple[tuple[str, int, int], ...]
 
 
 class GravityJob(BranchingJob):
     """Plans by counting the first layers, and carries on from there if it is not split."""
+
+    needs = (GRAVITY, LASTING_LINES)
 
     def __init__(self, board: LinkedBoard, setting: Setting) -> None:
         super().__init__(board, setting)
@@ -49,7 +53,7 @@ class GravityJob(BranchingJob):
 
     def _key(self, board: LinkedBoard) -> _Stones:
         """The same for all move orders, and on an even route for the mirror image too."""
-        stones = [(number % 2, row, col) for number, (row, col) in enumerate(board.moves)]
+        stones = [(stone.value, *cell) for cell, stone in position_of(board).stones.items()]
         image = [(colour, row, board.cols - 1 - col) for colour, row, col in stones]
         return tuple(min(sorted(stones), sorted(stones if self.setting.route % 2 else image)))
 

@@ -10,6 +10,7 @@ from gomoku_fast._counting.results import Tally
 from gomoku_fast._counting.sweep.evaluator import VECTOR_PATHS, Evaluator, bytes_per_pair
 from gomoku_fast._counting.sweep.planning import Planner
 from gomoku_fast._counting.sweep.points import MOST_PAIRS
+from gomoku_fast._engines.needs import LASTING_LINES, NO_GRAVITY
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._runtime.budget import format_memory
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded
@@ -25,6 +26,8 @@ _EVALUATOR_EXTRAS = 1 << 17  # bytes, beside its two layers
 
 class SweepJob(Job):
     """Each thread has an evaluator of its own, as wide as the memory budget allows."""
+
+    needs = (NO_GRAVITY, LASTING_LINES)
 
     def __init__(self, board: LinkedBoard, setting: Setting) -> None:
         super().__init__(board, setting)

@@ -1,0 +1,41 @@
+"""What an engine may need of the rules. Each engine declares its needs, and is checked here."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from gomoku_fast._engines.packed import LARGEST_SIDE
+from gomoku_fast._game.rules import Rules
+from gomoku_fast._runtime.errors import BudgetExceeded
+
+
+class Need(NamedTuple):
+    """A test of the rules, and how to ask for it after "needs"."""
+
+    is_met_by: Callable[[Rules], bool]
+    wording: str
+
+
+GRAVITY = Need(lambda rules: rules.gravity, "a board with gravity")
+NO_GRAVITY = Need(lambda rules: not rules.gravity, "a board without gravity")
+LASTING_LINES = Need(
+    lambda rules: rules.rule == "freestyle",
+    "the freestyle rule, under which an extra stone never spoils a line",
+)
+PACKED = Need(
+    lambda rules: max(rules.rows, rules.cols) <= LARGEST_SIDE,
+    f"a board of at most {LARGEST_SIDE} cells a side",
+)
+
+
+def suits(rules: Rules, needs: Iterable[Need]) -> bool:
+    """Whether an engine with these needs can play by the rules."""
+    return all(need.is_met_by(rules) for need in needs)
+
+
+def require(
+    engine: str, rules: Rules, needs: Iterable[Need], refusal: type[Exception] = BudgetExceeded
+) -> None:
+    """Refuse rules that the named engine cannot play by."""
+    for need in needs:
+        if not need.is_met_by(rules):
+            raise refusal(f"{engine} needs {need.wording}")

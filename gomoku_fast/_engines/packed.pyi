@@ -1,0 +1,2 @@
+LARGEST_SIDE: int
+__pyx_capi__: dict[str, object]

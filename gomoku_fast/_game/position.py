@@ -1,0 +1,140 @@
+"""A position: the rules, the stones and the turn, without the moves that led to it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from gomoku_fast._game.diagram import read_diagram
+from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._game.notation import Cell
+from gomoku_fast._game.rules import Facts, Rules, combine_facts
+from gomoku_fast._game.stone import Stone, as_stone
+from gomoku_fast._runtime.checks import brief, instance, whole_number
+from gomoku_fast._runtime.errors import WrongType
+from gomoku_fast._runtime.pickles import Versioned
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Position(Versioned):
+    """The (row, col) of the `black` and the `white` stones, and whose `turn` it is.
+
+    Without a `turn`, Black moves if the stones are equal, and White if Black has one more.
+    """
+
+    rules: Rules
+    black: frozenset[Cell]
+    white: frozenset[Cell]
+    turn: Stone
+
+    def __init__(
+        self,
+        rules: Rules,
+        black: Iterable[Cell] = (),
+        white: Iterable[Cell] = (),
+        turn: Stone | str | None = None,
+    ) -> None:
+        instance("rules", rules, Rules)
+        black, white = _checked_cells(black), _checked_cells(white)
+        turn = _usual_turn(len(black), len(white)) if turn is None else as_stone("turn", turn)
+        vars(self).update(rules=rules, black=black, white=white, turn=turn)
+        if black or white:
+            private_board(self)  # refuses stones that cannot stand so
+
+    @classmethod
+    def parse(
+        cls,
+        text: str,
+        *,
+        in_a_row: int | None = None,
+        gravity: bool | None = None,
+        rule: str | None = None,
+        turn: Stone | str | None = None,
+    ) -> Position:
+        """Read `str(position)`, `str(board)`, or a diagram from the top, such as "x.o/.x./...".
+
+        The options supply what the text does not say, and may not contradict it.
+        """
+        instance("text", text, str)
+        turn = None if turn is None else as_stone("turn", turn)
+        wanted = {"in_a_row": in_a_row, "gravity": gravity, "rule": rule, "turn": turn}
+        return diagram_position(text, wanted)
+
+    @property
+    def stones(self) -> dict[Cell, Stone]:
+        """The stone on each occupied (row, col)."""
+        return dict.fromkeys(self.black, Stone.BLACK) | dict.fromkeys(self.white, Stone.WHITE)
+
+    def __str__(self) -> str:
+        """One line that `parse` reads, such as "x.o/.x./... 3x3, 3 in a row, white to move"."""
+        rows = [["."] * self.rules.cols for _ in range(self.rules.rows)]
+        for (row, col), stone in self.stones.items():
+            rows[row][col] = stone.symbol.lower()
+        return f"{'/'.join(map(''.join, reversed(rows)))} {self.rules}, {self.turn.value} to move"
+
+    def __repr__(self) -> str:
+        return f"Position.parse({str(self)!r})"
+
+
+def position_from(facts: Facts, black: Iterable[Cell] = (), white: Iterable[Cell] = ()) -> Position:
+    """The position with these stones. The defaults supply what the facts leave out."""
+    rules = Rules(**{name: value for name, value in facts.items() if name != "turn"})
+    return Position(rules, black, white, facts.get("turn"))
+
+
+def diagram_position(text: str, wanted: Facts) -> Position:
+    """The position in a diagram. A marked last move tells the turn if nothing else does."""
+    diagram = read_diagram(text)
+    facts = combine_facts("the position", diagram.facts, wanted)
+    return position_from({"turn": diagram.turn_by_mark, **facts}, diagram.black, diagram.white)
+
+
+def position_of(board: LinkedBoard, moves: int | None = None) -> Position:
+    """The position on a board after its first `moves`, or all. A board's stones need no check."""
+    (black, white, turn), made = board._start, board.moves[:moves]
+    first = 0 if turn is Stone.BLACK else 1
+    position = Position.__new__(Position)
+    vars(position).update(
+        rules=board.rules,
+        black=black.union(made[first::2]),
+        white=white.union(made[1 - first :: 2]),
+        turn=turn.opponent if len(made) % 2 else turn,
+    )
+    return position
+
+
+def private_board(source: LinkedBoard | Position) -> LinkedBoard:
+    """A new board for one job: nobody else can move on it, whatever a subclass overrides."""
+    board = LinkedBoard.__new__(LinkedBoard)
+    if isinstance(source, Position):
+        board._set_up(source.rules, source.black, source.white, source.turn)
+    elif isinstance(source, LinkedBoard):
+        board._copy_from(source)
+    else:
+        raise WrongType(f"board must be a Board or a Position, not {brief(source)}")
+    return board
+
+
+def column_rooms(board: LinkedBoard) -> list[int]:
+    """The number of empty cells in each column."""
+    filled = Counter(col for _, col in position_of(board).stones)
+    return [board.rows - filled[col] for col in range(board.cols)]
+
+
+def _checked_cells(cells: Iterable[Cell]) -> frozenset[Cell]:
+    """The cells as pairs of plain integers."""
+    try:
+        return frozenset((whole_number("row", r), whole_number("col", c)) for r, c in cells)
+    except (TypeError, ValueError):
+        raise WrongType(f"stones must be (row, col) pairs, not {brief(cells)}") from None
+
+
+def _usual_turn(black: int, white: int) -> Stone:
+    """Whose turn it is with so many stones, in a game that Black started."""
+    if black - white not in (0, 1):
+        raise ValueError(
+            f"Black has {black} of the stones and White has {white}, which does not tell who is "
+            "to move; give the turn, black or white"
+        )
+    return Stone.BLACK if black == white else Stone.WHITE

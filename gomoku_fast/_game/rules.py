@@ -1,0 +1,76 @@
+"""The rules of a game as one value. What they mean for a move is in rules.pxd."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from gomoku_fast._runtime.checks import brief, flag, whole_number
+from gomoku_fast._runtime.pickles import Versioned
+
+MAX_SIDE = 1000
+RULE_NAMES = ("freestyle",)
+
+Facts: TypeAlias = Mapping[str, Any]
+"""Fields of Rules, and `turn`, as far as a text or a caller states them. None is not stated."""
+
+READY_BOARDS: dict[str, Facts] = {
+    "gomoku": {"rows": 15, "cols": 15, "in_a_row": 5},
+    "tic-tac-toe": {"rows": 3, "cols": 3, "in_a_row": 3},
+    "connect-four": {"rows": 6, "cols": 7, "in_a_row": 4, "gravity": True},
+}
+
+_WORDS = {"rows": "{} rows", "cols": "{} columns", "in_a_row": "{} in a row", "rule": "the {} rule"}
+
+
+@dataclass(frozen=True)
+class Rules(Versioned):
+    """A board of `rows` x `cols` cells, on which a line of `in_a_row` stones wins."""
+
+    rows: int = 15
+    cols: int = 15
+    in_a_row: int = 5
+    gravity: bool = False
+    rule: str = "freestyle"
+
+    def __post_init__(self) -> None:
+        vars(self).update(
+            rows=whole_number("rows", self.rows, 1, MAX_SIDE),
+            cols=whole_number("cols", self.cols, 1, MAX_SIDE),
+            in_a_row=whole_number("in_a_row", self.in_a_row, 1),
+            gravity=flag("gravity", self.gravity),
+        )
+        if self.rule not in RULE_NAMES:
+            raise ValueError(f"rule must be one of {', '.join(RULE_NAMES)}, not {brief(self.rule)}")
+
+    def __str__(self) -> str:
+        """Such as "6x7, 4 in a row, gravity"."""
+        words = f"{self.rows}x{self.cols}, {self.in_a_row} in a row" + ", gravity" * self.gravity
+        return words if self.rule == "freestyle" else f"{words}, {self.rule}"
+
+
+def board_facts(name: str) -> Facts:
+    """What the name of a ready board, or a size such as 6x7, says."""
+    if size := re.fullmatch(r"([0-9]{1,9})x([0-9]{1,9})", name.lower()):
+        return {"rows": int(size[1]), "cols": int(size[2])}
+    if name.lower() not in READY_BOARDS:
+        names = ", ".join(READY_BOARDS)
+        raise ValueError(f"{brief(name)} is not a board; choose {names}, or a size such as 6x7")
+    return READY_BOARDS[name.lower()]
+
+
+def combine_facts(source: str, stated: Facts, wanted: Facts) -> dict[str, Any]:
+    """What a `source` states, with the rest from the caller, who may not contradict it."""
+    facts = {name: value for name, value in wanted.items() if value is not None}
+    for name, value in stated.items():
+        if value is not None and facts.setdefault(name, value) != value:
+            conflict = f"{_in_words(name, value)}, but you asked for {_in_words(name, facts[name])}"
+            raise ValueError(f"{source} has {conflict}")
+    return facts
+
+
+def _in_words(name: str, value: Any) -> str:
+    """One fact, such as "15 columns"."""
+    if name == "gravity":
+        return "gravity" if value else "no gravity"
+    return f"{value.value.title()} to move" if name == "turn" else _WORDS[name].format(value)

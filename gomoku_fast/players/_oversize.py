@@ -1,0 +1,55 @@
+"""Boards that are too large for the engine, which then sees only a part of them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+
+from gomoku_fast._engines.packed import LARGEST_SIDE
+from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._game.notation import Cell
+from gomoku_fast._game.position import Position, position_of, private_board
+from gomoku_fast._game.stone import Stone
+
+
+def winning_move(board: LinkedBoard, stone: Stone) -> Cell | None:
+    """A legal move by which `stone` would win, if it were to move."""
+    if board.gravity:
+        cells = board.legal_moves()
+    else:
+        near = {each for cell in position_of(board).stones for each in board.neighbours(*cell)}
+        cells = [focus(board), *sorted(each for each in near if each and board[each] is None)]
+    return next((cell for cell in cells if board._winner_after(*cell, stone) is stone), None)
+
+
+def focus(board: LinkedBoard) -> Cell:
+    """A legal move as near as can be to the last stone, or to the centre."""
+    any_stone = min(position_of(board, 0).stones, default=None)
+    row, col = board.last_move or any_stone or (board.rows // 2, board.cols // 2)
+    if board.gravity:
+        return min(board.legal_moves(), key=lambda cell: abs(cell[1] - col))
+    return next(cell for cell in _outwards(board, row, col) if board[cell] is None)
+
+
+def _outwards(board: LinkedBoard, row: int, col: int) -> Iterator[Cell]:
+    """The cells of the board, from this one outwards."""
+    for distance in range(max(board.rows, board.cols)):
+        for side, step in product((-distance, distance), range(-distance, distance + 1)):
+            for cell in ((row + side, col + step), (row + step, col + side)):
+                if 0 <= cell[0] < board.rows and 0 <= cell[1] < board.cols:
+                    yield cell
+
+
+def cropped(board: LinkedBoard) -> tuple[LinkedBoard, Cell]:
+    """As much of a board around its focus as the engine can hold, and its bottom left cell."""
+    whole, (focus_row, focus_col) = position_of(board), focus(board)
+    rows, cols = min(board.rows, LARGEST_SIDE), min(board.cols, LARGEST_SIDE)
+    bottom = max(0, min(focus_row - rows // 2, board.rows - rows))
+    left = max(0, min(focus_col - cols // 2, board.cols - cols))
+
+    def within(stones: frozenset[Cell]) -> list[Cell]:
+        shifted = ((row - bottom, col - left) for row, col in stones)
+        return [(row, col) for row, col in shifted if 0 <= row < rows and 0 <= col < cols]
+
+    rules = replace(whole.rules, rows=rows, cols=cols)
+    part = Position(rules, within(whole.black), within(whole.white), whole.turn)
+    return private_board(part), (bottom, left)
