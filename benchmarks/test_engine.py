@@ -3,12 +3,13 @@
 Its strength is measured by engine/match.py.
 """
 
+import re
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
-import psutil
 import pytest
 
 from gomoku_fast import Board
@@ -49,7 +50,7 @@ def engine(*settings):
             print(*lines, sep="\n", file=child.stdin, flush=True)
             return child.stdout.readline(), time.perf_counter() - began
 
-        ask.process = psutil.Process(child.pid)
+        ask.pid = child.pid
         assert ask(*(f"INFO {setting}" for setting in settings), "START 20")[0] == "OK\n"
         yield ask
 
@@ -83,9 +84,11 @@ def test_a_long_game_stays_within_timeout_match(benchmark):
     assert sum(times) < 3
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
 def test_the_process_stays_within_max_memory(benchmark):
     with engine("timeout_turn 3000", f"max_memory {70 * MEGABYTE}") as ask:
         reply, _ = benchmark.pedantic(ask, ("TURN 1,1",))
-        benchmark.extra_info["megabytes"] = ask.process.memory_info().rss / MEGABYTE
+        status = Path(f"/proc/{ask.pid}/status").read_text()
+    benchmark.extra_info["megabytes"] = int(re.search(r"VmHWM:\s+(\d+) kB", status)[1]) / 1024
     assert reply[0].isdigit()
     assert benchmark.extra_info["megabytes"] < 70

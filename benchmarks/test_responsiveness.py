@@ -4,7 +4,6 @@ import random
 import signal
 import socket
 import time
-import tracemalloc
 
 import pytest
 
@@ -12,7 +11,7 @@ import nim
 from benchmarks.conftest import best_time
 from gomoku_fast import Board, load, simulate
 from gomoku_fast._game.notation import cell_name
-from tests.commands import run, start
+from tests.commands import memory_growth, run, start
 
 LONG_COMMANDS = [
     "gomoku count -m 7 -n 7",
@@ -84,13 +83,10 @@ def read_a_file(size, path):
     return load(path, rows=100, cols=100 * size, in_a_row=2000).move_count
 
 
-def peak_memory(job):
-    tracemalloc.start()
-    try:
-        job()
-        return tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
+def peak_memory(job, size, extra):
+    set_up = f"from {__name__} import {job.__name__} as job; import pathlib"
+    paths = [f"pathlib.Path({str(path)!r})" for path in extra]
+    return memory_growth(set_up, f"job({', '.join([str(size), *paths])})")
 
 
 @pytest.mark.parametrize("job", [fill_a_board, play_games, play_many_piles, read_a_file])
@@ -98,5 +94,5 @@ def test_ten_times_the_size(benchmark, job, tmp_path):
     extra = [tmp_path / "game.txt"] if job is read_a_file else []
     assert benchmark.pedantic(job, (10, *extra), rounds=3) == 100_000
     assert benchmark.stats.stats.min < 20 * best_time(lambda: job(1, *extra))[0]
-    small, large = (peak_memory(lambda size=size: job(size, *extra)) for size in (1, 10))
-    assert large < (2 if job is play_games else 15) * small
+    small, large = (peak_memory(job, size, extra) for size in (1, 10))
+    assert large < (2 if job is play_games else 15) * small + (1 << 18)  # the heap's own slack

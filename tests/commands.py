@@ -1,6 +1,7 @@
 """Runs the commands as a user does: in a child process, outside the checkout."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import time
 from pathlib import Path
 
 import psutil
+import pytest
 
 import gomoku_fast
 
@@ -40,6 +42,19 @@ def run(program, *arguments, typed="", cwd=None, **env):
     )
     assert "Traceback" not in done.stderr, done.stderr
     return done
+
+
+def memory_growth(set_up, job):
+    """The bytes by which some Python source raises a child's peak memory, native memory included.
+
+    getrusage would not do: a child inherits that figure from its parent.
+    """
+    if sys.platform != "linux":
+        pytest.skip("reads /proc")
+    status = "print(open('/proc/self/status').read())"
+    done = run("python", "-c", "\n".join([set_up, status, job, status]))
+    before, after = (re.findall(rf"{key}:\s+(\d+) kB", done.stdout) for key in ("VmRSS", "VmHWM"))
+    return 1024 * (int(after[1]) - int(before[0]))
 
 
 def start(program, *arguments, cwd=None, **env):

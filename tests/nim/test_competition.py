@@ -201,8 +201,9 @@ def test_ctrl_c_as_a_bot_starts_or_ends_leaves_no_process(step, monkeypatch):
 
 
 def test_no_shell_runs_the_commands(tmp_path):
-    run("drnim", "tournament", f"{STUDENT} > made", STUDENT, "--piles", 1, cwd=tmp_path)
-    assert list(tmp_path.iterdir()) == []
+    done = run("drnim", "tournament", f"{STUDENT} > made", STUDENT, "--piles", 1, cwd=tmp_path)
+    assert (done.returncode, list(tmp_path.iterdir())) == (0, [])
+    assert "Forfeits" not in done.stdout
 
 
 @pytest.mark.parametrize(

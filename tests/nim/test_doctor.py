@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from gomoku_fast._runtime import workers
 from nim import BudgetExceeded, DrNim, Game, Rules, Take, advise, solve
 from nim._doctor.miniature import miniatures
 from tests.models.nim import State
@@ -124,6 +125,15 @@ def test_progress_rises_to_one(job, rules):
     job(Game([12] * 3, rules), progress=shares.append)
     assert shares == sorted(shares)
     assert shares[-1] == 1
+
+
+@pytest.mark.parametrize(("job", "piles"), [(solve, [70] * 4), (Game.count_games, [14] * 4)])
+def test_progress_passes_through_the_middle(job, piles, monkeypatch):
+    monkeypatch.setattr(workers, "_TICK_SECONDS", 0.001)
+    shares = []
+    job(Game(piles, ALL_RULES), progress=shares.append)
+    assert shares == sorted(shares)
+    assert any(0 < share < 0.99 for share in shares)
 
 
 def test_he_recovers_from_an_interrupted_search():

@@ -6,6 +6,7 @@ import pickle
 import random
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pytest
@@ -168,6 +169,7 @@ def test_the_engines_ignore_what_a_subclass_overrides():
 def test_every_allocation_of_an_engine_can_fail(job):
     game, unlimited = Game([3, 4], ALL_RULES), Control()
     job(game, unlimited)
+    assert unlimited.memory_peak > 0
     for budget in range(0, unlimited.memory_peak, 32):
         control = Control(memory=budget)
         with pytest.raises(MemoryBudgetExceeded):
@@ -233,11 +235,8 @@ def test_threads_can_share_a_game_and_a_doctor():
             with suppress(IndexError):
                 rng.choice([Game.undo, pickle.dumps])(game)
 
-    threads = [threading.Thread(target=meddle, args=(random.Random(n),)) for n in range(3)]
-    for thread in threads:
-        thread.start()
-    for thread in threads:
-        thread.join()
+    with ThreadPoolExecutor(3) as pool:  # which raises here what a thread raised
+        list(pool.map(meddle, map(random.Random, range(3))))
     while game.moves:
         game.undo()
     assert game.position == Position((4, 5), rules=ALL_RULES)

@@ -2,11 +2,11 @@
 
 import dataclasses
 import threading
-import tracemalloc
 
 import pytest
 
 from gomoku_fast import Board, IllegalMove, simulate
+from tests.commands import memory_growth
 from tests.models.gomoku import Model
 from tests.statistics.support import assert_fits, endings, model_chances, position
 
@@ -149,10 +149,8 @@ def test_progress_rises_to_one_and_can_end_the_job(black):
         simulate(Board(), 10**15, black=black, progress=lambda share: 1 / 0)
 
 
+@pytest.mark.process_memory
 def test_memory_does_not_grow_with_the_games():
-    simulate(Board(3, 3, 3), 1)
-    tracemalloc.start()
-    simulate(Board(3, 3, 3), 2_000_000, threads=2)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 200_000
+    games = "g.simulate(g.Board(3, 3, 3), {}, threads=2)"
+    growth = memory_growth("import gomoku_fast as g;" + games.format(1), games.format(4_000_000))
+    assert growth < 2_000_000  # half a byte a game
