@@ -9,11 +9,13 @@ from pathlib import Path
 _CGROUPS = Path("/sys/fs/cgroup")
 _MEMBERSHIP = Path("/proc/self/cgroup")
 
-# Per cgroup version: the limit, the use, and the key of the file cache that can be dropped.
+# A limit, the use, and how the keys of the statistics start. Above memory.high a process crawls.
 _MEMORY_FILES = (
-    ("memory.max", "memory.current", "inactive_file"),
-    ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file"),
+    ("memory.max", "memory.current", ""),
+    ("memory.high", "memory.current", ""),
+    ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_"),
 )
+_FILE_CACHE = ("active_file", "inactive_file")  # the system drops both before it runs out
 
 
 def _cgroup_folders(controller: str) -> Iterator[Path]:
@@ -29,11 +31,11 @@ def _cgroup_folders(controller: str) -> Iterator[Path]:
 def _container_memory() -> Iterator[int]:
     """The bytes left under each memory limit that applies to us."""
     for folder in _cgroup_folders("memory"):
-        for limit, used, cache in _MEMORY_FILES:
+        for limit, used, prefix in _MEMORY_FILES:
             with suppress(OSError, ValueError):
                 left = int((folder / limit).read_text()) - int((folder / used).read_text())
                 stats = dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))
-                yield left + int(stats.get(cache, 0))
+                yield left + sum(int(stats.get(prefix + key, 0)) for key in _FILE_CACHE)
 
 
 def _container_cores() -> Iterator[int]:

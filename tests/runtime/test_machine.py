@@ -11,7 +11,7 @@ CGROUPS = {
         "memory/job/step/memory.limit_in_bytes": str(2**63 - 4096),
         "memory/job/memory.limit_in_bytes": "9000",
         "memory/job/memory.usage_in_bytes": "5000",
-        "memory/job/memory.stat": "rss 4000\ntotal_inactive_file 1000\n",
+        "memory/job/memory.stat": "active_file 1\ntotal_active_file 700\ntotal_inactive_file 300\n",
         "cpu,cpuacct/job/cpu.cfs_quota_us": "50000",
         "cpu,cpuacct/job/cpu.cfs_period_us": "100000",
     },
@@ -21,8 +21,17 @@ CGROUPS = {
         "job/step/cpu.max": "max 100000",
         "job/memory.max": "9000",
         "job/memory.current": "5000",
-        "job/memory.stat": "anon 4000\ninactive_file 1000\n",
+        "job/memory.stat": "anon 4000\nactive_file 700\ninactive_file 300\n",
+        "job/memory.high": "max",
         "job/cpu.max": "100000 100000",
+    },
+    "memory.high": {
+        "self": "0::/\n",
+        "memory.max": "90000",
+        "memory.high": "9000",
+        "memory.current": "5000",
+        "memory.stat": "anon 4000\nactive_file 1000\ninactive_file 0\n",
+        "cpu.max": "100000 100000",
     },
 }
 
