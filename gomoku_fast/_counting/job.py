@@ -9,8 +9,8 @@ from gomoku_fast._counting.results import Tally
 from gomoku_fast._engines.needs import Need
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.position import private_board
+from gomoku_fast._runtime.budget import check_forecast
 from gomoku_fast._runtime.control import Control
-from gomoku_fast._runtime.errors import TimeLimitExceeded
 
 Part: TypeAlias = tuple[int, ...]
 """Names a piece of a count. It means the same on any machine, with any threads and memory."""
@@ -34,11 +34,8 @@ class Setting:
 
     def check_time(self, seconds: float, bound: str = "about") -> None:
         """Refuse a job that would run past the time limit."""
-        if seconds > self.seconds_left:
-            raise TimeLimitExceeded(
-                f"this count would take {bound} {format_duration(seconds)}, "
-                f"and the time limit is {self.control.time_limit:g} s"
-            )
+        if self.runs_here:
+            check_forecast(self.control, seconds, bound)
 
 
 class Job(ABC):
@@ -76,11 +73,3 @@ def replay(board: LinkedBoard, cells: Part = ()) -> LinkedBoard:
     for cell in cells:
         twin.play(*divmod(cell, twin.cols))
     return twin
-
-
-def format_duration(seconds: float) -> str:
-    """A rough duration in a fitting unit."""
-    for unit, length in (("years", 31_557_600), ("days", 86_400), ("hours", 3600), ("minutes", 60)):
-        if seconds >= 2 * length:
-            return f"{float(f'{seconds / length:.2g}'):g} {unit}"
-    return f"{float(f'{seconds:.2g}'):g} s"

@@ -6,7 +6,7 @@ import re
 
 from gomoku_fast._runtime.checks import brief, seconds, whole_number
 from gomoku_fast._runtime.control import Control
-from gomoku_fast._runtime.errors import MemoryBudgetExceeded
+from gomoku_fast._runtime.errors import MemoryBudgetExceeded, TimeLimitExceeded
 from gomoku_fast._runtime.machine import free_memory, process_memory, usable_cores
 
 DEFAULT_TIME_LIMIT = 3600.0
@@ -40,6 +40,14 @@ def format_memory(size: float) -> str:
     return f"{size:.0f}{unit}"
 
 
+def format_duration(seconds: float) -> str:
+    """A rough duration in a fitting unit."""
+    for unit, length in (("years", 31_557_600), ("days", 86_400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{float(f'{seconds / length:.2g}'):g} {unit}"
+    return f"{float(f'{seconds:.2g}'):g} s"
+
+
 def process_overhead() -> int:
     """The part of a memory budget that the interpreter takes."""
     return min(process_memory(), _INTERPRETER_AT_MOST) + _MARGIN
@@ -64,6 +72,15 @@ def new_control(
     """The budget of a job that starts now. An `instant` one is not worth asking what is free."""
     time_limit = None if time_limit is None else seconds("time_limit", time_limit)
     return Control(time_limit, None if instant and memory is None else _native_bytes(memory))
+
+
+def check_forecast(control: Control, seconds: float, bound: str) -> None:
+    """Refuse a count that needs `bound`, such as "about", so many more seconds."""
+    if seconds > control.seconds_left:
+        raise TimeLimitExceeded(
+            f"this count would take {bound} {format_duration(seconds)}, "
+            f"and the time limit is {control.time_limit:g} s"
+        )
 
 
 def thread_count(threads: int | None) -> int:

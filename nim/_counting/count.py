@@ -1,13 +1,19 @@
-"""The exact number of games, with progress that follows the work."""
+"""The exact number of games, with a forecast, and progress that follows the work."""
 
 import math
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 
-from gomoku_fast._runtime.budget import new_control
+from gomoku_fast._runtime.budget import check_forecast, new_control
+from gomoku_fast._runtime.control import Control
 from gomoku_fast._runtime.workers import Progress, reporter
 from nim._counting.counter import GameCounter
 from nim._engines.jobs import run_job
+from nim._game.moves import MOST
 from nim._game.state import GameState
+
+_TRIAL_SECONDS = 0.2  # of counting, before its speed is trusted
+_LATER_SPEED_UP = 2  # at most: numbers only grow, but later positions can have fewer moves
 
 
 def count_games(
@@ -17,7 +23,35 @@ def count_games(
     report = reporter(progress)
     control = new_control(time_limit, memory)
     counter = GameCounter(game, control)
-    return run_job(control, counter.run, counter.total_work, _weighted(report, game.piles))
+    check_speed, report = _forecaster(counter, game, control), _weighted(report, game.piles)
+
+    def tick(layers: float) -> None:
+        if layers < 1:
+            check_speed()
+        report(layers)
+
+    return run_job(control, counter.run, counter.total_work, tick)
+
+
+def _forecaster(counter: GameCounter, game: GameState, control: Control) -> Callable[[], None]:
+    """A function that refuses the count once its speed so far shows that it cannot end in time."""
+    positions = counter.sets * _statuses_per_set(game)
+    clocks = (time.monotonic, time.process_time)  # other programs slow one, other threads speed one
+    began = [clock() for clock in clocks]
+
+    def check_speed() -> None:
+        spent = min(clock() - then for clock, then in zip(clocks, began, strict=True))
+        if spent > _TRIAL_SECONDS and 0 < (done := counter.positions) < positions:
+            check_forecast(control, spent * (positions / done - 1) / _LATER_SPEED_UP, "more than")
+
+    return check_speed
+
+
+def _statuses_per_set(game: GameState) -> int:
+    """A low estimate. Each add is made or not, and most of 9 pairs of bans occur on large piles."""
+    adds_left = game.position.has_added.count(False) if game.rules.add_stones else 0
+    mostly_large = sorted(game.piles)[len(game.piles) // 2] > MOST
+    return (6 if game.rules.no_repeat and mostly_large else 1) << adds_left
 
 
 def _weighted(progress: Progress, piles: Sequence[int]) -> Progress:

@@ -57,6 +57,7 @@ def test_flags_skip_the_set_up_and_a_seed_repeats_the_game():
         (["--piles", "101x6"], 2, "at most 100 piles"),
         (["--name", "a", "--name", "A"], 2, "already called"),
         (["solve", "--piles", "40x100", "--no-repeat"], 3, "too many positions"),
+        (["count", "--piles", "4x1000", "--time-limit", "60"], 3, "would take more than"),
         (["count", "--piles", "8x30", "--time-limit", "0.05"], 3, "--time-limit"),
     ],
 )

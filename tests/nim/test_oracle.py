@@ -8,6 +8,8 @@ import pytest
 
 from gomoku_fast._runtime.control import Control
 from nim import Game, Rules, solve
+from nim._counting.count import _statuses_per_set
+from nim._counting.counter import GameCounter
 from nim._engines.shapes import count_sets, reachable_shapes
 from nim._solving.solver import Solver
 from tests.models.nim import State
@@ -97,6 +99,15 @@ def test_counts_of_thousands_of_digits():
     for _ in range(20_000):
         ways = [*ways[1:], sum(ways)]
     assert Game([20_000]).count_games() == ways[-1]
+
+
+@every_rule_set
+@pytest.mark.parametrize("piles", [[200], [20, 20], [6] * 4, [2] * 15, [1, 1, 1, 9]], ids=str)
+def test_the_forecast_assumes_no_more_positions_than_there_are(piles, rules):
+    game = Game(piles, rules)
+    counter = GameCounter(game, Control())
+    counter.run()
+    assert counter.sets * _statuses_per_set(game) <= 1.1 * counter.positions
 
 
 def test_many_equal_piles():

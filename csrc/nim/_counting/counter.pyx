@@ -75,13 +75,16 @@ cdef class GameCounter:
     cdef Watch watch
     cdef object games  # those that have ended so far
     cdef readonly int64_t total_work  # layers
+    cdef readonly int64_t sets  # of sorted piles, which taking alone can reach
+    cdef readonly int64_t positions  # handed on so far
 
     def __cinit__(self, GameState game not None, Control control not None):
         cdef list piles = []
         cdef Status status = game.snapshot(piles)
         if sum(piles) > MAX_STONES:
             raise BudgetExceeded(f"games can be counted for at most {MAX_STONES:,} stones in all")
-        if count_sets(reachable_shapes(piles, 0)[0]) >= TOO_MANY_SETS:
+        self.sets = count_sets(reachable_shapes(piles, 0)[0])
+        if self.sets >= TOO_MANY_SETS:
             raise BudgetExceeded("these piles have too many positions to count their games")
         self.control, self.rule_set, self.pile_count = control, game.rule_set, len(piles)
         self.total_work = sum(piles) + ADD_HEIGHT * adds_left(status) + 1
@@ -111,7 +114,9 @@ cdef class GameCounter:
             raise RuntimeError("this count has already run")
         self.layers = None
         for _ in range(self.total_work):
+            size = (<KeyTable>layers[0]).table.size
             self.hand_on(layers[0], layers[1], layers[2], layers[3])
+            self.positions += size
             layers.append(layers.pop(0))
             report_work(&self.control.signals, 1)
         return self.games

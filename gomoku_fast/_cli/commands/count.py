@@ -9,10 +9,9 @@ import click
 
 from gomoku_fast import Board, BudgetExceeded, Forecast, GameCount, count, forecast
 from gomoku_fast._cli.position import describe, position_options
-from gomoku_fast._counting.job import format_duration
 from gomoku_fast._counting.methods import METHODS
 from gomoku_fast._counting.sweep.points import ROUTES
-from gomoku_fast._runtime.budget import format_memory
+from gomoku_fast._runtime.budget import format_duration, format_memory
 from gomoku_fast._terminal import options, text
 from gomoku_fast._terminal.progress import progress_bar
 

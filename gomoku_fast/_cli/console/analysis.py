@@ -7,9 +7,8 @@ from gomoku_fast._board import Board
 from gomoku_fast._cli.console.seats import Thinking
 from gomoku_fast._cli.reports import estimate_text
 from gomoku_fast._counting.count import count, hurried_forecast
-from gomoku_fast._counting.job import format_duration
 from gomoku_fast._game.notation import cell_name
-from gomoku_fast._runtime.budget import format_memory
+from gomoku_fast._runtime.budget import format_duration, format_memory
 from gomoku_fast._runtime.errors import BudgetExceeded
 from gomoku_fast._statistics.estimation import estimate
 from gomoku_fast._terminal.dialogue import Dialogue
