@@ -8,11 +8,15 @@ import pytest
 
 from gomoku_fast import Board, count, forecast
 from gomoku_fast._counting.job import Setting
-from gomoku_fast._counting.methods import plan_job
+from gomoku_fast._counting.lines import lines_of
+from gomoku_fast._counting.sweep.outlines import best_outline
+from gomoku_fast._counting.sweep.passes import Passes
+from gomoku_fast._counting.sweep.points import Points
+from gomoku_fast._counting.sweep.problem import Problem
 from gomoku_fast._runtime.control import Control
 from tests.counting.test_known import KNOWN, board_of
 
-BYTES_PER_STATE = 12 + 64 + 64  # at the least: its edges, its value written, and read once
+BYTES_PER_OPERATION = 16 + 3 * 64  # itself, two slots read and one written
 COPIED = 1 << 29  # bytes a thread, far beyond any cache
 
 
@@ -32,7 +36,10 @@ def test_count(benchmark, rules, threads):
 
 @pytest.mark.parametrize("threads", [1, 2])
 def test_the_hot_loop_against_the_memory_bandwidth(benchmark, compare, threads):
-    job = plan_job(Board(8, 8, 3), "sweep", Setting(Control(), threads))
+    problem, setting = Problem.of(lines_of(Board(7, 8, 5))), Setting(Control(), threads)
+    points = Points(len(problem.cells), problem.most_stones(), 0)
+    passes = Passes(problem, best_outline(problem, points.passes, setting), points, setting)
+    rings = range(8)  # as many passes as a ring has pairs
     memory = [mmap.mmap(-1, 2 * COPIED, flags=mmap.MAP_PRIVATE) for _ in range(threads)]
     for block in memory:
         block.write(b"\1" * COPIED)
@@ -42,18 +49,17 @@ def test_the_hot_loop_against_the_memory_bandwidth(benchmark, compare, threads):
         ctypes.memmove(start + COPIED, start, COPIED)  # ctypes releases the GIL
         return block[-1]
 
+    sums = benchmark.pedantic(passes.sums, (rings, lambda share: None), rounds=3)
+    moved = points.turns * passes.plan.operations * BYTES_PER_OPERATION
     with ThreadPoolExecutor(threads) as pool:
-        one_pass = [(0, 0, 8)] * threads
-        sums = benchmark.pedantic(lambda: list(pool.map(job.run, one_pass)), rounds=5)
-        moved = sum(job.plan.widths) * BYTES_PER_STATE
         copied = compare(
-            f"sweep pass of 8x8, 3 in a row: {threads} x {moved / 1e9:.1f} GB",
+            f"{points.turns} passes of 7x8, 5 in a row, on {threads} thread(s)",
             "memmove",
             lambda: list(pool.map(copy, memory)),
-            scale=moved / (2 * COPIED),
+            scale=moved / (2 * COPIED * threads),
         )
     assert copied == [1] * threads
-    assert sums == [job.run((0, 0, 8))] * threads
+    assert len(sums) == 3 * len(rings)
 
 
 @pytest.mark.parametrize("rules", [(5, 6, 4), (4, 7, 3), (4, 8, 5)], ids=str)

@@ -14,7 +14,7 @@ from gomoku_fast._game.notation import cell_name
 from tests.commands import memory_growth, run, start
 
 LONG_COMMANDS = [
-    "gomoku count -m 7 -n 7",
+    "gomoku count -m 8 -n 8",
     "gomoku count -m 8 -n 8 -k 3",
     "gomoku count -m 4 -n 4 -k 3 --method recursive --time-limit inf",
     "gomoku count -m 5 -n 6 -k 4 --gravity",

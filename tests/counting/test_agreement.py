@@ -6,8 +6,6 @@ from collections import Counter
 import pytest
 
 from gomoku_fast import Board, count
-from gomoku_fast._counting.sweep import job
-from gomoku_fast._counting.sweep.evaluator import VECTOR_PATHS
 from tests.models.gomoku import Model, random_position
 
 
@@ -78,16 +76,6 @@ def test_threads_and_routes_change_nothing(rules):
     first = count(Board(*rules), threads=1)
     for threads, route in ((2, 0), (5, 1), (1, 15)):
         assert count(Board(*rules), threads=threads, route=route) == first
-
-
-@pytest.mark.parametrize("pairs", [1, 2, 4, 8])
-@pytest.mark.parametrize("path", VECTOR_PATHS)
-def test_the_vector_path_and_the_width_of_a_pass_change_nothing(path, pairs, monkeypatch):
-    boards = [Board(5, 5, 4), random_position(random.Random(1), 9, 9, 5, empty=45)]
-    expected = list(map(count, boards))
-    monkeypatch.setenv("GOMOKU_FAST_VECTORS", path)
-    monkeypatch.setattr(job, "_COST_OF_A_PAIR", {pairs: 1.0})
-    assert list(map(count, boards)) == expected
 
 
 def test_counts_under_gravity_pass_64_bits():

@@ -33,7 +33,9 @@ print(json.dumps([games, int(status["VmHWM"].split()[0]) // 1024]))
     ],
 )
 def test_a_hopeless_count_is_refused_without_being_tried(rules, method):
-    with pytest.raises(BudgetExceeded, match=r"would take|needs more than|at most 4096"):
+    with pytest.raises(
+        BudgetExceeded, match=r"would take|needs more than|any machine|at most 4096"
+    ):
         count(Board(*rules), method=method)
 
 
@@ -53,12 +55,12 @@ def test_the_time_limit_ends_a_count_and_keeps_the_board(rules):
 @pytest.mark.parametrize("memory", ["1M", "100M"])
 def test_a_plan_that_cannot_fit_is_refused(memory):
     with pytest.raises(BudgetExceeded, match="memory"):
-        count(Board(7, 7, 5), memory=memory)
+        count(Board(10, 10, 5), memory=memory, time_limit=None)
 
 
 @pytest.mark.parametrize(
     ("rules", "method", "budget"),
-    [((5, 6, 4), "sweep", 9 << 20), ((4, 5, 4, True), "gravity", 2 << 20)],
+    [((5, 6, 4), "sweep", 700_000), ((4, 5, 4, True), "gravity", 2 << 20)],
 )
 def test_a_tight_budget_splits_the_count(rules, method, budget):
     def tally_and_peak(memory):
@@ -74,7 +76,7 @@ def test_a_tight_budget_splits_the_count(rules, method, budget):
 @pytest.mark.parametrize(
     ("rules", "budget", "expected"),
     [
-        ("[6, 6, 5]", 64, 159544647982120929190291887105135691526400),
+        ("[6, 7, 4]", 56, 10804923900736954185837687629304008160146363210496),
         ("[5, 5, 4, true]", 60, 122331779437450),
         pytest.param("[6, 5, 4, true]", 218, 107882263988132120, marks=pytest.mark.slow),
     ],

@@ -93,7 +93,7 @@ def test_a_file_is_no_checkpoint_folder(tmp_path):
 
 
 def test_the_same_command_resumes_after_kill_9(tmp_path):
-    command = ("count", "-m", 6, "-n", 6, "-k", 4, "--json", "--checkpoint", tmp_path)
+    command = ("count", "-m", 6, "-n", 7, "-k", 4, "--json", "--checkpoint", tmp_path)
     with start("gomoku", *command, "--threads", 1) as child:
         while child.poll() is None and len(list(tmp_path.glob("*.json"))) < 3:
             time.sleep(0.005)
@@ -101,6 +101,6 @@ def test_the_same_command_resumes_after_kill_9(tmp_path):
     saved = sorted(tmp_path.glob("*.json"))
     saved[0].write_text("{")
     done = run("gomoku", *command)
-    assert json.loads(done.stdout)["games"] == "10200797656265917387983013630469200656000"
+    assert json.loads(done.stdout)["games"] == "10804923900736954185837687629304008160146363210496"
     assert done.stderr.startswith("Warning: checkpoint")
     assert len(saved) < len(list(tmp_path.glob("*.json")))

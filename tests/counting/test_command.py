@@ -54,7 +54,7 @@ def test_a_dry_run():
     ("flags", "status", "message"),
     [
         ((), 3, "Try `gomoku estimate`"),
-        (("-m", 7, "-n", 7, "--memory", "100M"), 3, "A larger --memory"),
+        (("-m", 10, "-n", 10, "--memory", "100M", "--time-limit", "inf"), 3, "A larger --memory"),
         (("-m", 7, "-n", 7, "--time-limit", 0.1), 3, "A larger --time-limit"),
         (("-m", 0), 2, "rows must be at least 1"),
         (("--moves", "h8 h8"), 2, "move 2: h8 is already occupied"),
@@ -71,7 +71,7 @@ def test_failures_have_their_status(flags, status, message):
 @pytest.mark.parametrize(
     "flags",
     [
-        ("-m", 7, "-n", 7),
+        ("-m", 7, "-n", 8),
         ("-m", 4, "-n", 40, "-k", 4),
         ("-m", 4, "-n", 4, "-k", 3, "--method", "recursive", "--time-limit", "inf"),
         ("-m", 5, "-n", 6, "-k", 4, "--gravity"),

@@ -63,7 +63,7 @@ def test_a_cluster_survives_a_killed_worker(tmp_path):
         wait_until(lambda: described.exists() and described.read_text().endswith("}"), scheduler)
         address = json.loads(described.read_text())["address"]
         flags = ("--json", "--scheduler", address, "--checkpoint", parts)
-        client = stack.enter_context(start("gomoku", "count", "-m", 6, "-n", 6, "-k", 4, *flags))
+        client = stack.enter_context(start("gomoku", "count", "-m", 6, "-n", 7, "-k", 4, *flags))
         stack.callback(client.kill)
         wait_until(lambda: list(parts.glob("*.json")), client)
         first_worker.kill()
@@ -71,7 +71,7 @@ def test_a_cluster_survives_a_killed_worker(tmp_path):
         dask(stack, tmp_path, *worker)
         output, errors = client.communicate(timeout=240)
     assert (client.returncode, errors) == (0, "")
-    assert json.loads(output)["games"] == "10200797656265917387983013630469200656000"
+    assert json.loads(output)["games"] == "10804923900736954185837687629304008160146363210496"
     assert finished_before < len(list(parts.glob("*.json"))) - 2
 
 

@@ -1,69 +1,82 @@
-"""Orders in which the sweep may decide the cells. Any order gives the same count."""
+"""Orders in which the sweep may take the lines. Any order gives the same count."""
 
-import heapq
+import math
 import random
-from collections.abc import Iterator
-from itertools import accumulate
+from collections.abc import Sequence
+from itertools import accumulate, product
 from typing import TypeAlias
 
-from gomoku_fast._counting.lines import Line, Lines
+from gomoku_fast._counting.lines import Line
+from gomoku_fast._counting.sweep.problem import Problem, Symmetry, moved, views
+from gomoku_fast._counting.sweep.sifting import sift
+from gomoku_fast._runtime.control import Control
 
-Order: TypeAlias = list[int]
+Order: TypeAlias = list[Line]
 
-# (row, col) weights of the direction of the sweep, and then of the direction within a stripe.
-_DIRECTIONS = (((0, 1), (1, 0)), ((1, 0), (0, 1)), ((1, 1), (1, 0)), ((1, -1), (1, 0)))
-
-
-def stripe_orders(lines: Lines, diagonals: bool) -> Iterator[Order]:
-    """Column by column and row by row, and perhaps along the diagonals, from either end."""
-    for (across, along), (within_row, within_col) in _DIRECTIONS[: 4 if diagonals else 2]:
-        keys = [(across * r + along * c, within_row * r + within_col * c) for r, c in lines.cells]
-        order = sorted(range(len(keys)), key=keys.__getitem__)
-        yield order
-        yield order[::-1]
+_SIFTING_ROUNDS = 40
+_WORTH_A_LOOK = 1.5  # times the narrowest frontier
 
 
-def greedy_order(lines: Lines, start: int) -> Order:
-    """From `start`, always decide the cell that finishes the most and starts the fewest lines."""
-    every_line = [*lines.mover, *lines.opponent]
-    through: list[list[int]] = [[] for _ in lines.cells]
-    for number, line in enumerate(every_line):
-        for cell in line:
-            through[cell].append(number)
-    left = [len(line) for line in every_line]
+def stripe_orders(problem: Problem) -> list[Order]:
+    """Column by column, after none or a few whole rows, from every side that looks different.
 
-    def cost(cell: int) -> float:
-        return sum(1 if left[n] == len(every_line[n]) else -1 / left[n] for n in through[cell])
-
-    order: dict[int, None] = {}
-    queue = [(0.0, start)]
-    unvisited = iter(range(len(lines.cells)))
-    while len(order) < len(lines.cells):
-        cell = heapq.heappop(queue)[1] if queue else next(unvisited)
-        if cell not in order:
-            order[cell] = None
-            for number in through[cell]:
-                left[number] -= 1
-            for other in {c for n in through[cell] for c in every_line[n]} - order.keys():
-                heapq.heappush(queue, (cost(other), other))
-    return list(order)
+    One row comes first, as it is often the best: its mirror image halves the states just before
+    they begin to multiply.
+    """
+    by_shape: dict[tuple[int, ...], Order] = {}
+    sides = list(views(problem.cells))[: 2 if problem.is_regular else 8]
+    for rows, view in product((1, 0, 2, 3, 4) if problem.symmetries else (0,), sides):
+        order = _by_cells(problem, [(0, r, c) if r < rows else (1, c, r) for r, c in view])
+        by_shape.setdefault(tuple(frontier_sizes(order)), order)
+    limit = _WORTH_A_LOOK * min(map(max, by_shape))
+    return [order for shape, order in by_shape.items() if max(shape) <= limit]
 
 
-def open_lines(order: Order, lines: list[Line]) -> list[int]:
-    """Before each cell and after the last: the lines that are begun and not finished."""
-    rank = {cell: place for place, cell in enumerate(order)}
-    changes = [0] * (len(order) + 1)
-    for line in lines:
-        places = [rank[cell] for cell in line]
-        changes[min(places) + 1] += 1
-        changes[max(places) + 1] -= 1
+def sifted_order(problem: Problem, control: Control, seed: int) -> Order:
+    """Stripes at some angle, improved by annealing."""
+    angle = seed * math.pi * (math.sqrt(5) - 1) / 2
+    keys = [(row * math.sin(angle) + col * math.cos(angle), row) for row, col in problem.cells]
+    return sift(control, _by_cells(problem, keys), _SIFTING_ROUNDS, seed)
+
+
+def _by_cells(problem: Problem, keys: Sequence[tuple[float, ...]]) -> Order:
+    """The lines, each as soon as its first cell comes when those are sorted by `keys`."""
+    ranks = [0] * len(keys)
+    for rank, cell in enumerate(sorted(range(len(keys)), key=keys.__getitem__)):
+        ranks[cell] = rank
+    return sorted(problem.lines, key=lambda line: moved(line, ranks))
+
+
+def spans(order: Order) -> dict[int, range]:
+    """For each cell, the places of the lines after which it is in the frontier."""
+    last = {cell: place for place, line in enumerate(order) for cell in line}
+    first = {cell: place for place in reversed(range(len(order))) for cell in order[place]}
+    return {cell: range(first[cell], last[cell]) for cell in last}
+
+
+def frontier_sizes(order: Order) -> list[int]:
+    """After each line, how many cells have both an earlier and a later line."""
+    changes = [0] * len(order)
+    for span in spans(order).values():
+        changes[span.start] += 1
+        changes[span.stop] -= 1
     return list(accumulate(changes))
 
 
-def vary(order: Order, route: int) -> Order:
-    """For a route other than 0, exchange some neighbours, so that the plan is another one."""
+def mirrors(problem: Problem, order: Order) -> dict[int, Symmetry]:
+    """The places after which the remaining lines are symmetric, each with such a symmetry."""
+    places = {line: place for place, line in enumerate(order)}
+    found: dict[int, Symmetry] = {}
+    for symmetry in problem.symmetries:
+        reach = accumulate((places[moved(line, symmetry)] for line in order[:-1]), max)
+        found |= {place: symmetry for place, farthest in enumerate(reach) if farthest == place}
+    return found
+
+
+def vary(problem: Problem, order: Order, route: int) -> Order:
+    """Exchange some neighbours, so that the plan is another one but keeps its mirrors."""
     order, rng = order.copy(), random.Random(route)
-    if route and len(order) > 1:
-        for place in rng.sample(range(len(order) - 1), 1 + len(order) // 8):
-            order[place : place + 2] = order[place + 1], order[place]
+    places = sorted(set(range(len(order) - 1)) - mirrors(problem, order).keys())
+    for place in rng.sample(places, (len(places) + 7) // 8):
+        order[place : place + 2] = order[place + 1], order[place]
     return order

@@ -5,20 +5,24 @@ the opponent without a line. Only a = b and a = b + 1 occur in a game. Put x = s
 and let z run over the N roots of z^N = -1. Summing P then keeps only the terms with a = b, and
 summing P / z those with a = b + 1, provided that N exceeds every |a - b| + 1. What is left are
 two polynomials in s^2, which are interpolated modulo one prime after another.
+
+The points of one s and one prime are a ring. The rings of all primes are numbered in one run.
 """
 
-import math
 from dataclasses import dataclass
 
-from gomoku_fast._counting.job import Part
-from gomoku_fast._counting.sweep.modular import interpolate, prime_below, root_of_unity
+from gomoku_fast._counting.sweep.evaluator import PAIRS_IN_A_PASS
+from gomoku_fast._counting.sweep.modular import (
+    free_weight_vanishes,
+    interpolate,
+    prime_below,
+    root_of_unity,
+)
 from gomoku_fast._runtime.control import Control
 
-MOST_PAIRS = 8  # in one pass
 ROUTES = 16
 
 _PRIMES_PER_ROUTE = 1 << 26  # the range of numbers from which one route takes its primes
-_PARTS = 256  # at most, about
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,7 @@ class Modulus:
     prime: int
     root: int
     sought: range  # the b of F(b, b) and F(b + 1, b); s runs from 1 to len(sought)
+    rings: range  # one for each s
 
 
 class Points:
@@ -37,7 +42,8 @@ class Points:
         self.turns = (most_stones + 3) // 2  # N / 2: the pairs (z, 1 / z) for each s
         self._terms = min(cells // 2, most_stones) + 1
         self.moduli = self._choose_moduli(cells, route)
-        self.pairs = self.turns * sum(len(modulus.sought) for modulus in self.moduli)
+        self.rings = self.moduli[-1].rings.stop
+        self.passes = self.rings * self.turns / PAIRS_IN_A_PASS
 
     def _choose_moduli(self, cells: int, route: int) -> list[Modulus]:
         """Primes until their product exceeds the number of all colourings, lines or not."""
@@ -46,33 +52,23 @@ class Points:
             left = cells - 2 * stones
             bounds.append(max(ways, ways * left // (stones + 1)))
             ways = ways * left * (left - 1) // (stones + 1) ** 2
-        moduli, product, prime = [], 1, (1 << 31) - route * _PRIMES_PER_ROUTE
-        while sought := [stones for stones, bound in enumerate(bounds) if bound >= product]:
+        moduli, product, rings, prime = [], 1, range(0), (1 << 31) - route * _PRIMES_PER_ROUTE
+        while unknown := [stones for stones, bound in enumerate(bounds) if bound >= product]:
             prime = prime_below(prime, 4 * self.turns)
             root = root_of_unity(prime, 4 * self.turns)
-            moduli.append(Modulus(prime, root, range(sought[0], sought[-1] + 1)))
-            product *= prime
+            if not free_weight_vanishes(prime, root, self.turns, self._terms):
+                sought = range(unknown[0], unknown[-1] + 1)
+                rings = range(rings.stop, rings.stop + len(sought))
+                moduli.append(Modulus(prime, root, sought, rings))
+                product *= prime
         return moduli
 
-    def parts(self, split: bool) -> list[Part]:
-        """Each part is (which prime, its first pair, one past its last pair)."""
-        size = MOST_PAIRS * math.ceil(self.pairs / MOST_PAIRS / (_PARTS if split else 1))
-        return [
-            (index, start, min(start + size, pairs))
-            for index, modulus in enumerate(self.moduli)
-            for pairs in [self.turns * len(modulus.sought)]
-            for start in range(0, pairs, size)
-        ]
-
-    def colourings(self, results: dict[Part, list[int]], control: Control) -> list[int]:
-        """F(0, 0), F(1, 0), F(1, 1), F(2, 1), ... from the sums of all parts."""
-        sums = [[0] * 2 * len(modulus.sought) for modulus in self.moduli]
-        for (index, start, _), values in results.items():
-            for place, value in enumerate(values, 2 * (start // self.turns)):
-                sums[index][place] += value
+    def colourings(self, sums: list[int], control: Control) -> list[int]:
+        """F(0, 0), F(1, 0), F(1, 1), F(2, 1), ... from the sums of P and P / z over each ring."""
         counts, product = [0] * 2 * self._terms, 1
-        for modulus, values in zip(self.moduli, sums, strict=True):
+        for modulus in self.moduli:
             control.check()
+            values = sums[2 * modulus.rings.start : 2 * modulus.rings.stop]
             for extra in (0, 1):
                 counts[extra::2] = self._refine(
                     counts[extra::2], product, modulus, values[extra::2], extra, control
@@ -101,8 +97,3 @@ class Points:
         for b, residue in zip(sought, residues, strict=True):
             counts[b] += product * ((residue - counts[b]) * reciprocal % prime)
         return counts
-
-
-def fewest_passes(cells: int) -> float:
-    """Roughly the least number of passes, before it is known how many stones fit."""
-    return max(1.0, (cells / 6) * (cells / 3) * (cells / 40) / MOST_PAIRS)

@@ -1,136 +1,182 @@
-"""Runs a plan backwards, to evaluate the polynomial P(x, y) = sum of F(a, b) x^a y^b.
+"""Runs a plan, to evaluate the polynomial P(x, y) = sum of F(a, b) x^a y^b.
 
 Pair number n stands for s = n // turns + 1 and z = root ** (2 * (n % turns) + 1), where the
 root has order 4 * turns. Its two points are (s z, s / z) and (s / z, s z).
+
+The plan leaves the weight f = 1 + x + y of the free cells out. So a line that forces n more cells
+to the mover weighs -(x / f) ** n, and the result is multiplied by f for every cell.
 """
 cimport cython
 from libc.stdint cimport uint32_t, uint64_t
 
-from gomoku_fast._runtime.control cimport Buffer, Control, poll
 from gomoku_fast._counting.sweep.kernel cimport (
-    LANES, MOST_PAIRS, Points, Stretch, best_vector_path, sweep_stretch,
+    LOOK_AHEAD, PAIRS, Machine, Operation, best_vector_path, run_operations,
 )
 from gomoku_fast._counting.sweep.modular cimport power
 from gomoku_fast._counting.sweep.plan cimport Plan
+from gomoku_fast._runtime.control cimport Buffer, Control, Watch, interrupted, new_watch, poll
 
 # The paths that this processor can run, slowest first.
 VECTOR_PATHS = ("portable", "avx2", "avx512")[:best_vector_path() + 1]
+PAIRS_IN_A_PASS = PAIRS
+SLOT_BYTES = 8 * PAIRS
 
 cdef enum:
-    POLL_STATES = 1 << 16
-    STREAM_FROM = 1 << 18  # states in a layer
+    POLL_OPERATIONS = 1 << 16
 
 
-cdef struct Layer:
-    const uint32_t* edges
-    size_t width
+cdef struct Stretch:
+    const Operation* first
+    size_t count
 
 
-cdef struct Circle:  # the points of one prime
-    uint64_t prime
-    uint64_t root
-    uint64_t turns
+cdef struct Pairs:  # those of one pass
+    uint64_t z[2][PAIRS]  # z, and 1 / z
+    uint64_t x[2][PAIRS]  # x, and y
+    uint64_t free[PAIRS]
 
 
-cdef inline uint64_t turn(Circle* circle, uint64_t pair, bint backwards) noexcept nogil:
-    """The z of a pair, or 1 / z."""
-    cdef uint64_t exponent = 2 * (pair % circle.turns) + 1
-    return power(circle.root, 4 * circle.turns - exponent if backwards else exponent, circle.prime)
+cdef void raise_all(uint64_t* results, const uint64_t* bases, uint64_t exponent,
+                    uint64_t prime) noexcept nogil:
+    """Multiply a result for each pair by a power; side by side, the divisions overlap."""
+    cdef uint64_t squares[PAIRS]
+    cdef int pair
+    for pair in range(PAIRS):
+        squares[pair] = bases[pair]
+    while exponent:
+        for pair in range(PAIRS if exponent & 1 else 0):
+            results[pair] = results[pair] * squares[pair] % prime
+        exponent >>= 1
+        for pair in range(PAIRS if exponent else 0):
+            squares[pair] = squares[pair] * squares[pair] % prime
 
 
-cdef void place_points(Points* points, Circle* circle, uint64_t first, int pairs) noexcept nogil:
-    """Fill the kernel's lanes for the pairs from number `first` on."""
-    cdef uint64_t scale
-    cdef uint32_t prime = <uint32_t>circle.prime, reciprocal = prime
-    cdef int pair, lane
-    for _ in range(4):  # Newton's iteration doubles the correct bits
-        reciprocal *= 2 - prime * reciprocal
-    points.prime, points.negated_inverse = prime, 0 - reciprocal
-    for pair in range(pairs):
-        scale = (((first + pair) // circle.turns + 1) << 32) % prime
-        points.x[pair] = points.y[pairs + pair] = scale * turn(circle, first + pair, False) % prime
-        points.y[pair] = points.x[pairs + pair] = scale * turn(circle, first + pair, True) % prime
-    for lane in range(2 * pairs, LANES):
-        points.x[lane], points.y[lane] = points.x[lane - 2 * pairs], points.y[lane - 2 * pairs]
-
-
-def bytes_per_pair(Plan plan not None):
-    """The memory of an Evaluator, for each pair that it takes in one pass."""
-    return 8 * (max(plan.widths[::2]) + max(plan.widths[1::2]) + 2)
+cdef void invert_all(uint64_t* results, const uint64_t* values, uint64_t prime) noexcept nogil:
+    """The inverse of a value for each pair, from one inversion of their product."""
+    cdef uint64_t product = 1
+    cdef int pair
+    for pair in range(PAIRS):
+        results[pair], product = product, product * values[pair] % prime
+    product = power(product, prime - 2, prime)
+    for pair in range(PAIRS - 1, -1, -1):
+        results[pair], product = results[pair] * product % prime, product * values[pair] % prime
 
 
 @cython.final
 cdef class Evaluator:
-    """The values of two neighbouring layers. One thread uses it at a time."""
+    """The slots for a plan. One thread uses it at a time.
+
+    `cells` has how many cells are free, fixed to the mover and fixed to the opponent.
+    """
 
     cdef Control control
-    cdef Plan plan  # keeps the edges alive
-    cdef Layer* layers
-    cdef int layer_count
-    cdef uint32_t* values[2]  # of the even and the odd layers; a state of zeros comes first
-    cdef list memory
-    cdef int pairs
+    cdef Plan plan  # keeps the operations alive
+    cdef Machine machine
+    cdef Stretch* stretches
+    cdef size_t stretch_count
+    cdef Buffer memory
+    cdef uint64_t cells[3]
+    cdef Watch watch
     cdef int path
 
-    def __cinit__(self, Control control not None, Plan plan not None, int pairs, str path):
-        cdef int layer, parity
-        if pairs not in (1, 2, 4, MOST_PAIRS) or plan.current is not None:
-            raise ValueError("an evaluator takes a complete plan, and 1, 2, 4 or 8 pairs")
-        self.control, self.plan, self.pairs = control, plan, pairs
-        self.path, self.layer_count = VECTOR_PATHS.index(path), len(plan.edges)
-        self.memory = [Buffer(control, 8 * pairs * (max(plan.widths[parity::2]) + 1))
-                       for parity in range(2)]
-        self.memory.append(Buffer(control, self.layer_count * sizeof(Layer)))
-        for parity in range(2):
-            self.values[parity] = <uint32_t*>(<Buffer>self.memory[parity]).data
-        self.layers = <Layer*>(<Buffer>self.memory[2]).data
-        for layer in range(self.layer_count):
-            self.layers[layer] = Layer(<uint32_t*>(<Buffer>plan.edges[layer]).data,
-                                       plan.widths[layer])
+    def __cinit__(self, Control control not None, Plan plan not None, tuple cells, str path):
+        cdef Buffer stretch
+        cdef size_t index, weights = plan.most_forced + 1
+        self.control, self.plan, self.path = control, plan, VECTOR_PATHS.index(path)
+        self.cells, self.watch = cells, new_watch(control, POLL_OPERATIONS)
+        self.stretch_count = len(plan.stretches)
+        self.memory = Buffer(control, SLOT_BYTES * (plan.slots + 2 * weights)
+                             + self.stretch_count * sizeof(Stretch))
+        self.machine.values = <uint32_t*>self.memory.data
+        self.machine.weights = self.machine.values + 2 * PAIRS * plan.slots
+        self.machine.quotients = self.machine.weights + 2 * PAIRS * weights
+        self.stretches = <Stretch*>(self.machine.quotients + 2 * PAIRS * weights)
+        for index, stretch in enumerate(plan.stretches):
+            self.stretches[index] = Stretch(<Operation*>stretch.data,
+                                            stretch.size // sizeof(Operation) - LOOK_AHEAD)
+        for index in range(<size_t>(2 * PAIRS)):
+            self.machine.values[index] = 1
 
-    cdef int sweep(self, Points* points) except -1 nogil:
-        """One pass, from the last layer to the first, whose one state then holds P."""
-        cdef int index, lanes = 2 * self.pairs
-        cdef size_t batch, start, width, unpolled = POLL_STATES
-        cdef Stretch stretch
-        for index in range(lanes):
-            self.values[self.layer_count % 2][lanes + index] = 1
-        for index in range(self.layer_count - 1, -1, -1):
-            width = self.layers[index].width
-            stretch.source, stretch.stream = self.values[1 - index % 2], width >= STREAM_FROM
-            for batch in range((width + POLL_STATES - 1) // POLL_STATES):
-                start = batch * POLL_STATES
-                stretch.edges = self.layers[index].edges + 3 * start
-                stretch.states = min(width - start, <size_t>POLL_STATES)
-                stretch.target = self.values[index % 2] + lanes * (start + 1)
-                unpolled += stretch.states
-                if unpolled >= POLL_STATES:
-                    unpolled = poll(self.control)
-                sweep_stretch(self.path, self.pairs, points, stretch)
+    cdef void set_weights(self, const Pairs* pairs) noexcept nogil:
+        """Fill in the weights of the lines for one pass."""
+        cdef uint64_t inverses[PAIRS]
+        cdef uint64_t ratios[2 * PAIRS]
+        cdef uint64_t weight, prime = self.machine.prime
+        cdef int lane
+        invert_all(inverses, pairs.free, prime)
+        for lane in range(2 * PAIRS):
+            ratios[lane] = pairs.x[lane // PAIRS][lane % PAIRS] * inverses[lane % PAIRS] % prime
+            self.machine.weights[lane] = <uint32_t>(prime - 1)
+        for lane in range(2 * PAIRS, 2 * PAIRS * (self.plan.most_forced + 1)):
+            weight = self.machine.weights[lane - 2 * PAIRS] * ratios[lane % (2 * PAIRS)] % prime
+            self.machine.weights[lane] = <uint32_t>weight
+            self.machine.quotients[lane] = <uint32_t>((weight << 32) // prime)
+
+    cdef int run_plan(self) except -1 nogil:
+        """One pass."""
+        cdef Stretch left
+        cdef size_t index, count
+        for index in range(self.stretch_count):
+            left = self.stretches[index]
+            while left.count:
+                count = min(left.count, <size_t>POLL_OPERATIONS)
+                run_operations(self.path, self.machine, left.first, count)
+                left = Stretch(left.first + count, left.count - count)
+                if interrupted(&self.watch, count):
+                    poll(self.control)
         return 0
 
-    cdef void collect(self, Circle* circle, uint64_t pair, int lane, uint64_t* sums) noexcept nogil:
-        """Add P, and P / z, at both points of a pair to sums[0] and sums[1]."""
-        cdef uint64_t ahead = self.values[0][2 * self.pairs + lane]
-        cdef uint64_t behind = self.values[0][3 * self.pairs + lane]
-        sums[0] = (sums[0] + ahead + behind) % circle.prime
-        sums[1] = (sums[1] + ahead * turn(circle, pair, True)
-                   + behind * turn(circle, pair, False)) % circle.prime
+    cdef void read_result(self, const Pairs* pairs, int side, uint64_t* values) noexcept nogil:
+        """P at the first or the second point of each pair."""
+        cdef int pair
+        for pair in range(PAIRS):
+            values[pair] = self.machine.values[PAIRS * <size_t>(self.plan.result ^ side) + pair]
+        raise_all(values, pairs.free, self.cells[0], self.machine.prime)
+        raise_all(values, pairs.x[side], self.cells[1], self.machine.prime)
+        raise_all(values, pairs.x[1 - side], self.cells[2], self.machine.prime)
+
+    cdef int add_pass(self, const uint64_t* circle, size_t turns, size_t first, size_t count,
+                      uint64_t* sums) except -1 nogil:
+        """Add `count` pairs, from number `first` on, to the sums that begin with its s."""
+        cdef uint64_t values[PAIRS]
+        cdef uint64_t prime = self.machine.prime
+        cdef uint64_t* row
+        cdef Pairs pairs
+        cdef size_t pair, number, side
+        for pair in range(<size_t>PAIRS):
+            number = first + min(pair, count - 1)
+            pairs.z[0][pair] = circle[number % turns]
+            pairs.z[1][pair] = circle[2 * turns - 1 - number % turns]
+            for side in range(2):
+                pairs.x[side][pair] = (number // turns + 1) * pairs.z[side][pair] % prime
+            pairs.free[pair] = (1 + pairs.x[0][pair] + pairs.x[1][pair]) % prime
+        self.set_weights(&pairs)
+        self.run_plan()
+        for side in range(2):
+            self.read_result(&pairs, side, values)
+            for pair in range(count):
+                row = sums + 3 * ((first + pair) // turns - first // turns)
+                row[0] += values[pair]
+                row[1] += values[pair] * pairs.z[1 - side][pair] % prime
+                row[2] += values[pair] * pairs.z[side][pair] % prime
+        return 0
 
     def sums(self, unsigned int prime, unsigned int root, int turns, int start, int stop):
-        """For each s among the pairs `start` to `stop` - 1: the sums of P and of P / z."""
+        """For each s among the pairs `start` to `stop` - 1: the sums of P, P / z and P z."""
         if not (prime > 2 and turns > 0 and 0 <= start < stop):
             raise ValueError("these are no pairs")
-        cdef Circle circle = Circle(prime, root, turns)
-        cdef int pair, lane, count = 2 * ((stop - 1) // turns - start // turns + 1)
-        cdef Buffer memory = Buffer(self.control, 8 * count)
+        cdef int index, first, count = 3 * ((stop - 1) // turns - start // turns + 1)
+        cdef Buffer memory = Buffer(self.control, 8 * (count + 2 * turns))
         cdef uint64_t* sums = <uint64_t*>memory.data
-        cdef Points points
+        cdef uint64_t* circle = sums + count  # the odd powers of the root
+        self.machine.prime, circle[0] = prime, root
         with nogil:
-            for pair in range(start, stop):
-                lane = (pair - start) % self.pairs
-                if lane == 0:
-                    place_points(&points, &circle, pair, self.pairs)
-                    self.sweep(&points)
-                self.collect(&circle, pair, lane, sums + 2 * (pair // turns - start // turns))
-        return [sums[lane] for lane in range(count)]
+            for index in range(1, 2 * turns):
+                circle[index] = circle[index - 1] * root % prime * root % prime
+            for index in range((stop - start + PAIRS - 1) // PAIRS):
+                first = start + index * PAIRS
+                self.add_pass(circle, turns, first, min(stop - first, PAIRS),
+                              sums + 3 * (first // turns - start // turns))
+                if interrupted(&self.watch, PAIRS):
+                    poll(self.control)
+        return [sums[index] % prime for index in range(count)]

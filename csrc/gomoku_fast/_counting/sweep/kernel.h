@@ -1,12 +1,12 @@
-/* The sweep's hot loop: for each state, value = empty + x * mover + y * opponent (mod prime),
-   at up to 16 points at once, in portable C, AVX2 or AVX-512.
+/* The sweep's hot loop: target = rest + weight * taken (mod prime), at 16 points at once, in
+   portable C, AVX2 or AVX-512.
 
-   A state's value is two halves of `pairs` 32-bit residues: at the points (x, y), and at the
-   points (y, x). An edge is the number of the half to read first; the other is edge ^ 1. So
-   following a colour swap costs nothing.
+   A slot is one cache line, with two halves of PAIRS residues: at the points (x, y), and at the
+   points (y, x). An operand is the number of the half to read first; the other is number ^ 1.
+   So exchanging the colours costs nothing. The weights are laid out in the same way.
 
-   The prime is below 2^31, and x and y carry a factor 2^32 (Montgomery's form). Then
-   x * mover + y * opponent + m * prime fits 64 bits, and its top half is below 2 * prime. */
+   The prime is below 2^31, and each weight comes with its quotient floor(weight * 2^32 / prime).
+   Then weight * taken - (quotient * taken >> 32) * prime is below 2 * prime (Shoup's product). */
 #ifndef GOMOKU_FAST_KERNEL_H
 #define GOMOKU_FAST_KERNEL_H
 
@@ -14,52 +14,57 @@
 
 #include "gomoku_fast/_runtime/native.h"
 
-enum { LANES = 16, MOST_PAIRS = 8 };
+enum { PAIRS = 8 };
 enum { PORTABLE, AVX2, AVX512 };
-enum { EDGE_PADDING = 64 }; /* states that the loops look ahead, also past a layer's end */
-enum { STAGED_VECTORS = 16 };
+enum { LOOK_AHEAD = 24 }; /* operations that the loops read ahead, also past the last one */
 
 typedef struct {
-    uint32_t x[LANES]; /* repeated if a state has fewer lanes */
-    uint32_t y[LANES];
+    uint32_t target; /* an even half, as is `rest`; it may be the slot of either operand */
+    uint32_t rest;
+    uint32_t taken;
+    uint32_t weight;
+} Operation;
+
+typedef struct {
+    uint32_t *values;
+    uint32_t *weights;
+    uint32_t *quotients;
     uint32_t prime;
-    uint32_t negated_inverse; /* -1 / prime modulo 2^32 */
-} Points;
+} Machine;
 
-typedef struct {
-    const uint32_t *edges;
-    size_t states;
-    const uint32_t *source;
-    uint32_t *target;
-    int stream; /* the layer is too large for the cache: write past it */
-} Stretch;
+/* Where a half begins. */
+static inline uint32_t *half(uint32_t *halves, size_t number) { return halves + PAIRS * number; }
 
-#ifdef _MSC_VER
-#define ALWAYS_INLINE static __forceinline
-#else
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-#endif
+/* Start fetching the slots of an operation further on. gcc would drop this as a function. */
+#define FETCH_AHEAD(values, operation)                      \
+    (prefetch(half(values, (operation)[LOOK_AHEAD].rest)),  \
+     prefetch(half(values, (operation)[LOOK_AHEAD].taken)), \
+     prefetch(half(values, (operation)[LOOK_AHEAD].target)))
 
-/* Start fetching the successors of a state further on. */
-ALWAYS_INLINE void look_ahead(const uint32_t *source, const uint32_t *edge, size_t pairs) {
-    prefetch(source + pairs * edge[3 * EDGE_PADDING]);
-    prefetch(source + pairs * edge[3 * EDGE_PADDING + 1]);
-    prefetch(source + pairs * edge[3 * EDGE_PADDING + 2]);
+/* A number below 2 * prime, modulo the prime. */
+static inline uint32_t reduce(uint32_t value, uint32_t prime) {
+    value -= prime;
+    return value + (prime & (0 - (value >> 31)));
 }
 
-/* The formula on `vectors` runs of LANES residues. */
-static void combine_portable(const Points *at, uint32_t staged[3][STAGED_VECTORS * LANES],
-                             size_t vectors) {
-    const Points points = *at;
-    for (size_t start = 0; start < vectors * LANES; start += LANES)
-        for (size_t lane = 0; lane < LANES; lane++) {
-            uint64_t sum = (uint64_t)points.x[lane] * staged[1][start + lane] +
-                           (uint64_t)points.y[lane] * staged[2][start + lane];
-            uint32_t multiple = (uint32_t)sum * points.negated_inverse;
-            uint32_t value = (uint32_t)((sum + (uint64_t)multiple * points.prime) >> 32);
-            value = (value >= points.prime ? value - points.prime : value) + staged[0][start + lane];
-            staged[0][start + lane] = value >= points.prime ? value - points.prime : value;
+/* In plain loops of a fixed length, which compilers turn into the vectors that they have. */
+static void run_portable(Machine at, const Operation *operation, const Operation *end) {
+    for (; operation < end; operation++) {
+        uint32_t result[2][PAIRS];
+        FETCH_AHEAD(at.values, operation);
+        for (uint32_t side = 0; side < 2; side++) {
+            const uint32_t *rest = half(at.values, operation->rest ^ side);
+            const uint32_t *taken = half(at.values, operation->taken ^ side);
+            const uint32_t *weight = half(at.weights, operation->weight ^ side);
+            const uint32_t *quotient = half(at.quotients, operation->weight ^ side);
+            for (int lane = 0; lane < PAIRS; lane++) {
+                uint32_t multiple = (uint32_t)((uint64_t)quotient[lane] * taken[lane] >> 32);
+                uint32_t product = weight[lane] * taken[lane] - multiple * at.prime;
+                result[side][lane] = reduce(rest[lane] + reduce(product, at.prime), at.prime);
+            }
         }
+        memcpy(half(at.values, operation->target), result, sizeof result);
+    }
 }
 
 #if (defined(__GNUC__) && defined(__x86_64__)) || (defined(_M_X64) && !defined(__clang__))
@@ -69,42 +74,14 @@ static void combine_portable(const Points *at, uint32_t staged[3][STAGED_VECTORS
 static inline int best_vector_path(void) { return PORTABLE; }
 #endif
 
-/* Any number of pairs: copy the successors side by side, and combine whole vectors. */
-ALWAYS_INLINE void sweep_staged(int path, size_t pairs, const Points *at, Stretch job) {
-    const size_t batch = STAGED_VECTORS * MOST_PAIRS / pairs;
-    uint32_t staged[3][STAGED_VECTORS * LANES] = {{0}};
-    for (size_t start = 0; start < job.states; start += batch) {
-        size_t count = job.states - start < batch ? job.states - start : batch;
-        size_t vectors = (count * pairs + MOST_PAIRS - 1) / MOST_PAIRS;
-        for (size_t state = 0; state < count; state++) {
-            const uint32_t *edge = job.edges + 3 * (start + state);
-            look_ahead(job.source, edge, pairs);
-            for (size_t way = 0; way < 3; way++) {
-                uint32_t *place = staged[way] + 2 * pairs * state;
-                memcpy(place, job.source + pairs * edge[way], 4 * pairs);
-                memcpy(place + pairs, job.source + pairs * (edge[way] ^ 1), 4 * pairs);
-            }
-        }
+/* Run `count` operations, one after another. */
+static inline void run_operations(int path, Machine at, const Operation *first, size_t count) {
 #ifdef HAVE_X86_PATHS
-        if (path != PORTABLE)
-            combine_avx2(at, staged, vectors);
-        else
+    if (path == AVX512) run_avx512(at, first, first + count);
+    else if (path == AVX2) run_avx2(at, first, first + count);
+    else
 #endif
-            combine_portable(at, staged, vectors);
-        memcpy(job.target + 2 * pairs * start, staged[0], 8 * pairs * count);
-    }
-}
-
-/* Compute the values of a stretch of states from those of the next layer. */
-static inline void sweep_stretch(int path, int pairs, const Points *at, Stretch job) {
-    if (pairs == 1) sweep_staged(path, 1, at, job);
-    else if (pairs == 2) sweep_staged(path, 2, at, job);
-    else if (pairs == 4) sweep_staged(path, 4, at, job);
-#ifdef HAVE_X86_PATHS
-    else if (path == AVX512) sweep_avx512(at, job);
-    else if (path == AVX2) sweep_avx2(at, job);
-#endif
-    else sweep_staged(path, MOST_PAIRS, at, job);
+        run_portable(at, first, first + count);
 }
 
 #endif

@@ -80,3 +80,14 @@ def interpolate(Control control not None, unsigned int prime, list values not No
                            * inverse(power(node, first, prime), prime) % prime)
         solve_newton(rest, coefficients + terms, count, prime)
     return [rest[index] for index in range(count)]
+
+
+def free_weight_vanishes(unsigned int prime, unsigned int root, int turns, int most_s):
+    """Whether 1 + s z + s / z is 0 at some point, so that the sweep could not divide by it."""
+    cdef uint64_t cosine
+    cdef int turn
+    for turn in range(1, 2 * turns, 2):
+        cosine = power(root, turn, prime) + power(root, 4 * turns - turn, prime)
+        if prime - inverse(cosine, prime) <= <uint64_t>most_s:
+            return True
+    return False

@@ -1,0 +1,130 @@
+"""Chooses the order of the lines, from estimates of the plans that the candidates would give."""
+
+from collections.abc import Iterator
+from itertools import accumulate, count
+from operator import or_
+from typing import NamedTuple
+
+from gomoku_fast._counting.job import Setting
+from gomoku_fast._counting.sweep.orders import Order, frontier_sizes, sifted_order, stripe_orders
+from gomoku_fast._counting.sweep.problem import Problem
+from gomoku_fast._counting.sweep.sampling import sample_width
+from gomoku_fast._runtime.control import Control
+from gomoku_fast._runtime.workers import run_workers
+
+OPERATION_SECONDS = 8e-9  # in one pass, on one core
+PASS_OVERHEAD = 400  # in operations
+BEYOND_ANY_MACHINE = 1e15  # states
+
+_STATE_SECONDS = 1.5e-7  # of planning
+_STATE_BYTES, _WIDEST_STATE_BYTES = 7, 64  # the links of all layers, and the tables of one
+_STATES_PER_SAMPLED, _OPERATIONS_PER_SAMPLED = 1.7, 0.7
+_CUTS, _BRANCHES = 16, 128
+_FEW_LINES, _NARROW = 12, 12  # up to so many lines, or cells in the frontier, any order will do
+_LOOK_SECONDS, _SIFT_SECONDS = 5e-5, 1.3e-6  # for each line, and for each pair of lines
+_MOST_SIFTED = 1000  # lines
+_SEARCH_SHARE = 0.05  # of the work that the best order so far would take
+_LONGEST_SEARCH, _SHORT_SEARCH = 60.0, 0.2  # seconds of one core
+_HOPELESS_SECONDS = 1e6
+_CLEARLY_BETTER = 0.7  # between stripes on a regular board
+
+
+class Outline(NamedTuple):
+    """An order, and the size of its plan to within a factor of about three; 0 if it is tiny."""
+
+    order: Order
+    states: float = 0
+    operations: float = 0
+    widest: float = 0  # the states of one layer
+    widest_place: int = 0
+
+    @property
+    def memory(self) -> float:
+        """The peak of planning, which is more than the passes need."""
+        return self.states * _STATE_BYTES + self.widest * _WIDEST_STATE_BYTES
+
+    def seconds(self, passes: float) -> float:
+        """The time on one core."""
+        work = self.operations + PASS_OVERHEAD
+        return self.states * _STATE_SECONDS + work * passes * OPERATION_SECONDS
+
+
+def best_outline(problem: Problem, passes: float, setting: Setting) -> Outline:
+    """The best order that a search finds in a small share of the time for so many passes."""
+    by_columns = sorted(problem.lines)
+    if len(by_columns) <= _FEW_LINES or max(frontier_sizes(by_columns)) <= _NARROW:
+        return Outline(by_columns, widest_place=len(by_columns) // 2)
+    margin = _CLEARLY_BETTER if problem.is_regular else 1
+    best, spent = None, 0.0
+    for outline, seconds in _candidates(problem, setting):
+        if best is None or outline.seconds(passes) < margin * best.seconds(passes):
+            best = outline
+        spent += seconds
+        work = best.seconds(passes)
+        is_hopeless = work > min(_HOPELESS_SECONDS, 10 * setting.seconds_left * setting.threads)
+        limit = _SHORT_SEARCH if is_hopeless or setting.is_hurried else _LONGEST_SEARCH
+        if spent > min(limit, _SEARCH_SHARE * work) or best.states > 1e3 * BEYOND_ANY_MACHINE:
+            break
+    assert best is not None
+    return best
+
+
+def _candidates(problem: Problem, setting: Setting) -> Iterator[tuple[Outline, float]]:
+    """Outlines, each with the time that it takes. Annealing would lose a regular board's mirror."""
+    control, lines = setting.control, len(problem.lines)
+    for order in stripe_orders(problem):
+        yield outlines_of(problem, order, control)[0], _LOOK_SECONDS * lines
+    seconds = _LOOK_SECONDS * lines + _SIFT_SECONDS * lines**2
+    if problem.is_regular or lines > _MOST_SIFTED:
+        return
+    for first in count(0, setting.threads):
+
+        def look(thread: int, first: int = first) -> tuple[Outline, Outline]:
+            return outlines_of(problem, sifted_order(problem, control, first + thread), control)
+
+        for both_ways in run_workers(control, look, setting.threads):
+            yield from ((outline, seconds / 2) for outline in both_ways)
+
+
+def outlines_of(problem: Problem, order: Order, control: Control) -> tuple[Outline, Outline]:
+    """The outlines of an order and of its reverse, from samples at some of the cuts."""
+    lines = [(sum(1 << cell for cell in line), problem.lines[line]) for line in order]
+    earlier = [0, *accumulate((mask for mask, _ in lines), or_)]
+    later = [0, *accumulate((mask for mask, _ in reversed(lines)), or_)][::-1]
+    cuts = [len(lines) * (2 * number + 1) // (2 * _CUTS) for number in range(_CUTS)]
+    ahead, back = [1.0] * _CUTS, [1.0] * _CUTS
+    for number in sorted(range(_CUTS), key=lambda number: abs(number - _CUTS // 2)):
+        cut = cuts[number]
+        frontier = earlier[cut] & later[cut]
+        ahead[number] = _width(control, frontier, lines[:cut], lines[cut:])
+        back[number] = _width(control, frontier, lines[cut:], lines[:cut])
+        if min(ahead[number], back[number]) > BEYOND_ANY_MACHINE:
+            break
+    scale = 0.5 if problem.is_even else 1
+    return (
+        _outline(order, scale, ahead, back),
+        _outline(order[::-1], scale, back[::-1], ahead[::-1]),
+    )
+
+
+def _width(
+    control: Control, frontier: int, before: list[tuple[int, int]], after: list[tuple[int, int]]
+) -> float:
+    """The sampled states between two sets of lines."""
+    opened = [line for line in before if line[0] & frontier]
+    opened.sort(key=lambda line: (line[0] & frontier).bit_count())
+    inner = [line for line in after if line[0] & frontier == line[0]]
+    return sample_width(control, frontier, inner, opened, _BRANCHES)
+
+
+def _outline(order: Order, scale: float, ahead: list[float], back: list[float]) -> Outline:
+    """Where the lines to come could tell few states apart, many of them share their sums."""
+    layers, widest = scale * len(order) / _CUTS, max(ahead)
+    sums = sum(w**0.7 * min(w, other) ** 0.3 for w, other in zip(ahead, back, strict=True))
+    return Outline(
+        order,
+        states=_STATES_PER_SAMPLED * layers * sum(ahead),
+        operations=_OPERATIONS_PER_SAMPLED * layers * sums,
+        widest=_STATES_PER_SAMPLED * scale * widest,
+        widest_place=len(order) * (2 * ahead.index(widest) + 1) // (2 * _CUTS),
+    )

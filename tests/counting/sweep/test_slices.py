@@ -1,0 +1,65 @@
+"""A plan that does not fit its budget is cut into slices that do."""
+
+import pytest
+
+from gomoku_fast import Board, BudgetExceeded, count
+from gomoku_fast._counting.job import Setting
+from gomoku_fast._counting.sweep import passes
+from gomoku_fast._counting.sweep.job import SweepJob
+from gomoku_fast._runtime.control import Control
+from gomoku_fast._runtime.errors import MemoryBudgetExceeded, TimeLimitExceeded
+
+BOARD = Board(5, 6, 4)
+TIGHT = 700_000  # bytes
+
+
+def job_within(memory, **options):
+    return SweepJob(BOARD, Setting(Control(None, memory), threads=2, **options))
+
+
+@pytest.fixture
+def plans(monkeypatch):
+    """The fixed cells of each plan that is made, by colour."""
+    made, original = [], passes.Passes.__init__
+    monkeypatch.setattr(
+        passes.Passes, "__init__", lambda *args: original(*args) or made.append(args[1].fixed)
+    )
+    return made
+
+
+def test_each_slice_is_planned_once(plans):
+    job = job_within(TIGHT, needs_parts=True)
+    for part in job.parts:
+        job.run(part)
+    assert 1 < len(plans) == len({part[2:] for part in job.parts}) < len(job.parts)
+
+
+def test_a_worker_plans_only_the_slice_of_its_part(plans):
+    asking, worker = (job_within(TIGHT, needs_parts=True, runs_here=False) for _ in range(2))
+    assert plans == []
+    worker.run(asking.parts[-1])
+    assert plans == [(len(asking.parts[-1][2:]), 0, 0)]
+
+
+def test_a_part_means_the_same_with_less_memory(plans):
+    roomy, tight = job_within(None, needs_parts=True), job_within(TIGHT, runs_here=False)
+    part, prime = roomy.parts[0], roomy._points.moduli[0].prime
+    assert [n % prime for n in tight.run(part)] == [n % prime for n in roomy.run(part)]
+    assert len(plans) > 3
+
+
+def test_slices_that_cannot_fit_either_are_refused():
+    with pytest.raises(MemoryBudgetExceeded, match="even the smallest slices"):
+        count(Board(11, 11, 5), memory="1G", time_limit=None)
+
+
+@pytest.mark.parametrize("limits", [{}, {"time_limit": None, "memory": "1000T"}], ids=str)
+def test_no_budget_is_said_to_help_with_the_empty_gomoku_board(limits):
+    with pytest.raises(BudgetExceeded, match="beyond any machine") as refusal:
+        count(Board(), **limits)
+    assert refusal.type is BudgetExceeded
+
+
+def test_a_long_count_is_refused_with_a_forecast():
+    with pytest.raises(TimeLimitExceeded, match=r"would take roughly [\d.]+ hours"):
+        count(Board(9, 9, 5), threads=1)
