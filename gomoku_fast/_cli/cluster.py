@@ -1,33 +1,113 @@
-"""An Executor on a Dask cluster."""
+"""An Executor on a Dask cluster, which turns the cluster's troubles into one clear line."""
 
+import asyncio
 import logging
-from collections.abc import Iterator
-from concurrent.futures import Executor
-from contextlib import contextmanager
+import time
+import warnings
+from collections.abc import Callable
+from concurrent.futures import Executor, Future
+from pkgutil import resolve_name
 from typing import Any
 
+import click
+
+from gomoku_fast._cli.cluster_worker import run_part
 from gomoku_fast._launch import exit_on_ctrl_c
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.errors import OutsideFailure
+from gomoku_fast._runtime.workers import Progress, reporter
 
 _CONNECT_SECONDS = 3
-_WORKER_SECONDS = 30
+_WORKER_SECONDS = 30  # without any worker, or without an answer from the cluster
+_LOOK_SECONDS = 1  # between two looks at the workers
+_PACKAGES = {"gomoku_fast": "gomoku-fast", "distributed": "Dask"}  # equal on every machine
 
 
-@contextmanager
-def dask_executor(address: str) -> Iterator[Executor]:
-    """Connect to the scheduler at `address`. Dask reruns the parts of a worker that dies."""
-    with exit_on_ctrl_c():  # an interrupted Client would go on trying until its time-out
-        client = _connect(address)
-    from distributed import KilledWorker
+class DaskExecutor(Executor):
+    """Runs a count's parts through the scheduler at `address`. Dask reruns a lost worker's."""
 
-    try:
-        _await_a_worker(client, address)
-        yield client.get_executor(pure=False)
-    except (KilledWorker, ImportError) as error:
-        raise OutsideFailure(f"the workers at {address} cannot run the count: {error}") from error
-    finally:
-        client.close()
+    def __init__(self, address: str) -> None:
+        with exit_on_ctrl_c():  # an interrupted Client would go on trying until its time-out
+            self._client = _connect(address)
+        self._address, self._executor = address, self._client.get_executor(pure=False)
+        self._workers: set[str] = set()
+        self._looked = self._had_workers = time.monotonic()
+
+    def __enter__(self) -> "DaskExecutor":
+        """Fail before any planning if the cluster cannot count."""
+        try:
+            _check_packages("the scheduler", self._client.run_on_scheduler)
+            self._look_at_workers()
+            while not self._workers:
+                time.sleep(_LOOK_SECONDS / 10)
+                self._look_at_workers()
+        except BaseException:
+            self._client.close()
+            raise
+        return self
+
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
+        """Leave the cluster, which cancels the parts that are left."""
+        from distributed import KilledWorker
+
+        self._client.close()
+        if isinstance(error, KilledWorker | ImportError):
+            raise OutsideFailure(f"the workers at {self._address} cannot run the count: {error}")
+
+    def submit(self, task: Callable[..., Any], /, *part: Any, **_: Any) -> Future[Any]:
+        """Send off one part."""
+        future: Future[Any] = self._executor.submit(run_part, task, *part)
+        return future
+
+    def watching(self, progress: Progress | None) -> Progress:
+        """A count's `progress`, which also keeps an eye on the workers."""
+
+        def watch(share: float) -> None:
+            if share < 1 and time.monotonic() > self._looked + _LOOK_SECONDS:
+                self._look_at_workers()
+            reporter(progress)(share)
+
+        return watch
+
+    def _look_at_workers(self) -> None:
+        """Check the new workers. Say when the last is lost, and give up if none comes."""
+        try:
+            workers = set(self._client.nthreads(callback_timeout=_WORKER_SECONDS))
+        except (OSError, RuntimeError, AttributeError) as error:  # the last from a closed Client
+            raise OutsideFailure(f"the scheduler at {self._address} was lost") from error
+        for worker in sorted(workers - self._workers):
+            _check_packages(f"the worker {worker}", self._run_on(worker))
+        self._looked = time.monotonic()
+        if workers:
+            self._had_workers = self._looked
+        elif self._workers:
+            message = f"the last worker was lost; waiting {_WORKER_SECONDS} s for another"
+            click.echo(f"Warning: {message}", err=True)
+        elif self._looked > self._had_workers + _WORKER_SECONDS:
+            raise OutsideFailure(f"the scheduler at {self._address} has no workers")
+        self._workers = workers
+
+    def _run_on(self, worker: str) -> Callable[..., Any]:
+        """As the client's run_on_scheduler, for one worker."""
+        return lambda *call, **limit: self._client.run(*call, workers=[worker], **limit)[worker]
+
+
+def _check_packages(who: str, run: Callable[..., Any]) -> None:
+    """Refuse a process that lacks our versions of the packages. It would hang, or miscount."""
+    for package, name in _PACKAGES.items():
+        try:
+            theirs = run(resolve_name, f"{package}:__version__", callback_timeout=_WORKER_SECONDS)
+        except ImportError:
+            raise OutsideFailure(f"{who} lacks {name}: install it there") from None
+        except (OSError, KeyError):  # it has just gone, which the next look will show
+            return
+        _check_version(who, package, theirs)
+
+
+def _check_version(who: str, package: str, theirs: str) -> None:
+    """Refuse another version than ours."""
+    if theirs != (ours := resolve_name(f"{package}:__version__")):
+        raise OutsideFailure(f"{who} has {_PACKAGES[package]} {theirs}, and this is {ours}")
 
 
 def _connect(address: str) -> Any:
@@ -39,11 +119,29 @@ def _connect(address: str) -> Any:
             'a scheduler needs Dask: run pip install ".[cluster]" in the gomoku-fast checkout'
         ) from error
     logging.disable()  # Dask logs tracebacks for what we report in a line
+    warnings.simplefilter("ignore", distributed.versions.VersionMismatchWarning)
     _check_address(address)
     try:
+        theirs = asyncio.run(asyncio.wait_for(_dask_version_at(address), _CONNECT_SECONDS))
+        _check_version("the scheduler", "distributed", theirs)
         return distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except OSError as error:
+    except OutsideFailure:
+        raise
+    except Exception as error:  # whatever else listens there can send anything
         raise OutsideFailure(f"no Dask scheduler answers at {address}") from error
+
+
+async def _dask_version_at(address: str) -> str:
+    """Ask the scheduler. A Client would wait for ever for the greeting of, say, a dashboard."""
+    from distributed import Security, rpc
+
+    options = Security().get_connection_args("client")
+    if address.startswith(("tls://", "wss://")) and options["ssl_context"] is None:
+        raise OutsideFailure(f"{address} needs certificates: set Dask's distributed.comm.tls")
+    async with rpc(address, connection_args=options) as scheduler:
+        if (await scheduler.identity())["type"] != "Scheduler":
+            raise OutsideFailure(f"{address} is a Dask worker, and not its scheduler")
+        return str((await scheduler.versions())["packages"]["distributed"])
 
 
 def _check_address(address: str) -> None:
@@ -56,11 +154,3 @@ def _check_address(address: str) -> None:
         is_valid = False
     if not is_valid:
         raise ValueError(f"{brief(address)} is not an address such as tcp://127.0.0.1:8786")
-
-
-def _await_a_worker(client: Any, address: str) -> None:
-    """Fail rather than wait in silence on a cluster that has no workers."""
-    try:
-        client.wait_for_workers(1, timeout=_WORKER_SECONDS)
-    except TimeoutError as error:
-        raise OutsideFailure(f"the scheduler at {address} has no workers") from error

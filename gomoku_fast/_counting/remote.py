@@ -1,6 +1,7 @@
 """Runs a job's parts on an Executor. A plan is too large to send, so each process makes its own."""
 
 import threading
+import time
 import uuid
 from collections.abc import Callable, Generator
 from concurrent.futures import (
@@ -19,10 +20,11 @@ from gomoku_fast._counting.job import Job, Part, Setting
 from gomoku_fast._counting.methods import plan_job
 from gomoku_fast._game.position import Position, position_of, private_board
 from gomoku_fast._runtime.budget import new_control, thread_count
-from gomoku_fast._runtime.errors import OutsideFailure
+from gomoku_fast._runtime.errors import MemoryBudgetExceeded, OutsideFailure
 
 _TICK_SECONDS = 0.1
 _KEEP_SECONDS = 10.0  # how long an idle worker holds on to its plan
+_KEEP_PER_SECOND_PLANNED = 10  # and longer by this, so that planning anew never takes much time
 
 
 @dataclass(frozen=True)
@@ -39,51 +41,85 @@ class _Recipe:
     threads: int | None
 
     def __call__(self, part: Part) -> list[int]:
-        """Compute one part in a worker process."""
+        """Compute one part in a worker process. Another count's idle plan gives way if it must."""
         try:
-            return _KEPT.job_for(self).run(part)
-        finally:
-            _KEPT.drop_when_idle()
+            return _KEPT.run(self, part)
+        except MemoryBudgetExceeded:
+            if not _KEPT.drop_idle():
+                raise
+        return self(part)
 
-    def plan(self) -> Job:
-        """Plan the job here."""
-        if self.version != VERSION:
-            raise OutsideFailure("a worker has another version of gomoku-fast")
-        control = new_control(self.time_limit, self.memory)
-        setting = Setting(control, thread_count(self.threads), self.route, True, runs_here=False)
-        return plan_job(private_board(self.position), self.method, setting)
+    def stop(self) -> None:
+        """End this count's running parts in this process."""
+        _KEPT.stop(self)
 
 
 class _KeptJob:
-    """A worker process's plan between two parts: an Executor offers no other place for it."""
+    """One count in a worker process, planned on first use."""
+
+    def __init__(self, recipe: _Recipe) -> None:
+        if recipe.version != VERSION:
+            raise OutsideFailure("a worker has another version of gomoku-fast")
+        self.control = new_control(recipe.time_limit, recipe.memory)
+        self.users, self.keep_seconds = 0, _KEEP_SECONDS
+        self.timer: threading.Timer | None = None
+        self._recipe, self._planning = recipe, threading.Lock()
+        self._job: Job | None = None
+
+    def run(self, part: Part) -> list[int]:
+        """Compute one part."""
+        with self._planning:
+            if self._job is None:
+                recipe, began = self._recipe, time.monotonic()
+                threads = thread_count(recipe.threads)
+                setting = Setting(self.control, threads, recipe.route, True, runs_here=False)
+                self._job = plan_job(private_board(recipe.position), recipe.method, setting)
+                self.keep_seconds += _KEEP_PER_SECOND_PLANNED * (time.monotonic() - began)
+        return self._job.run(part)
+
+
+class _KeptJobs:
+    """A worker process's plans between their parts: an Executor offers no other place for them."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._jobs: dict[_Recipe, Job] = {}
-        self._timer: threading.Timer | None = None
+        self._jobs: dict[_Recipe, _KeptJob] = {}
 
-    def job_for(self, recipe: _Recipe) -> Job:
-        """The recipe's job, planned on first use in place of any other."""
+    def run(self, recipe: _Recipe, part: Part) -> list[int]:
+        """Compute one part. Its plan is freed after a failure, or once it has lain idle."""
         with self._lock:
-            if self._timer is not None:
-                self._timer.cancel()
-            job = self._jobs.get(recipe)
-            if job is None:
-                self._jobs.clear()
-                job = self._jobs[recipe] = recipe.plan()
-            return job
+            kept = self._jobs[recipe] = self._jobs.get(recipe) or _KeptJob(recipe)
+            kept.users += 1
+        try:
+            return kept.run(part)
+        except BaseException:
+            self._jobs.pop(recipe, None)
+            raise
+        finally:
+            with self._lock:
+                kept.users -= 1
+                if kept.timer is not None:
+                    kept.timer.cancel()
+                kept.timer = threading.Timer(kept.keep_seconds, self.drop_idle, [recipe])
+                kept.timer.daemon = True
+                kept.timer.start()
 
-    def drop_when_idle(self) -> None:
-        """Free the plan unless another part follows soon."""
+    def drop_idle(self, only: _Recipe | None = None) -> bool:
+        """Free the plans that no part is using, or `only` one; whether there were any."""
         with self._lock:
-            if self._timer is not None:
-                self._timer.cancel()
-            self._timer = threading.Timer(_KEEP_SECONDS, self._jobs.clear)
-            self._timer.daemon = True
-            self._timer.start()
+            jobs = list(self._jobs.items())
+            idle = [recipe for recipe, kept in jobs if not kept.users and only in (None, recipe)]
+            for recipe in idle:
+                self._jobs.pop(recipe, None)
+        return bool(idle)
+
+    def stop(self, recipe: _Recipe) -> None:
+        """Stop the recipe's job, if there is one."""
+        if (kept := self._jobs.get(recipe)) is not None:
+            kept.control.stop()
 
 
-_KEPT = _KeptJob()
+_KEPT = _KeptJobs()
 
 
 class _Task:

@@ -17,6 +17,8 @@ _MEMORY_FILES = (
 )
 _FILE_CACHE = ("active_file", "inactive_file")  # the system drops both before it runs out
 
+_ceiling: int | None = None
+
 
 def _cgroup_folders(controller: str) -> Iterator[Path]:
     """Our control group's folder and those above it; none outside Linux."""
@@ -53,7 +55,16 @@ def free_memory() -> int:
     """The bytes that this process can still take without being killed or swapped."""
     import psutil
 
-    return max(0, min([int(psutil.virtual_memory().available), *_container_memory()]))
+    limits = [int(psutil.virtual_memory().available), *_container_memory()]
+    if _ceiling is not None:
+        limits.append(_ceiling - process_memory())
+    return max(0, min(limits))
+
+
+def set_memory_ceiling(size: int | None) -> None:
+    """Name the most that this process may hold, where a supervisor such as Dask has a limit."""
+    global _ceiling
+    _ceiling = size
 
 
 def process_memory() -> int:

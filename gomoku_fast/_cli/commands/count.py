@@ -74,10 +74,12 @@ def _count(
         warnings.showwarning = _show_warning
         executor = None
         if scheduler is not None:
-            from gomoku_fast._cli.cluster import dask_executor
+            from gomoku_fast._cli.cluster import DaskExecutor
 
-            executor = stack.enter_context(dask_executor(scheduler))
+            executor = stack.enter_context(DaskExecutor(scheduler))
         progress = stack.enter_context(progress_bar("Counting"))
+        if executor is not None:
+            progress = executor.watching(progress)
         return count(board, progress=progress, executor=executor, checkpoint=checkpoint, **settings)
 
 
