@@ -1,8 +1,11 @@
 """The public names of the package."""
 
 from gomoku_fast._board import Board
+from gomoku_fast._counting.by_move import count_by_move
 from gomoku_fast._counting.checkpoint import CheckpointWarning
 from gomoku_fast._counting.count import count, forecast
+from gomoku_fast._counting.perft import Perft, perft
+from gomoku_fast._counting.positions.census import PositionCount, count_positions
 from gomoku_fast._counting.results import Forecast, GameCount, LengthCount
 from gomoku_fast._game.position import Position
 from gomoku_fast._game.rules import Rules
@@ -37,7 +40,9 @@ __all__ = [
     "MoveError",
     "MoveStack",
     "OutsideFailure",
+    "Perft",
     "Position",
+    "PositionCount",
     "RecordError",
     "Rules",
     "Simulation",
@@ -46,9 +51,12 @@ __all__ = [
     "UnreadableMove",
     "chances",
     "count",
+    "count_by_move",
+    "count_positions",
     "estimate",
     "forecast",
     "load",
+    "perft",
     "save",
     "simulate",
     "solve",

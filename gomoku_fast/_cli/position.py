@@ -7,14 +7,15 @@ from typing import Any
 import click
 
 from gomoku_fast._board import Board
-from gomoku_fast._game.position import diagram_position, position_from
+from gomoku_fast._game.position import charge_boards, diagram_position, position_from
 from gomoku_fast._game.rules import READY_BOARDS, Facts, board_facts, combine_facts
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._records.loading import read_record
+from gomoku_fast._runtime.budget import new_control
 from gomoku_fast._terminal.text import plural, printable
 
 _FACTS = ("rows", "cols", "in_a_row", "gravity", "turn")
-_SOURCES = ("board", "position", "moves", "load", "game", "ply")
+_SOURCES = ("position", "moves", "load", "game", "ply")
 _OPTIONS = (
     click.option("--board", metavar="NAME", help=f"{', '.join(READY_BOARDS)}, or such as 6x7."),
     click.option("-m", "--rows", type=int, help="Rows of the board.  [default: 15]"),
@@ -50,7 +51,13 @@ def position_options(command: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(command)
     def with_board(**flags: Any) -> Any:
         facts = {name: flags.pop(name) for name in _FACTS}
-        board = _board_from(facts, **{name: flags.pop(name) for name in _SOURCES})
+        sources = {name: flags.pop(name) for name in _SOURCES}
+        if (name := flags.pop("board")) is not None:
+            facts = combine_facts(f"--board {name}", board_facts(name), facts)
+        facts = {name: value for name, value in facts.items() if value is not None}
+        if flags.get("memory") is not None:  # before a huge board breaks the budget
+            charge_boards(new_control(memory=flags["memory"]), position_from(facts).rules, 1)
+        board = _board_from(facts, **sources)
         return command(board=board, **flags)
 
     for option in reversed(_OPTIONS):
@@ -60,7 +67,6 @@ def position_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 def _board_from(
     facts: Facts,
-    board: str | None,
     position: str | None,
     moves: str | None,
     load: str | None,
@@ -73,7 +79,6 @@ def _board_from(
         raise click.UsageError(f"Give {other} or --load, not both.")
     if load is None and game is not None:
         raise click.UsageError("--game chooses among the games of a file, so it needs --load.")
-    facts = combine_facts(f"--board {board}", {} if board is None else board_facts(board), facts)
     if load is not None:
         return _first_moves(load_game(load, facts, game), ply)
     start = position_from(facts) if position is None else diagram_position(position, facts)

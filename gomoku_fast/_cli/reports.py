@@ -7,6 +7,8 @@ from gomoku_fast._statistics.estimation import Estimate
 from gomoku_fast._statistics.simulation import Simulation
 from gomoku_fast._terminal.text import grouped, percent, plural, table
 
+GAMES_ARE = "Counting games: move sequences to the end, not positions."
+
 _BAR_WIDTH = 40
 _PLAIN_BELOW = 6  # decimal digits; larger estimates get an exponent
 _DIGITS = 4

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable
 
 from gomoku_fast._counting.job import Job, Part, replay
-from gomoku_fast._counting.results import Tally, add_tallies
+from gomoku_fast._counting.results import Endings, Tally, add_tallies, tally_endings
 from gomoku_fast._game.linked_board import LinkedBoard
 
 
@@ -45,6 +45,6 @@ class BranchingJob(Job):
         """Count the games that start with one opening."""
         return count_after(self.board, part, self.count_position)
 
-    def combine(self, results: dict[Part, Tally]) -> Tally:
+    def combine(self, results: dict[Part, Tally]) -> Endings:
         """Add the openings up."""
-        return add_tallies((0, tally) for tally in results.values())
+        return tally_endings(self.board, add_tallies((0, tally) for tally in results.values()))

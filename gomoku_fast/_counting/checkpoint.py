@@ -49,7 +49,7 @@ class Checkpoint:
                 reasons[str(reason)] += 1
         for why, files in reasons.items():
             message = f"checkpoint {self._folder}: not using {files} file(s) that {why}"
-            warnings.warn(message, CheckpointWarning, stacklevel=4)
+            warnings.warn(message, CheckpointWarning, stacklevel=5)
         return results
 
     def save(self, part: Part, result: list[int]) -> None:
@@ -77,15 +77,16 @@ class Checkpoint:
             raise _Unusable("are damaged") from None
 
 
-def prepare_folder(checkpoint: str | os.PathLike[str]) -> Path:
+def prepare_folder(checkpoint: str | os.PathLike[str], create: bool = True) -> Path:
     """The checkpoint folder, made and checked before any work is spent."""
     if not isinstance(checkpoint, str | os.PathLike) or checkpoint == "":
         raise ValueError(f"checkpoint must name a folder, not {brief(checkpoint)}")
     folder = Path(checkpoint)
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"the checkpoint {folder} is a file, and must be a folder")
-    folder.mkdir(parents=True, exist_ok=True)
-    if not os.access(folder, os.W_OK):
+    if create:
+        folder.mkdir(parents=True, exist_ok=True)
+    if folder.exists() and not os.access(folder, os.W_OK):
         raise PermissionError(f"the checkpoint folder {folder} cannot be written")
     return folder
 

@@ -5,12 +5,16 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from gomoku_fast._counting.results import Tally
+from gomoku_fast._counting.results import Endings
 from gomoku_fast._engines.needs import Need
 from gomoku_fast._game.linked_board import LinkedBoard
-from gomoku_fast._game.position import private_board
-from gomoku_fast._runtime.budget import check_forecast
+from gomoku_fast._game.position import Position, charge_boards, checked_source, private_board
+from gomoku_fast._runtime.budget import check_forecast, new_control, thread_count
+from gomoku_fast._runtime.checks import whole_number
 from gomoku_fast._runtime.control import Control
+
+ROUTES = 16
+INSTANT_UP_TO = 9  # empty cells: any method ends within milliseconds, and needs no thread
 
 Part: TypeAlias = tuple[int, ...]
 """Names a piece of a count. It means the same on any machine, with any threads and memory."""
@@ -55,7 +59,7 @@ class Job(ABC):
         """Compute one part. Any thread may call this."""
 
     @abstractmethod
-    def combine(self, results: dict[Part, list[int]]) -> Tally:
+    def combine(self, results: dict[Part, list[int]]) -> Endings:
         """The count, from the results of all parts."""
 
     @abstractmethod
@@ -65,6 +69,25 @@ class Job(ABC):
     def memory(self) -> int:
         """The predicted peak of native memory."""
         return self.setting.control.memory_peak
+
+
+def begin_job(
+    source: LinkedBoard | Position,
+    threads: int | None,
+    memory: int | str | None,
+    time_limit: float | None,
+    route: int = 0,
+) -> tuple[LinkedBoard, Setting]:
+    """A private board, and the checked budgets, which pay for the caller's board too.
+
+    Asking the system for its defaults would outlast an instant count.
+    """
+    route = whole_number("route", route, 0, ROUTES - 1)
+    is_instant = checked_source(source).empty_count <= INSTANT_UP_TO
+    control = new_control(time_limit, memory, instant=is_instant)
+    charge_boards(control, source.rules, 1 + isinstance(source, LinkedBoard))
+    threads = thread_count(1 if is_instant and threads is None else threads)
+    return private_board(source), Setting(control, 1 if is_instant else threads, route)
 
 
 def replay(board: LinkedBoard, cells: Part = ()) -> LinkedBoard:

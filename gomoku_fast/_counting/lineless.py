@@ -3,7 +3,7 @@
 import math
 
 from gomoku_fast._counting.job import Job, Part, Setting
-from gomoku_fast._counting.results import Tally
+from gomoku_fast._counting.results import Endings, tally_endings
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.position import column_rooms
 
@@ -17,17 +17,17 @@ class LinelessJob(Job):
         super().__init__(board, setting)
         self.parts = [()]
 
-    def run(self, part: Part) -> Tally:
+    def run(self, part: Part) -> list[int]:
         """Nothing: the product is taken in `combine`, on the thread that hears Ctrl-C."""
         return []
 
-    def combine(self, results: dict[Part, list[int]]) -> Tally:
+    def combine(self, results: dict[Part, list[int]]) -> Endings:
         """Multiply in pairs, which keeps huge factors balanced."""
         factors = self._factors()
         while len(factors) > 1:
             self.setting.control.check()
             factors = [math.prod(factors[index : index + 2]) for index in range(0, len(factors), 2)]
-        return factors
+        return tally_endings(self.board, factors)
 
     def seconds(self, rough: bool = False) -> float:
         """Python multiplies numbers of n digits in n ** 1.58 steps."""

@@ -3,6 +3,7 @@
 from gomoku_fast._counting.gravity.job import GravityJob
 from gomoku_fast._counting.job import Job, Setting
 from gomoku_fast._counting.lineless import LinelessJob
+from gomoku_fast._counting.positions.job import PositionsJob
 from gomoku_fast._counting.recursive import RecursiveJob
 from gomoku_fast._counting.sweep.job import SweepJob
 from gomoku_fast._engines.lines import any_line_possible
@@ -11,7 +12,12 @@ from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._runtime.checks import brief
 
 # `auto` takes the first whose needs the rules meet.
-_JOBS: dict[str, type[Job]] = {"sweep": SweepJob, "gravity": GravityJob, "recursive": RecursiveJob}
+_JOBS: dict[str, type[Job]] = {
+    "sweep": SweepJob,
+    "gravity": GravityJob,
+    "positions": PositionsJob,
+    "recursive": RecursiveJob,
+}
 METHODS = ("auto", *_JOBS)
 
 _RECURSE_UP_TO = 7  # empty cells

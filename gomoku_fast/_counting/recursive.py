@@ -1,12 +1,15 @@
 """The exercise's own algorithm, split over threads by the first moves."""
 
 import random
+from collections import Counter
 
-from gomoku_fast._counting.branches import BranchingJob, openings
-from gomoku_fast._counting.job import Setting, replay
+from gomoku_fast._counting.branches import openings
+from gomoku_fast._counting.job import Job, Part, Setting, replay
 from gomoku_fast._counting.last_five import count_recursively
-from gomoku_fast._counting.results import Tally
+from gomoku_fast._counting.results import Endings, endings_by_winner
 from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._game.position import charge_boards
+from gomoku_fast._game.stone import Stone
 
 _GAMES_PER_SECOND = 1e8  # on one core; only used to forecast
 _SAMPLES = 64
@@ -15,11 +18,12 @@ _SPLIT_FROM_GAMES = 1e6
 _OPENINGS = 100
 
 
-class RecursiveJob(BranchingJob):
+class RecursiveJob(Job):
     """Follows every game on the linked cells."""
 
     def __init__(self, board: LinkedBoard, setting: Setting) -> None:
         super().__init__(board, setting)
+        charge_boards(setting.control, board.rules, 1)
         is_small = board.empty_count <= 9 or board.in_a_row == 1
         self._games = 0.0 if is_small else _guess_games(board)
         if self._games >= _HOPELESS_GAMES / _SAMPLES:
@@ -27,10 +31,19 @@ class RecursiveJob(BranchingJob):
         splits = self._games > _SPLIT_FROM_GAMES
         self.parts = openings(board, _OPENINGS) if splits else [()]
         self.threads = min(setting.threads, len(self.parts))
+        charge_boards(setting.control, board.rules, self.threads - 1)
 
-    def count_position(self, board: LinkedBoard) -> Tally:
-        """Call the recursion."""
-        return count_recursively(board, self.setting.control)
+    def run(self, part: Part) -> list[int]:
+        """The games that start with one opening, as endings_by_winner reads them."""
+        branch = replay(self.board, part)
+        if branch.winner is not None:
+            return [0] * (2 * len(part) - 1) + [int(branch.winner is side) for side in Stone]
+        draws, *wins = [1] if branch.is_over else count_recursively(branch, self.setting.control)
+        return [draws, *[0] * 2 * len(part), *wins]
+
+    def combine(self, results: dict[Part, list[int]]) -> Endings:
+        """Add the openings up."""
+        return sum((endings_by_winner(self.board, each) for each in results.values()), Counter())
 
     def seconds(self, rough: bool = False) -> float:
         """The sampled number of games at a typical speed."""

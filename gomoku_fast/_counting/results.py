@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import cycle, zip_longest
 from typing import TypeAlias
 
@@ -51,6 +51,7 @@ class Forecast:
     seconds: float
     memory: int
     parts: int
+    parts_done: int = field(default=0, repr=False)  # in the checkpoint, and not in `seconds`
 
 
 def add_tallies(continuations: Iterable[tuple[int, Tally]]) -> Tally:
@@ -72,6 +73,19 @@ def tally_endings(board: LinkedBoard, tally: Tally) -> Endings:
     return +endings
 
 
+def endings_by_winner(board: LinkedBoard, games: list[int]) -> Endings:
+    """From the draws, and then Black's and White's wins on each further move.
+
+    Unlike a Tally, this form can hold games that a move loses.
+    """
+    draws, *wins = games
+    endings: Endings = Counter({(board.rows * board.cols, None): draws})
+    sides = cycle(Stone)
+    for place, won in enumerate(wins, 2 * (board.stone_count + 1)):
+        endings[place // 2, next(sides)] += won
+    return +endings
+
+
 def length_count(endings: Endings, length: int) -> LengthCount:
     """The games of one length."""
     return LengthCount(length, *(endings[length, side] for side in (*Stone, None)))
@@ -84,10 +98,8 @@ def totals(rows: Sequence[LengthCount]) -> tuple[int, int, int, int]:
     return black + white + draws, black, white, draws
 
 
-def game_count(board: LinkedBoard, tally: Tally, method: str) -> GameCount:
-    """The result for `board`. If its game is over, that is the one game, whatever `tally` is."""
-    as_played = Counter({(board.stone_count, board.winner): 1})
-    endings = as_played if board.is_over else tally_endings(board, tally)
-    lengths = sorted({length for length, _ in endings})
+def game_count(endings: Endings, method: str) -> GameCount:
+    """The public form of a count."""
+    lengths = sorted({length for length, _ in +endings})
     rows = tuple(length_count(endings, length) for length in lengths)
     return GameCount(*totals(rows), method, rows)

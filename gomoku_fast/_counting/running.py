@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from gomoku_fast._counting.checkpoint import Checkpoint
 from gomoku_fast._counting.job import Job, Part
-from gomoku_fast._counting.results import Tally
+from gomoku_fast._counting.results import Endings
 from gomoku_fast._runtime.workers import Progress, run_workers
 
 if TYPE_CHECKING:
@@ -18,16 +18,21 @@ class Run:
     """Collects the results of a job's parts, saving and reporting each."""
 
     def __init__(self, job: Job, checkpoint: Checkpoint | None, progress: Progress) -> None:
-        self._job, self._checkpoint, self._progress = job, checkpoint, progress
+        self.job, self._checkpoint, self._progress = job, checkpoint, progress
         self._control = job.setting.control
         self._results = {} if checkpoint is None else checkpoint.load()
         self._to_do = [part for part in job.parts if part not in self._results]
         self._reported = 0.0
 
     @property
+    def parts_done(self) -> int:
+        """How many parts are finished."""
+        return len(self._results)
+
+    @property
     def share_done(self) -> float:
         """From 0 to 1."""
-        return min(1.0, (len(self._results) + self._job.running_share) / len(self._job.parts))
+        return min(1.0, (len(self._results) + self.job.running_share) / len(self.job.parts))
 
     def here(self, on_threads: bool) -> None:
         """Run the parts in this process."""
@@ -35,10 +40,10 @@ class Run:
 
         def work(_: int) -> None:
             for part in to_do:
-                self._record(part, self._job.run(part))
+                self._record(part, self.job.run(part))
 
         if on_threads:
-            run_workers(self._control, work, self._job.threads, self._report)
+            run_workers(self._control, work, self.job.threads, self._report)
         else:
             work(0)
 
@@ -52,7 +57,7 @@ class Run:
             self._control.check()
             self._report()
 
-        task = portable_task(self._job, method, memory, threads)
+        task = portable_task(self.job, method, memory, threads)
         try:
             with closing(run_on_executor(executor, task, self._to_do, tick)) as finished:
                 for part, result in finished:
@@ -61,11 +66,11 @@ class Run:
             self._control.stop()
             raise
 
-    def tally(self) -> Tally:
+    def endings(self) -> Endings:
         """The count, once all parts are done."""
-        tally = self._job.combine(self._results)
+        endings = self.job.combine(self._results)
         self._progress(1.0)
-        return tally
+        return endings
 
     def _record(self, part: Part, result: list[int]) -> None:
         """Keep a finished part."""

@@ -6,6 +6,8 @@ from gomoku_fast._game.notation import Cell
 from gomoku_fast._game.rules import Rules
 from gomoku_fast._game.stone import Stone
 
+CELL_BYTES: int
+
 @disjoint_base
 class LinkedBoard:
     _start: tuple[frozenset[Cell], frozenset[Cell], Stone]

@@ -7,12 +7,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from gomoku_fast._game.diagram import read_diagram
-from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._game.linked_board import CELL_BYTES, LinkedBoard
 from gomoku_fast._game.notation import Cell
 from gomoku_fast._game.rules import Facts, Rules, combine_facts
 from gomoku_fast._game.stone import Stone, as_stone
+from gomoku_fast._runtime.budget import format_memory
 from gomoku_fast._runtime.checks import brief, instance, whole_number
-from gomoku_fast._runtime.errors import WrongType
+from gomoku_fast._runtime.control import Control
+from gomoku_fast._runtime.errors import MemoryBudgetExceeded, WrongType
 from gomoku_fast._runtime.pickles import Versioned
 
 
@@ -66,6 +68,11 @@ class Position(Versioned):
         """The stone on each occupied (row, col)."""
         return dict.fromkeys(self.black, Stone.BLACK) | dict.fromkeys(self.white, Stone.WHITE)
 
+    @property
+    def empty_count(self) -> int:
+        """The number of cells without a stone."""
+        return self.rules.rows * self.rules.cols - len(self.black) - len(self.white)
+
     def __str__(self) -> str:
         """One line that `parse` reads, such as "x.o/.x./... 3x3, 3 in a row, white to move"."""
         rows = [["."] * self.rules.cols for _ in range(self.rules.rows)]
@@ -104,16 +111,32 @@ def position_of(board: LinkedBoard, moves: int | None = None) -> Position:
     return position
 
 
+def checked_source(source: LinkedBoard | Position) -> LinkedBoard | Position:
+    """Refuse anything but a board or a position."""
+    if not isinstance(source, LinkedBoard | Position):
+        raise WrongType(f"board must be a Board or a Position, not {brief(source)}")
+    return source
+
+
 def private_board(source: LinkedBoard | Position) -> LinkedBoard:
     """A new board for one job: nobody else can move on it, whatever a subclass overrides."""
     board = LinkedBoard.__new__(LinkedBoard)
-    if isinstance(source, Position):
+    if isinstance(source := checked_source(source), Position):
         board._set_up(source.rules, source.black, source.white, source.turn)
-    elif isinstance(source, LinkedBoard):
-        board._copy_from(source)
     else:
-        raise WrongType(f"board must be a Board or a Position, not {brief(source)}")
+        board._copy_from(source)
     return board
+
+
+def charge_boards(control: Control, rules: Rules, boards: int) -> None:
+    """Let a job's memory budget pay for some boards, before they are made."""
+    size = rules.rows * rules.cols * CELL_BYTES
+    if boards * size > control.memory_left:
+        raise MemoryBudgetExceeded(
+            f"this takes {format_memory(boards * size)} for boards of {rules.rows}x{rules.cols} "
+            f"alone, and the memory budget leaves {format_memory(control.memory_left)}"
+        )
+    control.charge(boards * size)
 
 
 def column_rooms(board: LinkedBoard) -> list[int]:

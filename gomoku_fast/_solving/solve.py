@@ -6,7 +6,7 @@ from typing import Literal
 from gomoku_fast._board import Board
 from gomoku_fast._engines.needs import LASTING_LINES, PACKED, require
 from gomoku_fast._game.linked_board import LinkedBoard
-from gomoku_fast._game.position import Position, private_board
+from gomoku_fast._game.position import Position, charge_boards, checked_source, private_board
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.budget import DEFAULT_TIME_LIMIT, new_control
 from gomoku_fast._runtime.workers import Progress, reporter, run_workers
@@ -40,9 +40,9 @@ def solve(
     `time_limit` is in seconds, and `memory` in bytes or a size such as "500M". The length of a
     proof is not known beforehand, so `progress` gets 0.0 while it runs and 1.0 at the end.
     """
+    report, control = reporter(progress), new_control(time_limit, memory)
+    charge_boards(control, checked_source(board).rules, 2)
     own = private_board(board)
-    report = reporter(progress)
-    control = new_control(time_limit, memory)
     winner, move = own.winner, None
     if not own.is_over:
         require("the solver", own.rules, _NEEDS)

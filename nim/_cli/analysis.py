@@ -97,3 +97,4 @@ def count_command(
         print_json({"games": digits(games)})
     else:
         click.echo(f"Possible games: {full_count(games)}")
+        click.echo("These are move sequences to the end, not positions.")

@@ -1,6 +1,7 @@
 """Limits on time and memory, forecasts, progress and bad arguments."""
 
 import json
+import re
 
 import pytest
 
@@ -8,7 +9,7 @@ from gomoku_fast import Board, BudgetExceeded, count, forecast
 from gomoku_fast._counting.job import Setting
 from gomoku_fast._counting.methods import plan_job
 from gomoku_fast._runtime.control import Control
-from tests.commands import run
+from tests.commands import launching, run
 
 PEAK_OF_A_COUNT = """
 import json, sys
@@ -126,3 +127,18 @@ def test_a_bad_argument_is_named(argument):
 def test_the_sweep_refuses_gravity():
     with pytest.raises(ValueError, match="sweep needs a board without gravity"):
         Board(4, 4, 4, gravity=True).count_games("sweep")
+
+
+@pytest.mark.process_memory
+@pytest.mark.parametrize(
+    ("budget", "says"), [(100, "for boards"), (200, "for boards"), (400, "1,000,000")]
+)
+def test_large_boards_are_charged_to_the_budget(budget, says):
+    flags = f"count -m 1000 -n 1000 -k 1 --memory {budget}M"
+    script = f"""import atexit, sys
+atexit.register(lambda: print(open("/proc/self/status").read()))
+sys.argv[1:] = {flags.split()}
+{launching("gomoku")}"""
+    done = run("python", "-c", script)
+    assert says in done.stdout + done.stderr
+    assert int(re.search(r"VmHWM:\s+(\d+)", done.stdout)[1]) < 1024 * budget

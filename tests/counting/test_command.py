@@ -47,7 +47,7 @@ def test_a_dry_run():
     size = ("-m", 5, "-n", 5, "-k", 4, "--dry-run")
     assert "Memory  about" in run("gomoku", "count", *size).stdout
     fields = json.loads(run("gomoku", "count", *size, "--json").stdout)
-    assert list(fields) == ["method", "seconds", "memory", "parts"]
+    assert list(fields) == ["method", "seconds", "memory", "parts", "parts_done"]
 
 
 @pytest.mark.parametrize(
@@ -86,3 +86,18 @@ def test_a_closed_pipe_is_silent():
     with start("gomoku", "count", *TIC_TAC_TOE) as child:
         child.stdout.close()
         assert (child.stderr.read(), child.wait()) == ("", 0)
+
+
+def test_a_dry_run_reads_the_checkpoint_and_leaves_it_alone(tmp_path):
+    flags = ["count", "-m", 5, "-n", 5, "-k", 4, "--checkpoint", tmp_path / "parts", "--json"]
+    before = json.loads(run("gomoku", *flags, "--dry-run").stdout)
+    assert (before["parts_done"], list(tmp_path.iterdir())) == (0, [])
+    run("gomoku", *flags)
+    after = json.loads(run("gomoku", *flags, "--dry-run").stdout)
+    assert after["parts_done"] == after["parts"] == before["parts"]
+    assert after["parts"] == len(list((tmp_path / "parts").iterdir()))
+
+
+def test_a_dry_run_asks_the_scheduler():
+    done = run("gomoku", "count", "-m", 3, "-n", 3, "--dry-run", "--scheduler", "no address")
+    assert (done.returncode, "not an address" in done.stderr) == (2, True)

@@ -80,12 +80,17 @@ cdef void count_last_five(Walk* walk, int stone, uint64_t* wins) noexcept nogil:
 
 cdef bint shortcut(Walk* walk, int depth) noexcept nogil:
     """Tally a position that has five empty cells, all open; False for any other."""
+    cdef uint64_t[5] wins
+    cdef int move
     if walk.grid.empty_count != 5 or walk.grid.open_count != 5:
         return False
-    count_last_five(walk, walk.grid.turn, walk.wins + depth)
+    wins[:] = [0, 0, 0, 0, 0]
+    count_last_five(walk, walk.grid.turn, wins)
+    for move in range(5):
+        walk.wins[depth + move][(walk.grid.turn + move) & 1] += wins[move]
     return True
 
 
 def count_recursively(LinkedBoard board not None, Control control not None):
-    """The tally of an unfinished board that nobody else uses, by the exercise's recursion."""
+    """The exercise's recursion with this shortcut, on an unfinished board that nobody else uses."""
     return count_continuations(board.ready(), control, shortcut)

@@ -47,6 +47,12 @@ cdef inline bint game_over(Grid* grid) noexcept nogil:
     return grid.winner != EMPTY or grid.open_count == 0
 
 
+cdef inline bint is_open(Grid* grid, Cell* cell) noexcept nogil:
+    """Whether a cell can take a stone: it is empty, and the stone would not float."""
+    cdef Cell* below = cell.neighbours[DOWN] if grid.gravity else NULL
+    return cell.stone == EMPTY and (below == NULL or below.stone != EMPTY)
+
+
 cdef inline int run_length(Cell* cell, int direction, int stone) noexcept nogil:
     """How many `stone`s follow `cell` in one direction without a gap."""
     cdef int length = 0

@@ -3,7 +3,7 @@ GIL alone keeps a board whole when threads share it."""
 from libc.stdlib cimport calloc, free
 
 from gomoku_fast._game.cells cimport (
-    AXES, BLACK, DIRECTIONS, DOWN, EMPTY, UP, WHITE, cell_at, game_over, put_stone, run_length,
+    AXES, BLACK, DIRECTIONS, EMPTY, UP, WHITE, cell_at, game_over, is_open, put_stone, run_length,
     undo_cell,
 )
 from gomoku_fast._game.move_stack cimport Pair
@@ -16,6 +16,8 @@ from gomoku_fast._game.rules import Rules
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.checks import whole_number
 from gomoku_fast._runtime.errors import IllegalMove
+
+CELL_BYTES = sizeof(Cell) + sizeof(Cell*)  # with its place among the open cells
 
 cdef tuple STONES = (Stone.BLACK, Stone.WHITE, None)  # for BLACK, WHITE and EMPTY
 cdef int[8] ROW_STEP = [1, 1, 0, -1, -1, -1, 0, 1]
@@ -32,7 +34,7 @@ cdef enum:
 cdef int link_cells(Grid* grid) except -1:
     """Allocate the cells and point each at its eight neighbours."""
     cdef int rows = grid.rows, cols = grid.cols
-    cdef Cell* cells = <Cell*>calloc(rows * cols, sizeof(Cell) + sizeof(Cell*))
+    cdef Cell* cells = <Cell*>calloc(rows * cols, CELL_BYTES)
     cdef Cell* cell
     cdef int row, col, direction, next_row, next_col
     if cells == NULL:
@@ -71,10 +73,8 @@ cdef Fault check_move(Grid* grid, int row, int col, Cell** found) noexcept:
         cell = cell.neighbours[UP]
         if cell == NULL:
             return COLUMN_FULL
-    if cell.stone != EMPTY:
-        return OCCUPIED
-    if grid.gravity and cell.neighbours[DOWN] != NULL and cell.neighbours[DOWN].stone == EMPTY:
-        return FLOATING
+    if not is_open(grid, cell):
+        return FLOATING if cell.stone == EMPTY else OCCUPIED
     found[0] = cell
     return LEGAL
 

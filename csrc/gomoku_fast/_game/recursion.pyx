@@ -22,7 +22,7 @@ cdef void count_from(Walk* walk, int depth) noexcept nogil:
         cell = grid.open_cells[slot]
         play_cell(grid, cell)
         if grid.winner != EMPTY:
-            walk.wins[depth] += 1
+            walk.wins[depth][grid.winner] += 1
         elif game_over(grid):
             walk.draws += 1
         elif not walk.shortcut(walk, depth + 1):
@@ -34,10 +34,10 @@ cdef void count_from(Walk* walk, int depth) noexcept nogil:
 
 cdef list count_continuations(Grid* grid, Control control,
                               bint (*shortcut)(Walk*, int) noexcept nogil):
-    """The draws, and then the wins on each further move, of a grid that is ours alone."""
+    """The draws, and then Black's and White's wins on each further move. The grid is ours alone."""
     cdef int depth, deepest = min(grid.empty_count, 2 * MAX_DEPTH)  # a shortcut goes deeper
-    cdef Buffer wins = Buffer(control, deepest * sizeof(uint64_t))
-    cdef Walk walk = Walk(grid, <uint64_t*>wins.data, 0, shortcut,
+    cdef Buffer wins = Buffer(control, 2 * deepest * sizeof(uint64_t))
+    cdef Walk walk = Walk(grid, <uint64_t (*)[2]>wins.data, 0, shortcut,
                           new_watch(control, POLL_MOVES), False)
     if game_over(grid):
         raise ValueError("the game is over")
@@ -46,4 +46,4 @@ cdef list count_continuations(Grid* grid, Control control,
     if walk.stopped:
         control.check()
         raise BudgetExceeded(f"the recursion follows games for at most {<int>MAX_DEPTH} moves")
-    return [walk.draws] + [walk.wins[depth] for depth in range(deepest)]
+    return [walk.draws] + [walk.wins[depth][side] for depth in range(deepest) for side in range(2)]

@@ -1,21 +1,35 @@
 """`gomoku count`."""
 
 import warnings
-from contextlib import ExitStack
-from dataclasses import asdict
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import asdict, replace
 from typing import Any
 
 import click
 
-from gomoku_fast import Board, BudgetExceeded, Forecast, GameCount, count, forecast
+from gomoku_fast import (
+    Board,
+    BudgetExceeded,
+    Forecast,
+    GameCount,
+    LengthCount,
+    count,
+    count_by_move,
+    forecast,
+)
+from gomoku_fast._cli.count_options import print_table, route_option
 from gomoku_fast._cli.position import describe, position_options
+from gomoku_fast._cli.reports import GAMES_ARE
+from gomoku_fast._counting.by_move import folder_for, stand_ins_for_moves, total_of
 from gomoku_fast._counting.methods import METHODS
-from gomoku_fast._counting.sweep.points import ROUTES
+from gomoku_fast._game.notation import Cell, cell_name
 from gomoku_fast._runtime.budget import format_duration, format_memory
 from gomoku_fast._terminal import options, text
 from gomoku_fast._terminal.progress import progress_bar
 
 _OUTCOMES = {"black_wins": "Black wins", "white_wins": "White wins", "draws": "Draws"}
+_ADDING_UP = ("seconds", "parts", "parts_done")
 
 
 @click.command(
@@ -28,59 +42,72 @@ _OUTCOMES = {"black_wins": "Black wins", "white_wins": "White wins", "draws": "D
 )
 @position_options
 @click.option("--method", type=click.Choice(METHODS), default="auto", help="[default: auto]")
+@click.option("--by-move", is_flag=True, help="Count the games after each legal move.")
 @options.threads_option
 @options.memory_option
 @options.time_limit_option
 @click.option("--dry-run", is_flag=True, help="Only plan, and print the time and memory needed.")
 @click.option("--checkpoint", metavar="DIR", help="Save finished parts here, and resume from them.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run the parts on this Dask cluster.")
-@click.option(
-    "--route",
-    type=click.IntRange(0, ROUTES - 1),
-    default=0,
-    metavar="N",
-    help="Check a count by another route: 1 uses another cell order and other primes.",
-)
+@route_option
 @options.json_option
 def command(
     board: Board,
+    by_move: bool,
     dry_run: bool,
-    checkpoint: str | None,
     scheduler: str | None,
     as_json: bool,
     **settings: Any,
 ) -> None:
     """Count exactly how many games continue a position."""
-    try:
+    with _counting(scheduler, "Planning" if dry_run else "Counting", settings):
         if dry_run:
-            with progress_bar("Planning") as progress:
-                plan = forecast(board, progress=progress, **settings)
-            return options.print_json(asdict(plan)) if as_json else _print_forecast(board, plan)
-        result = _count(board, checkpoint, scheduler, settings)
+            plan = _forecast(board, by_move, settings)
+        else:
+            moves = count_by_move(board, **settings) if by_move else {}
+            result = total_of(list(moves.values())) if moves else count(board, **settings)
+    if dry_run and as_json:
+        options.print_json(asdict(plan))
+    elif dry_run:
+        _print_forecast(board, plan, on_cluster=scheduler is not None)
+    elif as_json:
+        options.print_json(_json_fields(result) | (_json_moves(moves) if by_move else {}))
+    else:
+        _print_count(board, result, moves)
+
+
+@contextmanager
+def _counting(scheduler: str | None, label: str, settings: dict[str, Any]) -> Iterator[None]:
+    """Add the executor and the progress bar to `settings`, and word warnings and refusals."""
+    try:
+        with ExitStack() as stack:
+            stack.enter_context(warnings.catch_warnings())
+            warnings.showwarning = _show_warning
+            settings["progress"] = stack.enter_context(progress_bar(label))
+            if scheduler is not None:
+                from gomoku_fast._cli.cluster import DaskExecutor
+
+                executor = stack.enter_context(DaskExecutor(scheduler))
+                settings.update(executor=executor, progress=executor.watching(settings["progress"]))
+            yield
     except BudgetExceeded as error:
         advice = "Try `gomoku estimate`, a smaller board or a later position."
-        if settings["method"] == "recursive":
+        if settings["method"] != "auto":
             advice = "Try --method auto, or `gomoku estimate`."
         raise type(error)(f"{error}\n{advice}") from None
-    return options.print_json(_json_fields(result)) if as_json else _print_count(board, result)
 
 
-def _count(
-    board: Board, checkpoint: str | None, scheduler: str | None, settings: dict[str, Any]
-) -> GameCount:
-    """Count, with the checkpoint's warnings as plain lines."""
-    with ExitStack() as stack:
-        stack.enter_context(warnings.catch_warnings())
-        warnings.showwarning = _show_warning
-        executor = None
-        if scheduler is not None:
-            from gomoku_fast._cli.cluster import DaskExecutor
-
-            executor = stack.enter_context(DaskExecutor(scheduler))
-        progress = stack.enter_context(progress_bar("Counting"))
-        if executor is not None:
-            progress = executor.watching(progress)
-        return count(board, progress=progress, executor=executor, checkpoint=checkpoint, **settings)
+def _forecast(board: Board, by_move: bool, settings: dict[str, Any]) -> Forecast:
+    """The forecast of the count, or of those after all moves together."""
+    plans = []
+    for move in sorted(set(stand_ins_for_moves(board).values())) if by_move else []:
+        board.play(*move)
+        own: dict[str, Any] = {**settings, "checkpoint": folder_for(move, settings["checkpoint"])}
+        plans.append(forecast(board, **own))
+        board.undo()
+    plans = plans or [forecast(board, **settings)]
+    sums: dict[str, Any] = {name: sum(getattr(plan, name) for plan in plans) for name in _ADDING_UP}
+    return replace(max(plans, key=lambda plan: plan.memory), **sums)
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
@@ -98,27 +125,40 @@ def _json_fields(result: GameCount) -> dict[str, Any]:
     return {**totals, "method": result.method, "by_length": by_length}
 
 
-def _print_count(board: Board, result: GameCount) -> None:
-    """A table by length, and then the exact totals."""
-    rows = [
-        [str(row.length), *(text.short_count(getattr(row, name)) for name in _OUTCOMES)]
-        for row in result.by_length
-    ]
-    click.echo(f"{describe(board)} (method: {result.method})\n")
-    click.echo(text.table([["Length", *_OUTCOMES.values()], *rows]))
-    if any(cell.startswith("~") for row in rows for cell in row):
-        click.echo("~ is rounded; --json has every digit.")
+def _json_moves(moves: dict[Cell, GameCount]) -> dict[str, Any]:
+    """The games after each move."""
+    return {
+        "by_move": [{"move": cell_name(*m), "games": text.digits(moves[m].games)} for m in moves]
+    }
+
+
+def _print_count(board: Board, result: GameCount, moves: dict[Cell, GameCount]) -> None:
+    """A table by move if there is one, or else by length, and then the exact totals."""
+    click.echo(f"{describe(board)} (method: {result.method})\n{GAMES_ARE}\n")
+    if moves:
+        rows = [(cell_name(*move), [each.games, *_outcomes(each)]) for move, each in moves.items()]
+        print_table(["Move", "Games", *_OUTCOMES.values()], rows)
+    else:
+        print_table(
+            ["Length", *_OUTCOMES.values()], [(r.length, _outcomes(r)) for r in result.by_length]
+        )
     click.echo()
-    for name, label in _OUTCOMES.items():
-        games = getattr(result, name)
+    for label, games in zip(_OUTCOMES.values(), _outcomes(result), strict=True):
         click.echo(
             f"{label:<10}  {text.grouped(games)} ({text.percent(games, result.games)} of all)"
         )
     click.echo(f"{'Games':<10}  {text.full_count(result.games)}")
 
 
-def _print_forecast(board: Board, plan: Forecast) -> None:
+def _outcomes(counted: GameCount | LengthCount) -> list[int]:
+    """Black's wins, White's wins and the draws."""
+    return [getattr(counted, name) for name in _OUTCOMES]
+
+
+def _print_forecast(board: Board, plan: Forecast, on_cluster: bool) -> None:
     """What a dry run found."""
-    click.echo(f"{describe(board)} (method: {plan.method}, {text.plural(plan.parts, 'part')})")
-    click.echo(f"Time    about {format_duration(plan.seconds)}")
-    click.echo(f"Memory  about {format_memory(plan.memory)}")
+    parts = text.plural(plan.parts, "part") + f", {plan.parts_done:,} done" * (plan.parts_done > 0)
+    where = " on this machine; the cluster's workers share that" * on_cluster
+    click.echo(f"{describe(board)} (method: {plan.method}, {parts})")
+    click.echo(f"Time    about {format_duration(plan.seconds)}{where}")
+    click.echo(f"Memory  about {format_memory(plan.memory)}{' for each worker' * on_cluster}")

@@ -7,7 +7,7 @@ import click
 
 from gomoku_fast._board import Board
 from gomoku_fast._cli.position import describe, position_options
-from gomoku_fast._cli.reports import estimate_text
+from gomoku_fast._cli.reports import GAMES_ARE, estimate_text
 from gomoku_fast._statistics.estimation import DEFAULT_RUNS, DEFAULT_SECONDS, estimate
 from gomoku_fast._terminal.options import (
     examples,
@@ -45,4 +45,4 @@ def command(board: Board, as_json: bool, **options: Any) -> None:
     if as_json:
         print_json(dataclasses.asdict(result))
     else:
-        click.echo(f"{describe(board)}\n{estimate_text(result)}")
+        click.echo(f"{describe(board)}\n{GAMES_ARE}\n{estimate_text(result)}")

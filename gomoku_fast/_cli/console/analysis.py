@@ -5,7 +5,7 @@ from typing import Any
 
 from gomoku_fast._board import Board
 from gomoku_fast._cli.console.seats import Thinking
-from gomoku_fast._cli.reports import estimate_text
+from gomoku_fast._cli.reports import GAMES_ARE, estimate_text
 from gomoku_fast._counting.count import count, hurried_forecast
 from gomoku_fast._game.notation import cell_name
 from gomoku_fast._runtime.budget import format_duration, format_memory
@@ -44,7 +44,7 @@ def give_hint(dialogue: Dialogue, board: Board, thinking: Thinking) -> None:
 def count_continuations(dialogue: Dialogue, board: Board, seed: int | None) -> None:
     """Say the exact number of games if that is quick. If not, estimate it and offer to wait."""
     with dialogue.back_to_prompt():
-        dialogue.say("Counting. Ctrl-C returns to the game.")
+        dialogue.say(f"{GAMES_ARE} Ctrl-C stops it.")
         try:
             _say_exact(dialogue, board, time_limit=_EXACT_SECONDS)
         except (BudgetExceeded, MemoryError):

@@ -2,7 +2,7 @@
 
 from gomoku_fast._counting.job import Job, Part, Setting
 from gomoku_fast._counting.lines import lines_of
-from gomoku_fast._counting.results import Tally
+from gomoku_fast._counting.results import Endings, tally_endings
 from gomoku_fast._counting.sweep.points import Points
 from gomoku_fast._counting.sweep.problem import Problem
 from gomoku_fast._counting.sweep.sweep import Sweep
@@ -34,7 +34,7 @@ class SweepJob(Job):
         """Note some progress of the running part."""
         self.running_share += share
 
-    def combine(self, results: dict[Part, list[int]]) -> Tally:
+    def combine(self, results: dict[Part, list[int]]) -> Endings:
         """Jim Ferry's identity (OEIS A061526): every order of a line-free position is play."""
         colourings = self._points.colourings(self._sweep.total(results), self.setting.control)
         colourings += [0] * (self._cells + 1 - len(colourings))
@@ -45,7 +45,7 @@ class SweepJob(Job):
             running = colourings[move] * orders
         if colourings[0] != 1 or min(wins) < 0:
             raise ArithmeticError("the parts of this count contradict each other")
-        return [running, *wins]
+        return tally_endings(self.board, [running, *wins])
 
     def seconds(self, rough: bool = False) -> float:
         """From the size of the plan, or from timed passes on every thread."""

@@ -20,8 +20,6 @@ from gomoku_fast._counting.sweep.modular import (
 )
 from gomoku_fast._runtime.control import Control
 
-ROUTES = 16
-
 _PRIMES_PER_ROUTE = 1 << 26  # the range of numbers from which one route takes its primes
 
 

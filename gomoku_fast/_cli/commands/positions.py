@@ -1,0 +1,39 @@
+"""`gomoku positions`."""
+
+from typing import Any
+
+import click
+
+from gomoku_fast import Board, count_positions
+from gomoku_fast._cli.count_options import print_table, route_option
+from gomoku_fast._cli.position import describe, position_options
+from gomoku_fast._terminal import options, text
+from gomoku_fast._terminal.progress import progress_bar
+
+
+@click.command(
+    "positions",
+    epilog=options.examples(
+        "gomoku positions --board tic-tac-toe --up-to-symmetry",
+        "gomoku positions --board connect-four --depth 10",
+    ),
+)
+@position_options
+@click.option("--up-to-symmetry", is_flag=True, help="Count mirror images and rotations once.")
+@click.option("--depth", type=int, metavar="N", help="The most further moves.  [default: all]")
+@options.threads_option
+@options.memory_option
+@options.time_limit_option
+@route_option
+@options.json_option
+def command(board: Board, as_json: bool, **settings: Any) -> None:
+    """Count the different positions that play can reach."""
+    with progress_bar("Counting") as progress:
+        result = count_positions(board, progress=progress, **settings)
+    if as_json:
+        by_ply = list(map(text.digits, result.by_ply))
+        return options.print_json({"positions": text.digits(result.positions), "by_ply": by_ply})
+    once = "its move order or orientation" if settings["up_to_symmetry"] else "its move order"
+    click.echo(f"{describe(board)}\nCounting positions, not games: each once, whatever {once}.\n")
+    print_table(["Further moves", "Positions"], [(t, [n]) for t, n in enumerate(result.by_ply)])
+    click.echo(f"\nPositions  {text.full_count(result.positions)}")

@@ -1,0 +1,16 @@
+from typing import Self, final
+
+from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._game.notation import Cell
+from gomoku_fast._runtime.control import Control
+
+@final
+class Plies:
+    def __new__(
+        cls, board: LinkedBoard, control: Control, cells: list[Cell], symmetries: list[list[int]]
+    ) -> Self: ...
+    def advance(self, keep: bool) -> tuple[int, int, int]: ...
+    @property
+    def positions(self) -> int: ...
+    @property
+    def classes(self) -> int: ...
