@@ -13,6 +13,7 @@ from gomoku_fast._counting.sweep.outlines import best_outline
 from gomoku_fast._counting.sweep.passes import Passes
 from gomoku_fast._counting.sweep.points import Points
 from gomoku_fast._counting.sweep.problem import Problem
+from gomoku_fast._counting.sweep.stones import most_stones
 from gomoku_fast._runtime.control import Control
 from tests.counting.test_known import KNOWN, board_of
 
@@ -37,7 +38,7 @@ def test_count(benchmark, rules, threads):
 @pytest.mark.parametrize("threads", [1, 2])
 def test_the_hot_loop_against_the_memory_bandwidth(benchmark, compare, threads):
     problem, setting = Problem.of(lines_of(Board(7, 8, 5))), Setting(Control(), threads)
-    points = Points(len(problem.cells), problem.most_stones(), 0)
+    points = Points(len(problem.cells), most_stones(problem, setting.control), 0)
     passes = Passes(problem, best_outline(problem, points.passes, setting), points, setting)
     rings = range(8)  # as many passes as a ring has pairs
     memory = [mmap.mmap(-1, 2 * COPIED, flags=mmap.MAP_PRIVATE) for _ in range(threads)]

@@ -5,6 +5,7 @@ from gomoku_fast._counting.lines import lines_of
 from gomoku_fast._counting.results import Endings, tally_endings
 from gomoku_fast._counting.sweep.points import Points
 from gomoku_fast._counting.sweep.problem import Problem
+from gomoku_fast._counting.sweep.stones import most_stones
 from gomoku_fast._counting.sweep.sweep import Sweep
 from gomoku_fast._engines.needs import LASTING_LINES, NO_GRAVITY
 from gomoku_fast._game.linked_board import LinkedBoard
@@ -19,7 +20,7 @@ class SweepJob(Job):
         super().__init__(board, setting)
         problem = Problem.of(lines_of(board))
         self._cells = len(problem.cells)
-        self._points = Points(self._cells, problem.most_stones(), setting.route)
+        self._points = Points(self._cells, most_stones(problem, setting.control), setting.route)
         self._sweep = Sweep(problem, self._points, setting)
         self.parts = self._sweep.parts
 

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, product
 from typing import TypeAlias
 
@@ -13,7 +13,8 @@ from gomoku_fast._runtime.control import Control
 
 Order: TypeAlias = list[Line]
 
-_SIFTING_ROUNDS = 40
+_SIFTING_ROUNDS = 30
+_FRESH_STARTS = 4
 _WORTH_A_LOOK = 1.5  # times the narrowest frontier
 
 
@@ -26,25 +27,27 @@ def stripe_orders(problem: Problem) -> list[Order]:
     by_shape: dict[tuple[int, ...], Order] = {}
     sides = list(views(problem.cells))[: 2 if problem.is_regular else 8]
     for rows, view in product((1, 0, 2, 3, 4) if problem.symmetries else (0,), sides):
-        order = _by_cells(problem, [(0, r, c) if r < rows else (1, c, r) for r, c in view])
+        order = by_cells(problem.lines, [(0, r, c) if r < rows else (1, c, r) for r, c in view])
         by_shape.setdefault(tuple(frontier_sizes(order)), order)
     limit = _WORTH_A_LOOK * min(map(max, by_shape))
     return [order for shape, order in by_shape.items() if max(shape) <= limit]
 
 
-def sifted_order(problem: Problem, control: Control, seed: int) -> Order:
-    """Stripes at some angle, improved by annealing."""
-    angle = seed * math.pi * (math.sqrt(5) - 1) / 2
-    keys = [(row * math.sin(angle) + col * math.cos(angle), row) for row, col in problem.cells]
-    return sift(control, _by_cells(problem, keys), _SIFTING_ROUNDS, seed)
+def sifted_order(problem: Problem, best: Order, seed: int, control: Control) -> Order:
+    """By annealing: at first from stripes at some angle, and later also from the `best` so far."""
+    if seed < _FRESH_STARTS or seed % 2:
+        angle = seed * math.pi * (math.sqrt(5) - 1) / 2
+        keys = [(row * math.sin(angle) + col * math.cos(angle), row) for row, col in problem.cells]
+        best = by_cells(problem.lines, keys)
+    return sift(control, best, _SIFTING_ROUNDS, seed)
 
 
-def _by_cells(problem: Problem, keys: Sequence[tuple[float, ...]]) -> Order:
+def by_cells(lines: Iterable[Line], keys: Sequence[tuple[float, ...]]) -> Order:
     """The lines, each as soon as its first cell comes when those are sorted by `keys`."""
     ranks = [0] * len(keys)
     for rank, cell in enumerate(sorted(range(len(keys)), key=keys.__getitem__)):
         ranks[cell] = rank
-    return sorted(problem.lines, key=lambda line: moved(line, ranks))
+    return sorted(lines, key=lambda line: moved(line, ranks))
 
 
 def spans(order: Order) -> dict[int, range]:

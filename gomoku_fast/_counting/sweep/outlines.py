@@ -19,14 +19,15 @@ BEYOND_ANY_MACHINE = 1e15  # states
 _STATE_SECONDS = 1.5e-7  # of planning
 _STATE_BYTES, _WIDEST_STATE_BYTES = 7, 64  # the links of all layers, and the tables of one
 _STATES_PER_SAMPLED, _OPERATIONS_PER_SAMPLED = 1.7, 0.7
-_CUTS, _BRANCHES = 16, 128
+_CUTS, _FEWEST_BRANCHES, _MOST_BRANCHES = 16, 128, 4096
+_LOOKS = 100  # that a search should be able to afford
 _FEW_LINES, _NARROW = 12, 12  # up to so many lines, or cells in the frontier, any order will do
-_LOOK_SECONDS, _SIFT_SECONDS = 5e-5, 1.3e-6  # for each line, and for each pair of lines
+_LOOK_SECONDS, _SIFT_SECONDS = 4e-7, 1e-6  # for each line and branch, and each pair of lines
 _MOST_SIFTED = 1000  # lines
 _SEARCH_SHARE = 0.05  # of the work that the best order so far would take
 _LONGEST_SEARCH, _SHORT_SEARCH = 60.0, 0.2  # seconds of one core
 _HOPELESS_SECONDS = 1e6
-_CLEARLY_BETTER = 0.7  # between stripes on a regular board
+_CLEARLY_BETTER = 0.7  # than the first stripes on a regular board, which samples overrate
 
 
 class Outline(NamedTuple):
@@ -54,39 +55,67 @@ def best_outline(problem: Problem, passes: float, setting: Setting) -> Outline:
     by_columns = sorted(problem.lines)
     if len(by_columns) <= _FEW_LINES or max(frontier_sizes(by_columns)) <= _NARROW:
         return Outline(by_columns, widest_place=len(by_columns) // 2)
-    margin = _CLEARLY_BETTER if problem.is_regular else 1
-    best, spent = None, 0.0
-    for outline, seconds in _candidates(problem, setting):
-        if best is None or outline.seconds(passes) < margin * best.seconds(passes):
-            best = outline
-        spent += seconds
-        work = best.seconds(passes)
+    return _Search(problem, passes, setting).run()
+
+
+class _Search:
+    """Looks at stripes, and then at annealed orders, until its time is used up."""
+
+    def __init__(self, problem: Problem, passes: float, setting: Setting) -> None:
+        self._problem, self._passes, self._setting = problem, passes, setting
+        self._stripes, self._branches = stripe_orders(problem), _FEWEST_BRANCHES
+        self._best = self._look(self._stripes[0])[0]
+
+    def run(self) -> Outline:
+        """The best outline. Time is reckoned and not measured, so that a count is repeatable."""
+        if self._best.states > 1e3 * BEYOND_ANY_MACHINE:
+            return self._best
+        affordable = self._seconds() / (_LOOKS * _LOOK_SECONDS * len(self._problem.lines))
+        if affordable > self._branches:
+            self._branches = int(min(affordable, _MOST_BRANCHES))
+            self._best = self._look(self._stripes[0])[0]
+        margin, spent = _CLEARLY_BETTER if self._problem.is_regular else 1.0, 0.0
+        for outline, seconds in self._candidates():
+            if outline.seconds(self._passes) < margin * self._best.seconds(self._passes):
+                self._best, margin = outline, 1.0
+            spent += seconds
+            if spent > self._seconds():
+                break
+        return self._best
+
+    def _seconds(self) -> float:
+        """How long one core may search."""
+        setting, work = self._setting, self._best.seconds(self._passes)
         is_hopeless = work > min(_HOPELESS_SECONDS, 10 * setting.seconds_left * setting.threads)
         limit = _SHORT_SEARCH if is_hopeless or setting.is_hurried else _LONGEST_SEARCH
-        if spent > min(limit, _SEARCH_SHARE * work) or best.states > 1e3 * BEYOND_ANY_MACHINE:
-            break
-    assert best is not None
-    return best
+        return min(limit, _SEARCH_SHARE * work)
+
+    def _candidates(self) -> Iterator[tuple[Outline, float]]:
+        """Outlines, each with its time. Annealing would lose the mirror of a regular board."""
+        setting, lines = self._setting, len(self._problem.lines)
+        seconds = _LOOK_SECONDS * lines * self._branches
+        for order in self._stripes[1:]:
+            yield self._look(order)[0], seconds
+        if not self._problem.is_regular and lines <= _MOST_SIFTED:
+            seeds, seconds = count(), seconds + _SIFT_SECONDS * lines**2
+            threads = min(setting.threads, 1 + int(self._seconds() / seconds))
+            while True:
+                looks = run_workers(setting.control, lambda _: self._sift(next(seeds)), threads)
+                yield from ((outline, seconds / 2) for both_ways in looks for outline in both_ways)
+
+    def _sift(self, seed: int) -> tuple[Outline, Outline]:
+        """Look at one annealed order."""
+        control = self._setting.control
+        return self._look(sifted_order(self._problem, self._best.order, seed, control))
+
+    def _look(self, order: Order) -> tuple[Outline, Outline]:
+        """The outlines of an order and of its reverse."""
+        return outlines_of(self._problem, order, self._branches, self._setting.control)
 
 
-def _candidates(problem: Problem, setting: Setting) -> Iterator[tuple[Outline, float]]:
-    """Outlines, each with the time that it takes. Annealing would lose a regular board's mirror."""
-    control, lines = setting.control, len(problem.lines)
-    for order in stripe_orders(problem):
-        yield outlines_of(problem, order, control)[0], _LOOK_SECONDS * lines
-    seconds = _LOOK_SECONDS * lines + _SIFT_SECONDS * lines**2
-    if problem.is_regular or lines > _MOST_SIFTED:
-        return
-    for first in count(0, setting.threads):
-
-        def look(thread: int, first: int = first) -> tuple[Outline, Outline]:
-            return outlines_of(problem, sifted_order(problem, control, first + thread), control)
-
-        for both_ways in run_workers(control, look, setting.threads):
-            yield from ((outline, seconds / 2) for outline in both_ways)
-
-
-def outlines_of(problem: Problem, order: Order, control: Control) -> tuple[Outline, Outline]:
+def outlines_of(
+    problem: Problem, order: Order, branches: int, control: Control
+) -> tuple[Outline, Outline]:
     """The outlines of an order and of its reverse, from samples at some of the cuts."""
     lines = [(sum(1 << cell for cell in line), problem.lines[line]) for line in order]
     earlier = [0, *accumulate((mask for mask, _ in lines), or_)]
@@ -96,8 +125,8 @@ def outlines_of(problem: Problem, order: Order, control: Control) -> tuple[Outli
     for number in sorted(range(_CUTS), key=lambda number: abs(number - _CUTS // 2)):
         cut = cuts[number]
         frontier = earlier[cut] & later[cut]
-        ahead[number] = _width(control, frontier, lines[:cut], lines[cut:])
-        back[number] = _width(control, frontier, lines[cut:], lines[:cut])
+        ahead[number] = _width(control, branches, frontier, lines[:cut], lines[cut:])
+        back[number] = _width(control, branches, frontier, lines[cut:], lines[:cut])
         if min(ahead[number], back[number]) > BEYOND_ANY_MACHINE:
             break
     scale = 0.5 if problem.is_even else 1
@@ -108,13 +137,17 @@ def outlines_of(problem: Problem, order: Order, control: Control) -> tuple[Outli
 
 
 def _width(
-    control: Control, frontier: int, before: list[tuple[int, int]], after: list[tuple[int, int]]
+    control: Control,
+    branches: int,
+    frontier: int,
+    before: list[tuple[int, int]],
+    after: list[tuple[int, int]],
 ) -> float:
     """The sampled states between two sets of lines."""
     opened = [line for line in before if line[0] & frontier]
     opened.sort(key=lambda line: (line[0] & frontier).bit_count())
     inner = [line for line in after if line[0] & frontier == line[0]]
-    return sample_width(control, frontier, inner, opened, _BRANCHES)
+    return sample_width(control, frontier, inner, opened, branches)
 
 
 def _outline(order: Order, scale: float, ahead: list[float], back: list[float]) -> Outline:

@@ -15,6 +15,7 @@ from gomoku_fast._counting.job import Setting
 from gomoku_fast._counting.lines import Line, Lines, lines_of
 from gomoku_fast._counting.sweep.points import Points
 from gomoku_fast._counting.sweep.problem import MOVER, OPPONENT, Problem, moved
+from gomoku_fast._counting.sweep.stones import most_stones
 from gomoku_fast._counting.sweep.sweep import Sweep
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._runtime.workers import Progress, run_workers
@@ -47,7 +48,7 @@ class _Census:
         problem, cells = Problem.of(self._lines), len(self._lines.cells)
         if not problem.lines:
             return [math.comb(cells, t) * math.comb(t, t // 2) for t in range(cells + 1)]
-        points = Points(cells, problem.most_stones() + 1, self._setting.route)
+        points = Points(cells, most_stones(problem, self._setting.control) + 1, self._setting.route)
         sweep = Sweep(problem, points, self._setting)
         winners = [MOVER] if problem.is_even else [MOVER, OPPONENT]
         wins = [(colour, *way) for colour in winners for way in _ways_to_win(problem, colour)]

@@ -78,18 +78,6 @@ class Problem:
             and all(self.lines.get(moved(line, image)) == each for line, each in self.lines.items())
         ]
 
-    def most_stones(self) -> int:
-        """A bound on the stones of one colour: it must leave a cell in each of disjoint lines."""
-        gaps = []
-        for colour in (MOVER, OPPONENT):
-            used: set[int] = set()
-            gaps.append(0)
-            for line in sorted(self.lines_for(colour), key=lambda line: (len(line), line[-1])):
-                if used.isdisjoint(line):
-                    used.update(line)
-                    gaps[-1] += 1
-        return len(self.cells) - min(gaps)
-
 
 def views(cells: list[Cell]) -> Iterator[list[Cell]]:
     """The cells as seen from each corner of the box around them, and with the axes exchanged."""

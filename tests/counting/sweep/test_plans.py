@@ -18,6 +18,7 @@ from gomoku_fast._counting.sweep.outlines import Outline, best_outline
 from gomoku_fast._counting.sweep.plan import Plan
 from gomoku_fast._counting.sweep.problem import Problem
 from gomoku_fast._counting.sweep.slices import slices_of
+from gomoku_fast._counting.sweep.stones import most_stones
 from gomoku_fast._runtime.control import Control
 from tests.counting.test_agreement import by_outcome
 from tests.models.gomoku import Model, random_position, random_set_up
@@ -52,7 +53,8 @@ def any_plan(monkeypatch):
         def outline(problem, *_):
             order = rng.sample(sorted(problem.lines), len(problem.lines))
             if order and rng.random() < 0.5:
-                order = rng.choice([*stripe_orders(problem), sifted_order(problem, Control(), 1)])
+                sifted = sifted_order(problem, order, rng.randrange(9), Control())
+                order = rng.choice([*stripe_orders(problem), sifted])
             return Outline(order, states=1)
 
         def shuffled(problem, _):
@@ -106,6 +108,15 @@ def test_the_vector_path_changes_nothing(path, monkeypatch):
     monkeypatch.setenv("GOMOKU_FAST_VECTORS", path)
     assert passes.vector_path() == path
     assert list(map(count, boards)) == expected
+
+
+@pytest.mark.parametrize(
+    ("rules", "stones"),
+    [((5, 5, 3), 16), ((6, 6, 3), 20), ((7, 7, 3), 26), ((9, 3, 2), 10), ((6, 6, 4), 28)],
+    ids=str,
+)
+def test_the_most_stones_of_one_colour(rules, stones):
+    assert most_stones(Problem.of(lines_of(Board(*rules))), Control()) == stones
 
 
 def test_states_of_several_words():

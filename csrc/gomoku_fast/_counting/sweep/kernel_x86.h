@@ -28,13 +28,18 @@ FOR_AVX2 static inline __m256i load8(uint32_t *halves, size_t number) {
     return _mm256_load_si256((const __m256i *)half(halves, number));
 }
 
+/* Each odd lane twice, which the processor does as it loads. */
+FOR_AVX2 static inline __m256i odd_lanes(__m256i lanes) {
+    return _mm256_castps_si256(_mm256_movehdup_ps(_mm256_castsi256_ps(lanes)));
+}
+
 /* The formula for one half of an operation's slots. */
 FOR_AVX2 static inline __m256i formula8(const Machine *at, Operation operation, uint32_t side,
                                         __m256i prime) {
     __m256i taken = load8(at->values, operation.taken ^ side);
     __m256i quotient = load8(at->quotients, operation.weight ^ side);
     __m256i even = _mm256_srli_epi64(_mm256_mul_epu32(taken, quotient), 32);
-    __m256i odd = _mm256_mul_epu32(_mm256_srli_epi64(taken, 32), _mm256_srli_epi64(quotient, 32));
+    __m256i odd = _mm256_mul_epu32(odd_lanes(taken), odd_lanes(quotient));
     __m256i value = _mm256_sub_epi32(
         _mm256_mullo_epi32(taken, load8(at->weights, operation.weight ^ side)),
         _mm256_mullo_epi32(_mm256_blend_epi32(even, odd, 0xAA), prime));

@@ -87,8 +87,8 @@ cdef inline int take_line(const Step* step, const uint64_t* state, int colour,
     return forced
 
 
-cdef size_t expand(Step step, Shards source, Shards target, Batch* shared, size_t first,
-                   size_t states, uint16_t* forced) noexcept nogil:
+cdef inline size_t expand(Step step, Shards source, Shards target, Batch* shared, size_t first,
+                          size_t states, uint16_t* forced) noexcept nogil:
     """Submit the successors of a run of states, and return how many take the line."""
     cdef Batch batch = shared[0]
     cdef const uint64_t* state

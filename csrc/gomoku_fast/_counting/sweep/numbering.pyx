@@ -9,7 +9,8 @@ from gomoku_fast._runtime.errors import MemoryBudgetExceeded
 from gomoku_fast._runtime.workers import run_workers
 
 cdef enum:
-    GROUP = 64  # keys whose slots are fetched together
+    GROUP = 1024  # keys that are picked out together
+    KEYS_AHEAD = 12  # whose slots are on their way to the cache
 
 
 def on_threads(Control control not None, work, int threads):
@@ -24,6 +25,22 @@ def on_threads(Control control not None, work, int threads):
     for lack in [work(0)] if threads == 1 else run_workers(control, attempt, threads):
         if lack:
             raise MemoryBudgetExceeded(lack)
+
+
+cdef inline void number_group(Keys* shared, Batch batch, const uint32_t* chosen, size_t size,
+                              size_t words, uint32_t shards, uint32_t shard) noexcept nogil:
+    """Put the numbers of the chosen keys into their links."""
+    cdef Keys table = shared[0]
+    cdef size_t index, key
+    for index in range(size + KEYS_AHEAD):
+        if index < size:
+            prefetch(table.slots
+                     + (hash_key(batch.keys + chosen[index] * words, words) >> table.shift))
+        if index >= KEYS_AHEAD:
+            key = chosen[index - KEYS_AHEAD]
+            batch.links[batch.places[key]] |= (
+                number_key(&table, batch.keys + key * words, words) * shards + shard) << FLAG_BITS
+    shared.size = table.size
 
 
 @cython.final
@@ -84,8 +101,8 @@ cdef class Numbering:
         """Number the keys of one batch that belong to one shard."""
         cdef Keys* table = self.shards.tables[shard]
         cdef uint32_t chosen[GROUP]
-        cdef uint32_t number, count = self.shards.count
-        cdef size_t index, found, seen = 0, words = self.shards.words
+        cdef uint32_t count = self.shards.count
+        cdef size_t found, seen = 0, words = self.shards.words
         while seen < batch.size:
             found = 0
             while found < GROUP and seen < batch.size:
@@ -95,12 +112,12 @@ cdef class Numbering:
             if 2 * (table.size + found) > table.mask + 1:
                 with gil:
                     make_room(self.tables[shard], found)
-            for index in range(found):
-                prefetch(table.slots
-                         + (hash_key(batch.keys + chosen[index] * words, words) >> table.shift))
-            for index in range(found):
-                number = number_key(table, batch.keys + chosen[index] * words, words)
-                batch.links[batch.places[chosen[index]]] |= (number * count + shard) << FLAG_BITS
+            if words == 1:  # a constant lets the compiler unroll
+                number_group(table, batch[0], chosen, found, 1, count, shard)
+            elif words == 2:
+                number_group(table, batch[0], chosen, found, 2, count, shard)
+            else:
+                number_group(table, batch[0], chosen, found, words, count, shard)
         return 0
 
     cdef Py_ssize_t finish(self) except -1:
