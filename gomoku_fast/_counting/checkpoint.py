@@ -5,11 +5,12 @@ import json
 import os
 import warnings
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from gomoku_fast._counting.job import Job, Part
-from gomoku_fast._game.position import position_of
+from gomoku_fast._counting.job import Part
+from gomoku_fast._game.position import Position
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.files import write_atomically
 
@@ -31,19 +32,29 @@ class _Unusable(Exception):
 class Checkpoint:
     """The folder of one count. Files of other counts in it are reported and left alone."""
 
-    def __init__(self, folder: Path, job: Job, method: str) -> None:
-        position = position_of(job.board)
+    def __init__(self, folder: Path, position: Position, method: str, route: int) -> None:
         stones = [sorted(position.black), sorted(position.white), position.turn.value]
         rules = vars(position.rules) | {"in_a_row": hex(position.rules.in_a_row)}  # however large
-        self._count = _digest([rules, stones, method, job.setting.route])
-        self._folder, self._parts = folder, job.parts
+        self._count = _digest([rules, stones, method, route])
+        self._folder, self._paths = folder, sorted(folder.glob(f"*{_SUFFIX}"))
+        self._places: dict[Part, int] = {}
 
-    def load(self) -> dict[Part, list[int]]:
-        """The parts that were finished earlier. Warns about every other part file."""
+    def some_part(self) -> Part:
+        """A part that was finished earlier, from which a job can tell how it was cut; or ()."""
+        for path in self._paths:
+            with suppress(_Unusable):
+                return self._read(path)[0]
+        return ()
+
+    def load(self, parts: list[Part]) -> dict[Part, list[int]]:
+        """Those of the job's `parts` that were finished earlier. Warns about all other files."""
+        self._places = {part: place for place, part in enumerate(parts)}
         results, reasons = {}, Counter[str]()
-        for path in sorted(self._folder.glob(f"*{_SUFFIX}")):
+        for path in self._paths:
             try:
                 part, result = self._read(path)
+                if part not in self._places:
+                    raise _Unusable("belong to this count cut in another way")
                 results[part] = result
             except _Unusable as reason:
                 reasons[str(reason)] += 1
@@ -56,7 +67,7 @@ class Checkpoint:
         """Store a finished part, in place of any damaged file for it."""
         content = {"count": self._count, "part": part, "result": [hex(n) for n in result]}
         record = {"format": FORMAT, "version": VERSION, **content, "sha256": _digest(content)}
-        name = f"{self._count[:12]}-{self._parts.index(part):04}{_SUFFIX}"
+        name = f"{self._count[:12]}-{self._places[part]:04}{_SUFFIX}"
         write_atomically(self._folder / name, (json.dumps(record) + "\n").encode())
 
     def _read(self, path: Path) -> tuple[Part, list[int]]:
@@ -70,7 +81,7 @@ class Checkpoint:
             content = {key: record[key] for key in ("count", "part", "result")}
             if _digest(content) != record["sha256"]:
                 raise ValueError
-            if record["count"] != self._count or tuple(record["part"]) not in self._parts:
+            if record["count"] != self._count:
                 raise _Unusable("belong to another position, method or route")
             return tuple(record["part"]), [int(number, 16) for number in record["result"]]
         except (OSError, ValueError, LookupError, TypeError, RecursionError):

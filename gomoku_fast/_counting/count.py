@@ -15,7 +15,7 @@ from gomoku_fast._counting.methods import choose_method, plan_job
 from gomoku_fast._counting.results import Forecast, GameCount, game_count
 from gomoku_fast._counting.running import Run
 from gomoku_fast._game.linked_board import LinkedBoard
-from gomoku_fast._game.position import Position
+from gomoku_fast._game.position import Position, position_of
 from gomoku_fast._runtime.budget import (
     DEFAULT_TIME_LIMIT,
     process_overhead,
@@ -118,13 +118,17 @@ def _plan(
     board: LinkedBoard, method: str, setting: Setting, folder: Path | None, progress: Progress
 ) -> Run:
     """Plan on a worker thread, so that Ctrl-C is heard, and read the checkpoint."""
+    checkpoint = None
+    if folder is not None:
+        checkpoint = Checkpoint(folder, position_of(board), method, setting.route)
+        setting = replace(setting, saved_part=checkpoint.some_part())
     if board.empty_count <= INSTANT_UP_TO:
         job = plan_job(board, method, setting)
     else:
         [job] = run_workers(
             setting.control, lambda _: plan_job(board, method, setting), tick=lambda: progress(0.0)
         )
-    return Run(job, None if folder is None else Checkpoint(folder, job, method), progress)
+    return Run(job, checkpoint, progress)
 
 
 def _check_time(job: Job, share_left: float) -> None:

@@ -30,6 +30,7 @@ class Setting:
     needs_parts: bool = False  # for a checkpoint or an executor, even if that is slower
     runs_here: bool = True  # False on an executor, whose speed we cannot predict
     is_hurried: bool = False  # a player is waiting, and a rougher forecast will do
+    saved_part: Part = ()  # one from a checkpoint: a job with a choice cuts itself as before
 
     @property
     def seconds_left(self) -> float:

@@ -20,7 +20,7 @@ class Run:
     def __init__(self, job: Job, checkpoint: Checkpoint | None, progress: Progress) -> None:
         self.job, self._checkpoint, self._progress = job, checkpoint, progress
         self._control = job.setting.control
-        self._results = {} if checkpoint is None else checkpoint.load()
+        self._results = {} if checkpoint is None else checkpoint.load(job.parts)
         self._to_do = [part for part in job.parts if part not in self._results]
         self._reported = 0.0
 

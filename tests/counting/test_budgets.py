@@ -77,7 +77,7 @@ def test_a_tight_budget_splits_the_count(rules, method, budget):
 @pytest.mark.parametrize(
     ("rules", "budget", "expected"),
     [
-        ("[6, 7, 4]", 56, 10804923900736954185837687629304008160146363210496),
+        ("[6, 7, 4]", 64, 10804923900736954185837687629304008160146363210496),
         ("[5, 5, 4, true]", 60, 122331779437450),
         pytest.param("[6, 5, 4, true]", 218, 107882263988132120, marks=pytest.mark.slow),
     ],

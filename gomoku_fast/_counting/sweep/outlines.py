@@ -25,9 +25,9 @@ _FEW_LINES, _NARROW = 12, 12  # up to so many lines, or cells in the frontier, a
 _LOOK_SECONDS, _SIFT_SECONDS = 4e-7, 1e-6  # for each line and branch, and each pair of lines
 _MOST_SIFTED = 1000  # lines
 _SEARCH_SHARE = 0.05  # of the work that the best order so far would take
-_LONGEST_SEARCH, _SHORT_SEARCH = 60.0, 0.2  # seconds of one core
+_LONGEST_SEARCH, _SHORT_SEARCH = 60.0, 0.1  # seconds of one core
 _HOPELESS_SECONDS = 1e6
-_CLEARLY_BETTER = 0.7  # than the first stripes on a regular board, which samples overrate
+_CLEARLY_BETTER = 0.8  # than the first stripes on a regular board, which samples overrate
 
 
 class Outline(NamedTuple):

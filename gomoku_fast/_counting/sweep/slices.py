@@ -52,6 +52,11 @@ def _lines_lost(colours: tuple[int, ...]) -> tuple[int, int]:
     return colours.count(NOBODY), min(colours.count(MOVER), colours.count(OPPONENT))
 
 
-def cut(problem: Problem, name: Slice) -> Problem | None:
+def sliced(problem: Problem, name: Slice) -> Problem | None:
     """One slice; None if its fixed cells make a line."""
     return problem.with_fixed(dict(divmod(number, 3) for number in name))
+
+
+def largest_slice(problem: Problem, cells: list[int]) -> Slice:
+    """The first slice at these cells that has a plan."""
+    return next(name for name in slices_of(problem, cells) if sliced(problem, name))

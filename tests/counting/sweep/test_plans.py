@@ -42,7 +42,9 @@ def fix_cells(monkeypatch, cells_to_fix, depth):
     """Let no slice fit that has fewer than `depth` fixed cells."""
     fits = sweep.Sweep._fits
     monkeypatch.setattr(sweep, "cells_to_fix", cells_to_fix)
-    monkeypatch.setattr(sweep.Sweep, "_fits", lambda *args: len(args[1]) == depth and fits(*args))
+    monkeypatch.setattr(
+        sweep.Sweep, "_fits", lambda self, cut: len(cut.largest) == depth and fits(self, cut)
+    )
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import pytest
 
 from gomoku_fast import Board, BudgetExceeded, count
+from gomoku_fast._counting import job
 from gomoku_fast._counting.job import Setting
 from gomoku_fast._counting.sweep import passes
 from gomoku_fast._counting.sweep.job import SweepJob
@@ -28,10 +29,10 @@ def plans(monkeypatch):
 
 
 def test_each_slice_is_planned_once(plans):
-    job = job_within(TIGHT, needs_parts=True)
-    for part in job.parts:
-        job.run(part)
-    assert 1 < len(plans) == len({part[2:] for part in job.parts}) < len(job.parts)
+    sweep = job_within(TIGHT, needs_parts=True)
+    for part in sweep.parts:
+        sweep.run(part)
+    assert 1 < len(plans) == len({part[2:] for part in sweep.parts}) < len(sweep.parts)
 
 
 def test_a_worker_plans_only_the_slice_of_its_part(plans):
@@ -46,6 +47,21 @@ def test_a_part_means_the_same_with_less_memory(plans):
     part, prime = roomy.parts[0], roomy._points.moduli[0].prime
     assert [n % prime for n in tight.run(part)] == [n % prime for n in roomy.run(part)]
     assert len(plans) > 3
+
+
+@pytest.mark.parametrize("budgets", [(TIGHT, None), (None, TIGHT)], ids=str)
+def test_a_checkpoint_keeps_its_slices_under_another_budget(tmp_path, monkeypatch, budgets):
+    def count_within(memory):
+        monkeypatch.setattr(job, "new_control", lambda *_, **__: Control(None, memory))
+        return count(BOARD, checkpoint=tmp_path)
+
+    first = count_within(budgets[0])
+    files = sorted(tmp_path.iterdir())
+    files[0].unlink()
+    kept = [file.stat().st_ino for file in files[1:]]
+    assert count_within(budgets[1]) == first
+    assert sorted(tmp_path.iterdir()) == files
+    assert [file.stat().st_ino for file in files[1:]] == kept
 
 
 def test_slices_that_cannot_fit_either_are_refused():
