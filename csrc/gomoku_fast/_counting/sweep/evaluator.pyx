@@ -10,7 +10,7 @@ cimport cython
 from libc.stdint cimport uint32_t, uint64_t
 
 from gomoku_fast._counting.sweep.kernel cimport (
-    LOOK_AHEAD, PAIRS, Machine, Operation, best_vector_path, run_operations,
+    LANES, LOOK_AHEAD, PAIRS, Machine, Operation, best_vector_path, run_operations,
 )
 from gomoku_fast._counting.sweep.modular cimport power
 from gomoku_fast._counting.sweep.plan cimport Plan
@@ -19,7 +19,7 @@ from gomoku_fast._runtime.control cimport Buffer, Control, Watch, interrupted, n
 # The paths that this processor can run, slowest first.
 VECTOR_PATHS = ("portable", "avx2", "avx512")[:best_vector_path() + 1]
 PAIRS_IN_A_PASS = PAIRS
-SLOT_BYTES = 8 * PAIRS
+SLOT_BYTES = 4 * LANES
 
 cdef enum:
     POLL_OPERATIONS = 1 << 16
@@ -81,36 +81,42 @@ cdef class Evaluator:
 
     def __cinit__(self, Control control not None, Plan plan not None, tuple cells, str path):
         cdef Buffer stretch
-        cdef size_t index, weights = plan.most_forced + 1
+        cdef size_t index, weights = 2 * (plan.most_forced + 1)
         self.control, self.plan, self.path = control, plan, VECTOR_PATHS.index(path)
         self.cells, self.watch = cells, new_watch(control, POLL_OPERATIONS)
         self.stretch_count = len(plan.stretches)
         self.memory = Buffer(control, SLOT_BYTES * (plan.slots + 2 * weights)
                              + self.stretch_count * sizeof(Stretch))
         self.machine.values = <uint32_t*>self.memory.data
-        self.machine.weights = self.machine.values + 2 * PAIRS * plan.slots
-        self.machine.quotients = self.machine.weights + 2 * PAIRS * weights
-        self.stretches = <Stretch*>(self.machine.quotients + 2 * PAIRS * weights)
+        self.machine.weights = self.machine.values + LANES * plan.slots
+        self.stretches = <Stretch*>(self.machine.weights + 2 * LANES * weights)
         for index, stretch in enumerate(plan.stretches):
             self.stretches[index] = Stretch(<Operation*>stretch.data,
                                             stretch.size // sizeof(Operation) - LOOK_AHEAD)
-        for index in range(<size_t>(2 * PAIRS)):
+        for index in range(<size_t>LANES):
             self.machine.values[index] = 1
 
     cdef void set_weights(self, const Pairs* pairs) noexcept nogil:
         """Fill in the weights of the lines for one pass."""
         cdef uint64_t inverses[PAIRS]
-        cdef uint64_t ratios[2 * PAIRS]
-        cdef uint64_t weight, prime = self.machine.prime
-        cdef int lane
+        cdef uint64_t ratios[LANES]
+        cdef uint64_t powers[LANES]
+        cdef uint64_t prime = self.machine.prime
+        cdef uint32_t* mover
+        cdef uint32_t* opponent  # has the same weights in the other half
+        cdef int forced, lane
         invert_all(inverses, pairs.free, prime)
-        for lane in range(2 * PAIRS):
+        for lane in range(LANES):
             ratios[lane] = pairs.x[lane // PAIRS][lane % PAIRS] * inverses[lane % PAIRS] % prime
-            self.machine.weights[lane] = <uint32_t>(prime - 1)
-        for lane in range(2 * PAIRS, 2 * PAIRS * (self.plan.most_forced + 1)):
-            weight = self.machine.weights[lane - 2 * PAIRS] * ratios[lane % (2 * PAIRS)] % prime
-            self.machine.weights[lane] = <uint32_t>weight
-            self.machine.quotients[lane] = <uint32_t>((weight << 32) // prime)
+            powers[lane] = prime - 1
+        for forced in range(1, self.plan.most_forced + 1):
+            mover = self.machine.weights + 4 * LANES * forced
+            opponent = mover + 2 * LANES
+            for lane in range(LANES):
+                powers[lane] = powers[lane] * ratios[lane] % prime
+                mover[lane] = opponent[lane ^ PAIRS] = <uint32_t>powers[lane]
+                mover[LANES + lane] = <uint32_t>((powers[lane] << 32) // prime)
+                opponent[LANES + (lane ^ PAIRS)] = mover[LANES + lane]
 
     cdef int run_plan(self) except -1 nogil:
         """One pass."""

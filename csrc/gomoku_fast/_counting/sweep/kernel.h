@@ -2,8 +2,8 @@
    portable C, AVX2 or AVX-512.
 
    A slot is one cache line, with two halves of PAIRS residues: at the points (x, y), and at the
-   points (y, x). An operand is the number of the half to read first; the other is number ^ 1.
-   So exchanging the colours costs nothing. The weights are laid out in the same way.
+   points (y, x). An operand says which half to read first, so exchanging the colours costs
+   nothing. Operands are offsets in words of 8 bytes, which a processor scales as it loads.
 
    The prime is below 2^31, and each weight comes with its quotient floor(weight * 2^32 / prime).
    Then weight * taken - (quotient * taken >> 32) * prime is below 2 * prime (Shoup's product). */
@@ -14,12 +14,13 @@
 
 #include "gomoku_fast/_runtime/native.h"
 
-enum { PAIRS = 8 };
+enum { PAIRS = 8, LANES = 2 * PAIRS };
+enum { HALF_WORDS = 4, SLOT_WORDS = 8, WEIGHT_WORDS = 16 }; /* a weight: residues, then quotients */
 enum { PORTABLE, AVX2, AVX512 };
-enum { LOOK_AHEAD = 24 }; /* operations that the loops read ahead, also past the last one */
+enum { LOOK_AHEAD = 96 }; /* operations that the loops read ahead, also past the last one */
 
 typedef struct {
-    uint32_t target; /* an even half, as is `rest`; it may be the slot of either operand */
+    uint32_t target; /* a first half, as is `rest`; it may be the slot of either operand */
     uint32_t rest;
     uint32_t taken;
     uint32_t weight;
@@ -28,18 +29,16 @@ typedef struct {
 typedef struct {
     uint32_t *values;
     uint32_t *weights;
-    uint32_t *quotients;
     uint32_t prime;
 } Machine;
 
-/* Where a half begins. */
-static inline uint32_t *half(uint32_t *halves, size_t number) { return halves + PAIRS * number; }
+/* The residues at an offset. */
+static inline uint32_t *lanes_at(uint32_t *memory, size_t offset) { return memory + 2 * offset; }
 
-/* Start fetching the slots of an operation further on. gcc would drop this as a function. */
-#define FETCH_AHEAD(values, operation)                      \
-    (prefetch(half(values, (operation)[LOOK_AHEAD].rest)),  \
-     prefetch(half(values, (operation)[LOOK_AHEAD].taken)), \
-     prefetch(half(values, (operation)[LOOK_AHEAD].target)))
+/* Start fetching the operands of an operation further on. gcc would drop this as a function. */
+#define FETCH_AHEAD(values, operation)                         \
+    (prefetch(lanes_at(values, (operation)[LOOK_AHEAD].rest)), \
+     prefetch(lanes_at(values, (operation)[LOOK_AHEAD].taken)))
 
 /* A number below 2 * prime, modulo the prime. */
 static inline uint32_t reduce(uint32_t value, uint32_t prime) {
@@ -47,23 +46,21 @@ static inline uint32_t reduce(uint32_t value, uint32_t prime) {
     return value + (prime & (0 - (value >> 31)));
 }
 
-/* In plain loops of a fixed length, which compilers turn into the vectors that they have. */
+/* In a plain loop of a fixed length, which compilers turn into the vectors that they have. */
 static void run_portable(Machine at, const Operation *operation, const Operation *end) {
     for (; operation < end; operation++) {
-        uint32_t result[2][PAIRS];
+        const uint32_t *weight = lanes_at(at.weights, operation->weight);
+        uint32_t taken[LANES], sum[LANES];
         FETCH_AHEAD(at.values, operation);
-        for (uint32_t side = 0; side < 2; side++) {
-            const uint32_t *rest = half(at.values, operation->rest ^ side);
-            const uint32_t *taken = half(at.values, operation->taken ^ side);
-            const uint32_t *weight = half(at.weights, operation->weight ^ side);
-            const uint32_t *quotient = half(at.quotients, operation->weight ^ side);
-            for (int lane = 0; lane < PAIRS; lane++) {
-                uint32_t multiple = (uint32_t)((uint64_t)quotient[lane] * taken[lane] >> 32);
-                uint32_t product = weight[lane] * taken[lane] - multiple * at.prime;
-                result[side][lane] = reduce(rest[lane] + reduce(product, at.prime), at.prime);
-            }
+        memcpy(taken, lanes_at(at.values, operation->taken), sizeof taken / 2);
+        memcpy(taken + PAIRS, lanes_at(at.values, operation->taken ^ HALF_WORDS), sizeof taken / 2);
+        memcpy(sum, lanes_at(at.values, operation->rest), sizeof sum);
+        for (int lane = 0; lane < LANES; lane++) {
+            uint32_t multiple = (uint32_t)((uint64_t)weight[LANES + lane] * taken[lane] >> 32);
+            uint32_t product = weight[lane] * taken[lane] - multiple * at.prime;
+            sum[lane] = reduce(sum[lane] + reduce(product, at.prime), at.prime);
         }
-        memcpy(half(at.values, operation->target), result, sizeof result);
+        memcpy(lanes_at(at.values, operation->target), sum, sizeof sum);
     }
 }
 

@@ -5,6 +5,10 @@ from libc.stdint cimport uint32_t
 cdef extern from "gomoku_fast/_counting/sweep/kernel.h" nogil:
     enum:
         PAIRS
+        LANES
+        HALF_WORDS
+        SLOT_WORDS
+        WEIGHT_WORDS
         LOOK_AHEAD
 
     ctypedef struct Operation:
@@ -16,7 +20,6 @@ cdef extern from "gomoku_fast/_counting/sweep/kernel.h" nogil:
     ctypedef struct Machine:
         uint32_t* values
         uint32_t* weights
-        uint32_t* quotients
         uint32_t prime
 
     int best_vector_path()

@@ -23,28 +23,24 @@ static inline int best_vector_path(void) {
 }
 #endif
 
-/* One half. */
-FOR_AVX2 static inline __m256i load8(uint32_t *halves, size_t number) {
-    return _mm256_load_si256((const __m256i *)half(halves, number));
+/* One half of a slot. */
+FOR_AVX2 static inline __m256i load8(const uint32_t *lanes) {
+    return _mm256_load_si256((const __m256i *)lanes);
 }
 
-/* Each odd lane twice, which the processor does as it loads. */
-FOR_AVX2 static inline __m256i odd_lanes(__m256i lanes) {
-    return _mm256_castps_si256(_mm256_movehdup_ps(_mm256_castsi256_ps(lanes)));
+/* Each odd lane of a half twice, which the processor does as it loads. */
+FOR_AVX2 static inline __m256i load_odd8(const uint32_t *lanes) {
+    return _mm256_castps_si256(_mm256_movehdup_ps(_mm256_load_ps((const float *)lanes)));
 }
 
-/* The formula for one half of an operation's slots. */
-FOR_AVX2 static inline __m256i formula8(const Machine *at, Operation operation, uint32_t side,
-                                        __m256i prime) {
-    __m256i taken = load8(at->values, operation.taken ^ side);
-    __m256i quotient = load8(at->quotients, operation.weight ^ side);
-    __m256i even = _mm256_srli_epi64(_mm256_mul_epu32(taken, quotient), 32);
-    __m256i odd = _mm256_mul_epu32(odd_lanes(taken), odd_lanes(quotient));
-    __m256i value = _mm256_sub_epi32(
-        _mm256_mullo_epi32(taken, load8(at->weights, operation.weight ^ side)),
-        _mm256_mullo_epi32(_mm256_blend_epi32(even, odd, 0xAA), prime));
-    value = _mm256_min_epu32(value, _mm256_sub_epi32(value, prime));
-    value = _mm256_add_epi32(value, load8(at->values, (size_t)operation.rest + side));
+/* The formula for one half. */
+FOR_AVX2 static inline __m256i formula8(const uint32_t *rest, const uint32_t *weight,
+                                        const uint32_t *taken, __m256i prime) {
+    __m256i even = _mm256_srli_epi64(_mm256_mul_epu32(load8(taken), load8(weight + LANES)), 32);
+    __m256i odd = _mm256_mul_epu32(load_odd8(taken), load_odd8(weight + LANES));
+    __m256i value = _mm256_sub_epi32(_mm256_mullo_epi32(load8(taken), load8(weight)),
+                                     _mm256_mullo_epi32(_mm256_blend_epi32(even, odd, 0xAA), prime));
+    value = _mm256_add_epi32(_mm256_min_epu32(value, _mm256_sub_epi32(value, prime)), load8(rest));
     return _mm256_min_epu32(value, _mm256_sub_epi32(value, prime));
 }
 
@@ -52,36 +48,35 @@ FOR_AVX2 static inline __m256i formula8(const Machine *at, Operation operation, 
 FOR_AVX2 static void run_avx2(Machine at, const Operation *operation, const Operation *end) {
     const __m256i prime = _mm256_set1_epi32((int)at.prime);
     for (; operation < end; operation++) {
-        __m256i *target = (__m256i *)half(at.values, operation->target);
-        __m256i first = formula8(&at, *operation, 0, prime);
-        __m256i second = formula8(&at, *operation, 1, prime);
+        const uint32_t *rest = lanes_at(at.values, operation->rest);
+        const uint32_t *weight = lanes_at(at.weights, operation->weight);
+        __m256i *target = (__m256i *)lanes_at(at.values, operation->target);
+        __m256i first = formula8(rest, weight, lanes_at(at.values, operation->taken), prime);
+        __m256i second = formula8(rest + PAIRS, weight + PAIRS,
+                                  lanes_at(at.values, operation->taken ^ HALF_WORDS), prime);
         FETCH_AHEAD(at.values, operation);
         _mm256_store_si256(target, first);
         _mm256_store_si256(target + 1, second);
     }
 }
 
-/* A half, and then the other one. */
-FOR_AVX512 static inline __m512i load16(uint32_t *halves, size_t number) {
-    __m512i first = _mm512_castsi256_si512(load8(halves, number));
-    return _mm512_inserti64x4(first, load8(halves, number ^ 1), 1);
-}
-
 /* A slot is one vector. */
 FOR_AVX512 static void run_avx512(Machine at, const Operation *operation, const Operation *end) {
     const __m512i prime = _mm512_set1_epi32((int)at.prime);
     for (; operation < end; operation++) {
-        __m512i taken = load16(at.values, operation->taken);
-        __m512i quotient = load16(at.quotients, operation->weight);
+        const uint32_t *weight = lanes_at(at.weights, operation->weight);
+        __m512i taken = _mm512_castsi256_si512(load8(lanes_at(at.values, operation->taken)));
+        taken = _mm512_inserti64x4(taken, load8(lanes_at(at.values, operation->taken ^ HALF_WORDS)), 1);
+        __m512i quotient = _mm512_load_si512(weight + LANES);
         __m512i even = _mm512_srli_epi64(_mm512_mul_epu32(taken, quotient), 32);
         __m512i odd = _mm512_mul_epu32(_mm512_srli_epi64(taken, 32), _mm512_srli_epi64(quotient, 32));
         __m512i value = _mm512_sub_epi32(
-            _mm512_mullo_epi32(taken, load16(at.weights, operation->weight)),
+            _mm512_mullo_epi32(taken, _mm512_load_si512(weight)),
             _mm512_mullo_epi32(_mm512_mask_blend_epi32(0xAAAA, even, odd), prime));
         value = _mm512_min_epu32(value, _mm512_sub_epi32(value, prime));
-        value = _mm512_add_epi32(value, _mm512_load_si512(half(at.values, operation->rest)));
+        value = _mm512_add_epi32(value, _mm512_load_si512(lanes_at(at.values, operation->rest)));
         value = _mm512_min_epu32(value, _mm512_sub_epi32(value, prime));
         FETCH_AHEAD(at.values, operation);
-        _mm512_store_si512(half(at.values, operation->target), value);
+        _mm512_store_si512(lanes_at(at.values, operation->target), value);
     }
 }

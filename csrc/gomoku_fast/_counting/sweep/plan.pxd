@@ -8,5 +8,5 @@ cdef class Plan:
     cdef list stretches  # Buffers of Operations, each followed by LOOK_AHEAD blank ones
     cdef readonly size_t operations
     cdef readonly size_t slots
-    cdef uint32_t result  # the half of a slot at which the program leaves its value
+    cdef uint32_t result  # 2 * the slot in which the program leaves its value + the half
     cdef int most_forced  # by one operation

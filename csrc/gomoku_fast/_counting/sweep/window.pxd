@@ -12,7 +12,7 @@ from gomoku_fast._runtime.control cimport Buffer, Control, Watch
 cdef struct Term:  # rest + weight * taken
     uint32_t rest
     uint32_t taken
-    uint32_t weight
+    uint32_t weight  # 2 * the cells that the line forces + its colour
 
 
 cdef struct Value:

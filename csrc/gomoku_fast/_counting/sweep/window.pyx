@@ -8,7 +8,9 @@ A slot is free again when its last reader has run.
 cimport cython
 from libc.string cimport memcpy
 
-from gomoku_fast._counting.sweep.kernel cimport LOOK_AHEAD, Operation
+from gomoku_fast._counting.sweep.kernel cimport (
+    HALF_WORDS, LOOK_AHEAD, SLOT_WORDS, WEIGHT_WORDS, Operation,
+)
 from gomoku_fast._counting.sweep.numbering cimport SWAPPED
 from gomoku_fast._runtime.control cimport interrupted, new_watch, poll
 from gomoku_fast._runtime.native cimport prefetch
@@ -109,12 +111,12 @@ cdef class Window:
         return 0
 
     cdef inline uint32_t read(self, uint32_t link) noexcept nogil:
-        """Count one read of a value, and return the kernel's name for it."""
+        """Count one read of a value, and return the kernel's offset for it."""
         cdef Value* value = self.values + (link >> FLAG_BITS)
         value.readers -= 1
         self.free[self.free_count] = value.slot
         self.free_count += value.readers == 0
-        return 2 * value.slot + (link & SWAPPED)
+        return SLOT_WORDS * value.slot + HALF_WORDS * (link & SWAPPED)
 
     cdef int write_operations(self, void* memory) except -1 nogil:
         """Give each result a slot, in the order in which the operations will run."""
@@ -137,7 +139,8 @@ cdef class Window:
                 self.slots += 1
             self.free_count -= 1
             results[self.order[index]].slot = slot = self.free[self.free_count]
-            operations[index] = Operation(2 * slot, rest, taken, term.weight)
+            operations[index] = Operation(SLOT_WORDS * slot, rest, taken,
+                                          WEIGHT_WORDS * term.weight)
             look_up(self)
         return 0
 
