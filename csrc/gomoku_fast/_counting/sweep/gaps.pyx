@@ -36,7 +36,7 @@ def fewest_gaps(Control control not None, list order not None, int most_cells):
 
     At most `most_cells` are in hand at once: those of the frontier and of one line.
     """
-    cdef size_t size = (<size_t>1) << most_cells
+    cdef size_t mask, size = (<size_t>1) << most_cells
     cdef Buffer memory = Buffer(control, size * sizeof(uint16_t))
     cdef uint16_t* gaps = <uint16_t*>memory.data
     last = {cell: line for line in order for cell in line}
@@ -47,7 +47,9 @@ def fewest_gaps(Control control not None, list order not None, int most_cells):
             if cell not in bits:
                 bits[cell] = free_bits.pop()
                 enter(gaps, size, bits[cell])
-        forbid(gaps, size, sum([bits[cell] for cell in line]))
+        mask = sum([bits[cell] for cell in line])
+        with nogil:
+            forbid(gaps, size, mask)
         for cell in line:
             if last[cell] is line:
                 leave(gaps, size, bits[cell])
