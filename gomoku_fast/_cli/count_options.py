@@ -13,7 +13,7 @@ route_option: Decorator = click.option(
     type=click.IntRange(0, ROUTES - 1),
     default=0,
     metavar="N",
-    help="Check a count by another route: 1 uses another cell order and other primes.",
+    help="Check a count by another route: 1 uses another plan and other primes.",
 )
 
 
