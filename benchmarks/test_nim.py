@@ -1,8 +1,11 @@
-"""Solving and counting NIM under all three rules. Every round starts from a cold table."""
+"""Solving and counting NIM under all three rules. A named `memory` makes a table start cold."""
+
+from itertools import product
 
 import pytest
 
-from nim import Game, advise, solve
+from nim import Game, Position, Rules, advise, solve
+from nim._solving import small_tables
 from tests.models.nim import State
 from tests.nim.support import ALL_RULES, model_of
 
@@ -10,7 +13,7 @@ STANDARD = (15, 15, 15, 15)
 
 
 def test_solve_the_standard_start(benchmark, compare):
-    assert benchmark(solve, Game(STANDARD, ALL_RULES)).winner == 1
+    assert benchmark(solve, Game(STANDARD, ALL_RULES), memory="2G").winner == 1
     winner = compare(
         "NIM: solve 4x15",
         "memoised Python",
@@ -18,6 +21,22 @@ def test_solve_the_standard_start(benchmark, compare):
         target=200,
     )
     assert winner == 1
+
+
+@pytest.mark.parametrize("job", [solve, advise])
+@pytest.mark.parametrize(
+    "rules",
+    [Rules(), Rules(max_take=None, misere=True), Rules(no_repeat=True), ALL_RULES],
+    ids=["base", "misere", "no-repeat", "all"],
+)
+def test_a_table_of_3000_small_positions_in_a_second(benchmark, job, rules):
+    def table():
+        small_tables._table.cache_clear()
+        sizes = product(range(1, 16), range(1, 21), range(1, 11))
+        return [job(Position(piles, rules=rules)).winner for piles in sizes]
+
+    assert len(benchmark.pedantic(table, rounds=2)) == 3000
+    assert benchmark.stats.stats.min < 1
 
 
 def test_count_the_standard_start(benchmark):

@@ -6,21 +6,23 @@ from dataclasses import astuple, replace
 from typing import Any, Self
 
 from gomoku_fast._runtime.budget import DEFAULT_TIME_LIMIT
-from gomoku_fast._runtime.checks import instance
-from gomoku_fast._runtime.errors import MoveError
+from gomoku_fast._runtime.checks import brief, instance
+from gomoku_fast._runtime.errors import BudgetExceeded, MoveError, WrongType
 from gomoku_fast._runtime.pickles import unpack_state
 from gomoku_fast._runtime.workers import Progress
 from nim._counting.count import count_games
 from nim._game.drawing import draw_piles
-from nim._game.moves import Move
-from nim._game.notation import move_name, read_move, rule_names, split_list
-from nim._game.position import Position, Rules
+from nim._game.moves import Add, Move, Take
+from nim._game.notation import move_name, read_move, split_list
+from nim._game.picture import draw_svg
+from nim._game.position import Position, Rules, captions, rule_labels
 from nim._game.state import GameState
 
 ONE_PILE = (20,)
 FOUR_PILES = (15, 15, 15, 15)
 
 _PICKLE_VERSION = 1
+_MOST_LISTED = 1_000_000  # legal moves
 
 
 class Game(GameState):
@@ -31,6 +33,8 @@ class Game(GameState):
 
     def __init__(self, piles: Iterable[int] | Position, rules: Rules | None = None) -> None:
         start = piles if isinstance(piles, Position) else Position(piles)  # type: ignore[arg-type]
+        if not any(start.piles):
+            raise ValueError("a game needs at least one stone")
         super().__init__(start if rules is None else replace(start, rules=rules))
 
     def play(self, move: Move) -> None:
@@ -56,7 +60,15 @@ class Game(GameState):
 
     def legal_moves(self) -> list[Move]:
         """Pile by pile, the takes and then the adds; empty once the game is over."""
-        return [move for pile in range(len(self.piles)) for move in self._moves_on(pile)]
+        amounts = [self._amounts_on(pile) for pile in range(len(self.piles))]
+        if sum(len(takes) for takes, _ in amounts) > _MOST_LISTED:
+            raise BudgetExceeded(f"there are over {_MOST_LISTED:,} legal moves, too many to list")
+        return [
+            kind(pile, stones)
+            for pile, (takes, adds) in enumerate(amounts)
+            for kind, allowed in ((Take, takes), (Add, adds))
+            for stones in allowed
+        ]
 
     def count_games(
         self,
@@ -82,9 +94,14 @@ class Game(GameState):
         return draw_piles(self.piles)
 
     def __repr__(self) -> str:
-        rules = "".join(f", {name}" for name in rule_names(self.rules))
+        rules = "".join(f", {name}" for name in rule_labels(self.rules))
         state = f"{self.winner} has won" if self.is_over else f"{self.turn} to move"
         return f"<{type(self).__name__} {list(self.piles)}{rules}: player {state}>"
+
+    def _repr_svg_(self) -> str:
+        """The picture that a notebook shows, with the last move marked."""
+        position, moves = self.position, self.moves
+        return draw_svg(position.piles, captions(position), moves[-1] if moves else None)
 
     def __reduce__(self) -> tuple[Any, ...]:
         start = private_copy(self)
@@ -119,8 +136,13 @@ class Game(GameState):
         Game.play_text(self, moves)
 
 
-def private_copy(game: GameState) -> Game:
-    """A plain Game with the same history, whatever a subclass overrides."""
+def private_copy(game: Game | Position) -> Game:
+    """A plain Game with the same history, whatever a subclass overrides, or one at a position."""
     twin = GameState.__new__(Game)
-    twin._copy_from(game)
+    if isinstance(game, Position):
+        GameState.__init__(twin, game)  # which takes a finished position too
+    elif isinstance(game, Game):
+        twin._copy_from(game)
+    else:
+        raise WrongType(f"game must be a Game or a Position, not {brief(game)}")
     return twin

@@ -41,7 +41,7 @@ def _analysis_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return command
 
 
-def _game(piles: str, moves: str, rules: dict[str, bool]) -> Game:
+def _game(piles: str, moves: str, rules: dict[str, Any]) -> Game:
     """The game that the flags describe."""
     game = Game(read_piles(piles), Rules(**rules))
     game.play_text(moves)
@@ -51,12 +51,14 @@ def _game(piles: str, moves: str, rules: dict[str, bool]) -> Game:
 @click.command(
     "solve",
     epilog=examples(
-        "drnim solve --piles 1,2,3 --extra-turn", 'drnim solve --piles 4x15 --moves "1-3 2-2"'
+        "drnim solve --piles 1,2,3 --extra-turn",
+        "drnim solve --piles 1,3,5,7 --max-take any --misere",
+        'drnim solve --piles 4x15 --moves "1-3 2-2"',
     ),
 )
 @_analysis_options
 def solve_command(
-    piles: str, moves: str, time_limit: float, memory: str | None, as_json: bool, **rules: bool
+    piles: str, moves: str, time_limit: float, memory: str | None, as_json: bool, **rules: Any
 ) -> None:
     """Prove who wins under perfect play, and name the best move."""
     game = _game(piles, moves, rules)
@@ -87,7 +89,7 @@ def _verdict(game: Game, solution: Solution) -> str:
 )
 @_analysis_options
 def count_command(
-    piles: str, moves: str, time_limit: float, memory: str | None, as_json: bool, **rules: bool
+    piles: str, moves: str, time_limit: float, memory: str | None, as_json: bool, **rules: Any
 ) -> None:
     """Count exactly in how many ways a game can go on."""
     game = _game(piles, moves, rules)

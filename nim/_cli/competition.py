@@ -1,32 +1,44 @@
-"""`drnim bot` and `drnim tournament`."""
+"""`drnim bot`, `drnim check` and `drnim tournament`."""
 
+import json
+import os
 import random
 import signal
 import sys
-from collections import Counter
-from collections.abc import Iterator
+import textwrap
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
+from glob import glob
 from itertools import product
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import Any
 
 import click
 
 from gomoku_fast._runtime.checks import seconds
+from gomoku_fast._runtime.files import write_atomically
+from gomoku_fast._terminal.exits import OUTSIDE_FAILURE
 from gomoku_fast._terminal.lines import LineReader
 from gomoku_fast._terminal.options import examples, json_option, print_json, seed_option
 from gomoku_fast._terminal.progress import progress_bar
-from gomoku_fast._terminal.text import plural, printable, table
+from gomoku_fast._terminal.text import printable
 from nim import Game, Rules
+from nim._cli.standings import report
 from nim._competition.bot import answers
+from nim._competition.check import try_out
+from nim._competition.entries import read_entries
+from nim._competition.process import Forfeit
+from nim._competition.referee import Entrant
+from nim._competition.tournament import run_tournament, usual_starts
 from nim._doctor.levels import LEVELS
 from nim._game.notation import RULE_NAMES, read_piles, read_rules, split_list
-
-if TYPE_CHECKING:
-    from nim._competition.tournament import Tournament
+from nim._game.position import is_variant
 
 _LONGEST_REQUEST_LINE = 1 << 20  # characters; the largest game needs half of that
-_REASONS_PER_BOT = 5
-_SCORES = ("place", "games", "wins", "losses", "forfeits")
+_MOVE_SECONDS = 5
+_PATIENT_SECONDS = 60  # for a move against a person
+_ERROR_LINES = 10  # of a bot's standard error, which fit a screen under its request
 
 
 @click.command(
@@ -56,72 +68,157 @@ def _input_lines() -> Iterator[str]:
         yield line
 
 
+_GAME_OPTIONS = (
+    click.option(
+        "--rules",
+        "rule_sets",
+        multiple=True,
+        metavar="RULES",
+        help="A rule set, such as base or no-repeat,add-stones. Repeatable.  [default: all eight]",
+    ),
+    click.option(
+        "--piles",
+        multiple=True,
+        metavar="SIZES",
+        help="A start of your own, in place of the usual ones. Repeatable.",
+    ),
+    click.option(
+        "--starts",
+        "drawn",
+        type=click.IntRange(0, 1000),
+        metavar="N",
+        help="Random starts per rule set, beside the two standard ones.  [default: 3]",
+    ),
+    click.option(
+        "--move-time",
+        type=float,
+        default=_MOVE_SECONDS,
+        metavar="SECONDS",
+        callback=lambda _context, _option, value: seconds("--move-time", value),
+        help=f"The time for one move.  [default: {_MOVE_SECONDS}]",
+    ),
+    seed_option,
+)
+
+
+def _game_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Give a command the flags that `check` and `tournament` share."""
+    for option in reversed(_GAME_OPTIONS):
+        command = option(command)
+    return command
+
+
+@click.command(
+    "check", epilog=examples("drnim check bot.py", 'drnim check "java Bot" --rules base')
+)
+@click.argument("command")
+@_game_options
+def check_command(command: str, move_time: float, seed: int | None, **choice: Any) -> None:
+    """Try out a bot, and explain its first mistake.
+
+    COMMAND is a Python file or one quoted command. The bot plays against random moves, which are
+    the same each time unless --seed changes them.
+    """
+    rng = random.Random(seed or 0)
+    starts = _starts(rng, **choice)
+    _unwind_on_termination()
+    try:
+        with Entrant(read_entries([command])[0], move_time) as bot, progress_bar("Checking") as bar:
+            wins = try_out(bot, starts, rng, bar)
+    except Forfeit as fault:
+        click.echo(_diagnosis(fault))
+        raise click.exceptions.Exit(OUTSIDE_FAILURE) from None
+    click.echo("The bot passes the check: all its answers were legal and in time.")
+    click.echo(f"It won {wins} of {2 * len(starts)} games against random moves.")
+
+
+def _diagnosis(fault: Forfeit) -> str:
+    """What the bot was asked, what it wrote to standard error, and what it did wrong."""
+    parts = {
+        "The bot fails the check. The referee sent:": fault.request.splitlines(),
+        "The end of the bot's standard error:": fault.errors.splitlines()[-_ERROR_LINES:],
+        "What went wrong:": textwrap.wrap(f"The bot {fault}.", 77, break_on_hyphens=False),
+    }
+    return "\n".join(
+        "\n  ".join([heading, *map(printable, lines)]) for heading, lines in parts.items() if lines
+    )
+
+
+@contextmanager
+def ready_bot(command: str, rules: Rules) -> Iterator[Entrant]:
+    """A bot that has said ready, for a person to play against under `rules`."""
+    if is_variant(rules):
+        raise ValueError("bots play only the exercise's game, without --max-take or --misere")
+    _unwind_on_termination()
+    with Entrant(read_entries([command])[0], _PATIENT_SECONDS) as bot:
+        try:
+            bot.prepare()
+        except Forfeit as fault:
+            raise ValueError(f"the bot {fault}\n`drnim check` tells more.") from None
+        yield bot
+
+
 @click.command(
     "tournament",
     epilog=examples(
-        'drnim tournament "drnim bot" "python examples/student_bot.py"',
-        'drnim tournament "drnim bot" "drnim bot --level easy" --rules no-repeat --piles 3x7',
+        "drnim tournament entries/*/bot.py --output results.json",
+        'drnim tournament "Doctor=drnim bot" bot.py --rules no-repeat --piles 3x7',
     ),
 )
-@click.argument("commands", nargs=-1, required=True, metavar="COMMAND COMMAND...")
+@click.argument("commands", nargs=-1, required=True, metavar="BOT BOT...")
+@_game_options
 @click.option(
-    "--rules",
-    "rule_sets",
-    multiple=True,
-    metavar="RULES",
-    help="A rule set, such as base or no-repeat,add-stones. Repeatable.  [default: all eight]",
+    "--output",
+    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    help="Also save the JSON in this new file, for `drnim replay`.",
 )
-@click.option(
-    "--piles",
-    multiple=True,
-    metavar="SIZES",
-    help="A start of your own, in place of the usual ones. Repeatable.",
-)
-@click.option(
-    "--starts",
-    "drawn",
-    type=click.IntRange(0, 1000),
-    metavar="N",
-    help="Random starts per rule set, beside the two standard ones.  [default: 3]",
-)
-@click.option(
-    "--move-time",
-    type=float,
-    default=5,
-    metavar="SECONDS",
-    help="The time for one move.  [default: 5]",
-)
-@seed_option
 @json_option
 def tournament_command(
     commands: tuple[str, ...],
-    rule_sets: tuple[str, ...],
-    piles: tuple[str, ...],
-    drawn: int | None,
     move_time: float,
     seed: int | None,
+    output: Path | None,
     as_json: bool,
+    **choice: Any,
 ) -> None:
     """Run a round robin between bots.
 
-    Give each bot as one quoted command. docs/nim-protocol.md says what a bot reads and prints.
+    A bot is a Python file or one quoted command, and NAME= before it gives it a name.
+    docs/nim-protocol.md says what a bot reads and prints.
     """
-    from nim._competition.tournament import run_tournament
-
-    if len(commands) < 2:
+    bots = _expanded(commands)
+    if len(bots) < 2:
         raise ValueError("a tournament needs at least two bots")
-    move_time = seconds("--move-time", move_time)
+    _check_output(output)
     seed = random.randrange(10**9) if seed is None else seed
-    starts = _starts(rule_sets, piles, drawn, random.Random(seed))
+    starts = _starts(random.Random(seed), **choice)
     _unwind_on_termination()
     with progress_bar("Playing") as progress:
-        result = run_tournament(commands, starts, move_time, progress)
-    if as_json:
-        print_json({"seed": seed, **asdict(result)})
-        return
-    click.echo("\n".join(_report(result)))
-    if not piles:
-        click.echo(f"\n--seed {seed} gives the same starts.")
+        result = run_tournament(bots, starts, move_time, progress)
+    fields = {"seed": seed, **asdict(result)}
+    try:
+        if output is not None:
+            write_atomically(output, json.dumps(fields, indent=2).encode(), replace=False)
+    finally:  # a file that cannot be written must not cost the standings
+        if as_json:
+            print_json(fields)
+        else:
+            click.echo("\n".join(report(result)))
+            if not choice["piles"]:
+                click.echo(f"\n--seed {seed} gives the same starts.")
+
+
+def _expanded(commands: tuple[str, ...]) -> list[str]:
+    """The bots, with the files for each pattern that no shell has filled in, as on Windows."""
+    return [bot for text in commands for bot in ("*" in text and sorted(glob(text))) or [text]]
+
+
+def _check_output(file: Path | None) -> None:
+    """Refuse before the first game a file that could not be saved after the last."""
+    if file is not None and os.path.lexists(file):
+        raise ValueError(f"{file} already exists; choose another name, or remove it")
+    if file is not None and not (file.parent.is_dir() and os.access(file.parent, os.W_OK)):
+        raise ValueError(f"{file.parent} is not a folder in which a file can be saved")
 
 
 def _unwind_on_termination() -> None:
@@ -132,11 +229,9 @@ def _unwind_on_termination() -> None:
 
 
 def _starts(
-    rule_sets: tuple[str, ...], piles: tuple[str, ...], drawn: int | None, rng: random.Random
+    rng: random.Random, rule_sets: tuple[str, ...], piles: tuple[str, ...], drawn: int | None
 ) -> list[Game]:
     """The starts for each of the rule sets."""
-    from nim._competition.tournament import usual_starts
-
     chosen = [read_rules(split_list(names.replace("+", ",")) or [names]) for names in rule_sets]
     chosen = chosen or [Rules(*flags) for flags in product([False, True], repeat=len(RULE_NAMES))]
     if not piles:
@@ -145,19 +240,3 @@ def _starts(
     if drawn is not None:
         raise ValueError("give either --piles or --starts, not both")
     return [Game(read_piles(sizes), rules) for rules in chosen for sizes in piles]
-
-
-def _report(result: "Tournament") -> Iterator[str]:
-    """The standings, and each bot's commonest forfeits. Names come last, as any width will do."""
-    scores = [[str(getattr(row, score)) for score in _SCORES] for row in result.standings]
-    names = [printable(row.bot) for row in result.standings]
-    lines = table([list(_SCORES), *scores]).splitlines()
-    yield from map("  ".join, zip(lines, ["bot", *names], strict=True))
-    for row in result.standings:
-        reasons = Counter(g.forfeit for g in result.games if g.forfeit and g.loser == row.bot)
-        if reasons:
-            yield f"\nForfeits by {printable(row.bot)}:"
-        for reason, games in reasons.most_common(_REASONS_PER_BOT):
-            yield f"  {plural(games, 'game')}: {printable(reason)}"
-        if len(reasons) > _REASONS_PER_BOT:
-            yield "  and more; --json lists every game"

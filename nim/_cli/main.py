@@ -1,7 +1,8 @@
 """The entry point of `drnim`."""
 
 import random
-from typing import NoReturn
+from contextlib import nullcontext
+from typing import Any, NoReturn
 
 import click
 
@@ -11,20 +12,29 @@ from gomoku_fast._terminal.exits import run
 from gomoku_fast._terminal.options import HELP_SETTINGS, examples, seed_option
 from nim import Rules
 from nim._cli.analysis import count_command, solve_command
-from nim._cli.competition import bot_command, tournament_command
+from nim._cli.competition import bot_command, check_command, ready_bot, tournament_command
 from nim._cli.console.session import run_session
 from nim._cli.console.set_up import DOCTOR_LEVELS, given_set_up
 from nim._cli.options import rule_options
+from nim._cli.replay import replay_command
 from nim._game.notation import read_piles
 
 
 @click.group(
-    commands=[bot_command, count_command, solve_command, tournament_command],
+    commands=[
+        bot_command,
+        check_command,
+        count_command,
+        replay_command,
+        solve_command,
+        tournament_command,
+    ],
     invoke_without_command=True,
     context_settings=HELP_SETTINGS,
     epilog=examples(
         "drnim",
         "drnim --opponent perfect --piles 4x15 --no-repeat",
+        "drnim --bot examples/student_bot.py",
         "drnim solve --piles 1,2,3 --extra-turn",
     ),
 )
@@ -33,6 +43,7 @@ from nim._game.notation import read_piles
     type=click.Choice(["human", *DOCTOR_LEVELS]),
     help="A second person, or Dr. NIM at a level.  [default: human]",
 )
+@click.option("--bot", metavar="COMMAND", help="Play against this bot of the competition.")
 @click.option("--name", "names", multiple=True, help="A player's name; twice for two people.")
 @click.option("--piles", metavar="SIZES", help="The piles, such as 1,2,3 or 4x15.  [default: 20]")
 @rule_options
@@ -43,26 +54,31 @@ def drnim(
     context: click.Context,
     /,
     opponent: str | None,
+    bot: str | None,
     names: tuple[str, ...],
     piles: str | None,
     seed: int | None,
-    **rules: bool,
+    **rules: Any,
 ) -> None:
     """Play, solve and count NIM. With no command, it starts a game.
 
     The game asks for its set-up, unless a flag other than --seed gives part of it.
     """
-    flags_given = bool(opponent or names or piles is not None or any(rules.values()))
+    flags_given = bool(
+        opponent or names or (piles, bot) != (None, None) or Rules(**rules) != Rules()
+    )
     if context.invoked_subcommand is not None:
         if flags_given or seed is not None:
             raise click.UsageError(f"put the flags after `{context.invoked_subcommand}`")
         return
-    fixed = None
-    if flags_given:
-        level = None if opponent == "human" else opponent
-        sizes = None if piles is None else read_piles(piles)
-        fixed = given_set_up(level, names, sizes, Rules(**rules))
-    run_session(Dialogue(), random.Random(seed), fixed)
+    if opponent and bot is not None:
+        raise click.UsageError("give either --opponent or --bot, not both")
+    level = None if opponent == "human" else opponent
+    sizes, chosen = None if piles is None else read_piles(piles), Rules(**rules)
+    with nullcontext() if bot is None else ready_bot(bot, chosen) as entrant:
+        bot_name = None if entrant is None else entrant.name
+        fixed = given_set_up(level, names, sizes, chosen, bot_name) if flags_given else None
+        run_session(Dialogue(), random.Random(seed), fixed, entrant)
 
 
 def main() -> NoReturn:

@@ -9,12 +9,13 @@ import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from queue import Empty, Full, Queue, SimpleQueue
-from typing import IO
-
-import psutil
+from typing import IO, TYPE_CHECKING
 
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._terminal.lines import LineReader
+
+if TYPE_CHECKING:
+    import psutil  # which is slow to load, and only needed once a bot runs
 
 LONGEST_LINE = 1000  # characters
 _ERROR_TAIL = 2000  # bytes of standard error that are kept
@@ -25,6 +26,9 @@ _GRACE_SECONDS = 0.2
 
 class Forfeit(Exception):
     """The bot loses this game. The text completes a sentence that starts with its name."""
+
+    request = ""  # the lines that the bot was answering
+    errors = ""  # the end of its standard error
 
 
 class BotProcess:
@@ -56,6 +60,13 @@ class BotProcess:
     def is_running(self) -> bool:
         """Whether the process has not ended."""
         return self._process.poll() is None
+
+    @property
+    def errors(self) -> str:
+        """The end of what it wrote to standard error. Once it has ended, nothing is missing."""
+        if not self.is_running:
+            self._error_reader.join(_GRACE_SECONDS)
+        return self._error_tail.decode(errors="replace").strip()
 
     def ask(self, request: str, seconds: float) -> str:
         """Send lines, and return the one line that answers them."""
@@ -89,19 +100,22 @@ class BotProcess:
             status = self._process.wait(_GRACE_SECONDS)
         except subprocess.TimeoutExpired:
             return "closed its output"
-        self._error_reader.join(_GRACE_SECONDS)
         cause = f"died of signal {-status}" if status < 0 else f"exited with status {status}"
-        last_words = self._error_tail.decode(errors="replace").strip().splitlines()
+        last_words = self.errors.splitlines()
         return f"{cause}: {last_words[-1][:200]}" if last_words else cause
 
     def note_offspring(self) -> None:
         """Remember the bot's own processes, which cannot be traced to it once it has died."""
+        import psutil
+
         if self.is_running:
             with suppress(psutil.Error):
                 self._offspring.update(psutil.Process(self._process.pid).children(recursive=True))
 
     def close(self, *, gently: bool) -> None:
         """End the bot and its processes. `gently` first lets it see the end of its input."""
+        import psutil
+
         try:
             self.note_offspring()
             self._requests.put(None)

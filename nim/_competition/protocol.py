@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping
 
 from gomoku_fast._runtime.checks import brief
+from gomoku_fast._runtime.errors import IllegalMove, UnreadableMove
 from gomoku_fast._terminal.dialogue import read_number
 from nim._game.moves import Move
-from nim._game.notation import move_name, read_piles, read_rules, rule_names
+from nim._game.notation import move_name, read_move, read_piles, read_rules, rule_names
 from nim._game.position import Position
 from nim._public_game import Game
 
@@ -64,7 +65,20 @@ def read_request(lines: Mapping[str, list[str]]) -> Game:
 
 def read_answer(line: str, game: Game) -> Move:
     """The legal move that a bot's answer names."""
-    legal = {move_name(move): move for move in game.legal_moves()}
-    if line.strip() not in legal:
-        raise ValueError(f"answered {brief(line.strip())}, which is not a legal move")
-    return legal[line.strip()]
+    legal, answer = {move_name(move): move for move in game.legal_moves()}, line.strip()
+    if answer not in legal:
+        reason = _why_illegal(answer, game)
+        raise ValueError(f"answered {brief(answer)}, which is not a legal move: {reason}")
+    return legal[answer]
+
+
+def _why_illegal(answer: str, game: Game) -> str:
+    """The rule that an answer breaks, or else how a move is written."""
+    try:
+        game.copy().play_text(move_name(read_move(answer)))
+    except IllegalMove as error:
+        return error.reason
+    except UnreadableMove:
+        pass
+    example = move_name(game.legal_moves()[0])
+    return f"an answer is one word of the moves line, such as {example}, and nothing else"

@@ -1,81 +1,64 @@
 """One game between two bots."""
 
-import os
-import shlex
-import shutil
-from dataclasses import dataclass
+from collections.abc import Callable
+from typing import Self, TypeVar
 
 from gomoku_fast._runtime.checks import brief
+from nim._competition.entries import Entry
 from nim._competition.process import BotProcess, Forfeit
 from nim._competition.protocol import HELLO, READY, read_answer, write_request
+from nim._competition.records import GameRecord
 from nim._competition.signals import signals_postponed
 from nim._game.moves import Move
 from nim._game.notation import move_name, rule_names
 from nim._public_game import Game
 
+T = TypeVar("T")
+
 START_SECONDS = 3.0  # that a bot gets to say ready, on top of the time for one move
 
 
-@dataclass(frozen=True)
-class GameRecord:
-    """`forfeit` is why the loser lost before the last stone was taken, or None."""
-
-    first: str
-    second: str
-    piles: tuple[int, ...]
-    rules: list[str]
-    moves: list[str]
-    winner: str
-    loser: str
-    forfeit: str | None
-
-
-def split_command(command: str) -> list[str]:
-    """The words of a command whose program exists. Quotes group words, but no shell runs."""
-    try:
-        words = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
-    except ValueError as error:
-        raise ValueError(f"cannot read the command {brief(command)}: {error}") from None
-    if not words:
-        raise ValueError("a bot's command cannot be empty")
-    if shutil.which(words[0]) is None:
-        raise ValueError(
-            f"{brief(words[0])} is not a program that can be run; "
-            'give each bot as one quoted command, such as "python bot.py"'
-        )
-    return words
-
-
 class Entrant:
-    """A bot. Its process serves game after game, and is replaced after a forfeit."""
+    """A bot. Its process serves game after game, until a forfeit or the end of a `with`."""
 
-    def __init__(self, name: str, command: str, move_seconds: float) -> None:
-        self.name = name
-        self._command = split_command(command)
-        self._move_seconds = move_seconds
+    def __init__(self, entry: Entry, move_seconds: float) -> None:
+        self.name, self._words, self._move_seconds = entry.name, entry.words, move_seconds
         self._process: BotProcess | None = None
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        self._stop(gently=error is None)
+
     def prepare(self) -> None:
-        """Have a process that is ready for a game."""
+        """Have a process that is ready for a game, or raise Forfeit."""
         if self._process is not None and self._process.is_running:
             return
-        self.stop(gently=False)
-        with signals_postponed():  # until `stop` can reach the process
-            self._process = BotProcess(self._command)
-        answer = self._process.ask(HELLO, self._move_seconds + START_SECONDS)
+        self._stop(gently=False)
+        with signals_postponed():  # until `_stop` can reach the process
+            self._process = BotProcess(self._words)
+        self._ask(HELLO, self._move_seconds + START_SECONDS, _expect_ready)
         self._process.note_offspring()
-        if answer != READY:
-            raise Forfeit(f"answered {brief(answer)} to the first line, and not {READY!r}")
 
     def move(self, game: Game) -> Move:
         """The bot's legal move, or Forfeit."""
-        assert self._process is not None, "prepare comes first"
-        try:
-            return read_answer(self._process.ask(write_request(game), self._move_seconds), game)
-        except ValueError as error:
-            raise Forfeit(str(error)) from None
+        request = write_request(game)
+        return self._ask(request, self._move_seconds, lambda line: read_answer(line, game))
 
-    def stop(self, *, gently: bool) -> None:
+    def _ask(self, request: str, seconds: float, read: Callable[[str], T]) -> T:
+        """What `read` makes of the answer. A bot that fails is ended, and the evidence kept."""
+        process = self._process
+        assert process is not None, "prepare comes first"
+        try:
+            return read(process.ask(request, seconds))
+        except (Forfeit, ValueError) as error:
+            self._stop(gently=False)
+            forfeit = Forfeit(str(error))
+            forfeit.request, forfeit.errors = request, process.errors
+            raise forfeit from None
+
+    def _stop(self, *, gently: bool) -> None:
         """End the bot's process, if it has one."""
         if self._process is not None:
             with signals_postponed():
@@ -83,26 +66,44 @@ class Entrant:
                 self._process = None
 
 
+def _expect_ready(answer: str) -> None:
+    """Refuse any other answer to the first line."""
+    if answer != READY:
+        raise ValueError(f"answered {brief(answer)} to the first line, and not {READY!r}")
+
+
 def play_game(players: tuple[Entrant, Entrant], start: Game) -> GameRecord:
     """Referee a game from `start`, in which the first of the players starts."""
-    game, forfeit = start.copy(), None
+    game, forfeit, opponent_forfeit = start.copy(), None, None
     try:
-        for asked in players:
-            asked.prepare()
+        for seat in range(2):
+            players[seat].prepare()
         while not game.is_over:
-            asked = players[game.turn]
-            game.play(asked.move(game))
-        winner = players[game.winner or 0]
+            seat = game.turn
+            game.play(players[seat].move(game))
+        loser = 1 if game.winner == 0 else 0
     except Forfeit as reason:
-        asked.stop(gently=False)
-        winner, forfeit = players[1 - players.index(asked)], str(reason)
+        loser, forfeit = seat, str(reason)
+        opponent_forfeit = _fault_in_finishing(players[1 - loser], game.copy())
     return GameRecord(
         first=players[0].name,
         second=players[1].name,
         piles=start.piles,
         rules=rule_names(start.rules),
         moves=[move_name(move) for move in game.moves],
-        winner=winner.name,
-        loser=players[1 - players.index(winner)].name,
+        winner=None if opponent_forfeit else players[1 - loser].name,
+        loser=players[loser].name,
         forfeit=forfeit,
+        opponent_forfeit=opponent_forfeit,
     )
+
+
+def _fault_in_finishing(bot: Entrant, game: Game) -> str | None:
+    """To win by forfeit, a bot makes the remaining moves of both sides. This is how it fails."""
+    try:
+        bot.prepare()
+        while not game.is_over:
+            game.play(bot.move(game))
+    except Forfeit as reason:
+        return str(reason)
+    return None

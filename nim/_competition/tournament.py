@@ -3,23 +3,29 @@
 import random
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import combinations
 
 from gomoku_fast._runtime.workers import Progress
-from nim._competition.referee import Entrant, GameRecord, play_game
+from nim._competition.entries import Entry, read_entries
+from nim._competition.process import Forfeit
+from nim._competition.records import GameRecord
+from nim._competition.referee import Entrant, play_game
 from nim._doctor.advice import advise
 from nim._game.position import Rules
 from nim._public_game import FOUR_PILES, ONE_PILE, Game
 
 _DRAWN_PILES = (2, 4)
 _DRAWN_STONES = (3, 15)
+_CHECK_TRIES = 3  # starts in which a bot may show that it can move at all
 
 
 @dataclass(frozen=True)
 class Standing:
-    """One bot's score. Equal scores share a `place`, and `losses` includes the `forfeits`."""
+    """One bot's score. Equal scores share a `place`, and `losses` includes the `forfeits`.
+
+    `failed_check` says why a bot did not play, or is None.
+    """
 
     place: int
     bot: str
@@ -27,6 +33,8 @@ class Standing:
     wins: int
     losses: int
     forfeits: int
+    command: str
+    failed_check: str | None
 
 
 @dataclass(frozen=True)
@@ -50,49 +58,59 @@ def usual_starts(rules: Rules, drawn: int, rng: random.Random) -> list[Game]:
 def run_tournament(
     commands: Sequence[str], starts: Sequence[Game], move_seconds: float, progress: Progress | None
 ) -> Tournament:
-    """Every pair of bots plays every start twice, so that each of them starts once."""
-    names = _distinct_names(commands)
-    entrants = [Entrant(*bot, move_seconds) for bot in zip(names, commands, strict=True)]
-    pairs = list(combinations(entrants, 2))
+    """Every pair of bots that pass the check plays every start twice, so that each starts once."""
+    entries = read_entries(commands)
+    entrants = [Entrant(entry, move_seconds) for entry in entries]
+    faults = {bot.name: fault for bot in entrants if (fault := _fault_in_check(bot, starts))}
+    pairs = list(combinations((bot for bot in entrants if bot.name not in faults), 2))
+    if not pairs:
+        reasons = "".join(f"\n  {name}: {fault}" for name, fault in faults.items())
+        raise ValueError(f"a tournament needs at least two bots that pass the check{reasons}")
     games: list[GameRecord] = []
     for one, other in pairs:
-        with ExitStack() as cleanup:  # so only two bots run at a time
-            cleanup.callback(one.stop, gently=False)
-            cleanup.callback(other.stop, gently=False)
+        with one, other:  # so only two bots run at a time
             for start in starts:
                 games += [play_game((one, other), start), play_game((other, one), start)]
                 if progress is not None:
                     progress(len(games) / (2 * len(starts) * len(pairs)))
-            one.stop(gently=True)
-            other.stop(gently=True)
-    return Tournament(_standings(names, games), games)
+    return Tournament(_standings(entries, faults, games), games)
 
 
-def _distinct_names(commands: Sequence[str]) -> list[str]:
-    """Each bot goes by its command, with a number if that is entered again."""
-    names: list[str] = []
-    for command in commands:
-        name, number = command, 1
-        while name in names:
-            number += 1
-            name = f"{command} ({number})"
-        names.append(name)
-    return names
+def _fault_in_check(bot: Entrant, starts: Sequence[Game]) -> str | None:
+    """Why a bot cannot play at all, or None if it says ready and makes a legal move."""
+    faults: list[Forfeit] = []
+    with bot:
+        try:
+            for start in starts[:_CHECK_TRIES]:
+                bot.prepare()
+                try:
+                    bot.move(start)
+                    return None
+                except Forfeit as fault:
+                    faults.append(fault)
+        except Forfeit as fault:
+            faults.append(fault)
+    return str(faults[0])
 
 
-def _standings(names: list[str], games: list[GameRecord]) -> list[Standing]:
-    """Each bot's score, most wins first."""
+def _standings(
+    entries: list[Entry], faults: dict[str, str], games: list[GameRecord]
+) -> list[Standing]:
+    """Each bot's score, most wins first. Those that failed the check come last."""
+    played = Counter(name for game in games for name in (game.first, game.second))
     wins = Counter(game.winner for game in games)
-    losses = Counter(game.loser for game in games)
-    forfeits = Counter(game.loser for game in games if game.forfeit)
+    forfeits = Counter(name for game in games for name in game.forfeits())
+    scores = {entry.name: -1 if entry.name in faults else wins[entry.name] for entry in entries}
     return [
         Standing(
-            place=1 + sum(wins[other] > wins[name] for other in names),
-            bot=name,
-            games=wins[name] + losses[name],
-            wins=wins[name],
-            losses=losses[name],
-            forfeits=forfeits[name],
+            place=1 + sum(other > scores[entry.name] for other in scores.values()),
+            bot=entry.name,
+            games=played[entry.name],
+            wins=wins[entry.name],
+            losses=played[entry.name] - wins[entry.name],
+            forfeits=forfeits[entry.name],
+            command=entry.command,
+            failed_check=faults.get(entry.name),
         )
-        for name in sorted(names, key=lambda name: -wins[name])
+        for entry in sorted(entries, key=lambda entry: -scores[entry.name])
     ]

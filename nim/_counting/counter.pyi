@@ -4,6 +4,7 @@ from gomoku_fast._runtime.control import Control
 from nim._game.state import GameState
 
 MAX_STONES: int
+MAX_TAKE: int
 TOO_MANY_SETS: int
 
 @final

@@ -5,24 +5,26 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from gomoku_fast._runtime.budget import new_control, parse_memory
-from gomoku_fast._runtime.checks import instance
 from gomoku_fast._runtime.control import Control
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded
+from gomoku_fast._runtime.notebook import Tabular
 from gomoku_fast._runtime.workers import Progress, reporter
 from nim._doctor.miniature import miniatures
 from nim._engines.jobs import run_job
 from nim._game.moves import Move
+from nim._game.position import Position
 from nim._public_game import Game, private_copy
-from nim._solving.choice import FORMULA, Oracle, best_move
+from nim._solving.formula import by_formula
+from nim._solving.small_tables import by_small_table, by_table
 from nim._solving.solver import Solver
 
-# In units of _effort. They count work and not seconds, so his moves are the same on any machine.
+# In units of effort. They count work and not seconds, so his moves are the same on any machine.
 _EXACT_RANGE = 200_000_000
 _MINIATURE_RANGE = 15_000_000
 
 
 @dataclass(frozen=True)
-class Advice:
+class Advice(Tabular):
     """A `move`. If it is `proved` to be perfect play, `winner` says who wins; otherwise None."""
 
     move: Move
@@ -41,19 +43,20 @@ class DrNim:
     def __reduce__(self) -> tuple[object, ...]:
         raise TypeError("a DrNim cannot be copied or pickled; make a new one")
 
-    def advise(self, game: Game, *, progress: Progress | None = None) -> Advice:
+    def advise(self, game: Game | Position, *, progress: Progress | None = None) -> Advice:
         """His move for the player whose turn it is. The game is not changed."""
-        instance("game", game, Game)
-        report = reporter(progress)
-        game = private_copy(game)
+        game, report = private_copy(game), reporter(progress)
         if game.is_over:
             raise ValueError("the game is over")
-        if game._winner_by_formula() is not None:
+        if not game._extensions_matter():
             report(1.0)
-            return _advice_by(FORMULA, game)
+            return _proved(*by_formula(game))
         with self._lock:
             with suppress(MemoryBudgetExceeded, MemoryError):
-                if advice := self._prove(private_copy(game), _EXACT_RANGE, report):
+                if self._memory is None and (found := by_small_table(game)):
+                    report(1.0)
+                    return _proved(*found)
+                if advice := self._prove(game, _EXACT_RANGE, report):
                     return advice
             return self._guess(game, report)
 
@@ -61,7 +64,7 @@ class DrNim:
         """Exact advice, or None if it needs a new table of more than `most_effort`."""
         if self._table is not None and self._table[0].covers(game):
             solver, control = self._table
-        elif _effort(solver := Solver(game)) <= most_effort:
+        elif (solver := Solver(game)).effort <= most_effort:
             self._table = None
             control = new_control(None, self._memory)
         else:
@@ -70,7 +73,7 @@ class DrNim:
         def job() -> Advice:
             if not solver.covers(game):
                 solver.fill(control)
-            return _advice_by(Oracle(solver.winner), game)
+            return _proved(*by_table(game, solver))
 
         self._table = None  # a job that is cut short leaves its control stopped
         advice = run_job(control, job, solver.sets, report)
@@ -88,17 +91,13 @@ class DrNim:
 
 
 def advise(
-    game: Game, *, memory: int | str | None = None, progress: Progress | None = None
+    game: Game | Position, *, memory: int | str | None = None, progress: Progress | None = None
 ) -> Advice:
     """Dr. NIM's move for the player whose turn it is, and whether it is proved to be perfect."""
     return DrNim(memory=memory).advise(game, progress=progress)
 
 
-def _effort(solver: Solver) -> int:
-    """Roughly proportional to the time that the table takes."""
-    return solver.sets * (solver.width + 4)
-
-
-def _advice_by(oracle: Oracle, game: Game) -> Advice:
-    """The oracle's move, which is proved."""
-    return Advice(best_move(game, oracle), proved=True, winner=oracle.winner(game))
+def _proved(winner: int, move: Move | None) -> Advice:
+    """The advice that follows from perfect play."""
+    assert move is not None, "the game is not over"
+    return Advice(move, proved=True, winner=winner)

@@ -7,7 +7,7 @@ from gomoku_fast._runtime.checks import brief, whole_number
 from gomoku_fast._runtime.errors import WrongType
 
 MOST = 3
-"""The stones in one move."""
+"""The most stones in one move of the exercise's game."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,11 @@ class Add:
 
 
 Move: TypeAlias = Take | Add
+
+
+def as_move(pile: int, change: int) -> Move:
+    """The move that changes the size of a pile by so much."""
+    return Add(pile, change) if change > 0 else Take(pile, -change)
 
 
 def move_fields(move: object) -> tuple[int, int, bool]:

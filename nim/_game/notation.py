@@ -8,9 +8,9 @@ import re
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.errors import UnreadableMove
 from nim._game.moves import Add, Move, Take
-from nim._game.position import MAX_PILES, Rules
+from nim._game.position import EXTENSION_FIELDS, MAX_PILES, Rules
 
-RULE_NAMES = ("no-repeat", "add-stones", "extra-turn")
+RULE_NAMES = tuple(name.replace("_", "-") for name in EXTENSION_FIELDS)
 
 _NUMBER = "[0-9]{1,100}"
 _MOVE = re.compile(rf"({_NUMBER})([-+])({_NUMBER})")
@@ -60,5 +60,6 @@ def read_rules(names: list[str]) -> Rules:
     """The rule set with these extensions. `base` names none."""
     for name in names:
         if name not in (*RULE_NAMES, "base"):
-            raise ValueError(f"{brief(name)} is not a rule; there are {', '.join(RULE_NAMES)}")
+            known = ", ".join(RULE_NAMES)
+            raise ValueError(f"{brief(name)} is not a rule of the competition; there are {known}")
     return Rules(*(name in names for name in RULE_NAMES))

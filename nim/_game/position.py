@@ -8,24 +8,49 @@ from typing import Any, TypeVar
 from gomoku_fast._runtime.checks import brief, flag, instance, whole_number
 from gomoku_fast._runtime.errors import WrongType
 from nim._game.moves import MOST
+from nim._game.picture import draw_svg
 
 T = TypeVar("T")
 
 MAX_PILES = 10_000
 MAX_STONES = 10**18  # on one pile, before any are added
+EXTENSION_FIELDS = ("no_repeat", "add_stones", "extra_turn")
 
 
 @dataclass(frozen=True)
 class Rules:
-    """The extensions that change the moves. With none, it is the base game."""
+    """The rules of a game. With the defaults it is the exercise's base game.
+
+    `max_take` is the largest take, or None for any amount. Under `misere` the last stone loses.
+    Neither combines with the first three, which are the exercise's extensions.
+    """
 
     no_repeat: bool = False
     add_stones: bool = False
     extra_turn: bool = False
+    max_take: int | None = MOST  # a pickle without the last two fields reads these defaults
+    misere: bool = False
 
     def __post_init__(self) -> None:
-        for rule in fields(Rules):
-            object.__setattr__(self, rule.name, flag(rule.name, getattr(self, rule.name)))
+        for name in (*EXTENSION_FIELDS, "misere"):
+            object.__setattr__(self, name, flag(name, getattr(self, name)))
+        if self.max_take is not None:
+            most = whole_number("max_take", self.max_take, 1, MAX_STONES)
+            object.__setattr__(self, "max_take", most)
+        if is_variant(self) and any(getattr(self, name) for name in EXTENSION_FIELDS):
+            raise ValueError(
+                "misère play, or a largest take other than 3, cannot be combined with "
+                "no-repeat, add-stones or extra-turn"
+            )
+
+    def __repr__(self) -> str:
+        names = self.__match_args__ if is_variant(self) else EXTENSION_FIELDS
+        return f"Rules({', '.join(f'{name}={getattr(self, name)}' for name in names)})"
+
+
+def is_variant(rules: Rules) -> bool:
+    """Whether these rules change the base game itself, where an extension only adds to it."""
+    return rules.misere or rules.max_take != MOST
 
 
 @dataclass(frozen=True)
@@ -50,11 +75,38 @@ class Position:
         for part, value in zip(fields(Position), checked_fields(self), strict=True):
             object.__setattr__(self, part.name, value)
 
+    def _repr_svg_(self) -> str:
+        """The picture that a notebook shows."""
+        return draw_svg(self.piles, captions(self))
+
+
+def captions(position: Position) -> list[str]:
+    """Sentences that say all about a position but its piles."""
+    rules, player = position.rules, position.turn
+    if not any(position.piles):
+        return [f"Player {player if rules.misere else 1 - player} has won."]
+    again = position.extra_turn
+    lines = [f"Player {player} has an extra turn." if again else f"Player {player} is to move."]
+    lines += [f"Rules: {', '.join(labels)}."] if (labels := rule_labels(rules)) else []
+    for player in range(2):
+        if ban := position.bans[player]:
+            lines.append(f"Player {player} may not take {ban}.")
+        if most := position.may_add[player]:
+            lines.append(f"Player {player} may add up to {most}.")
+    return lines
+
+
+def rule_labels(rules: Rules) -> list[str]:
+    """Each rule that differs from the base game, named as its flag is."""
+    switches = (*EXTENSION_FIELDS, "misere")
+    labels = [name.replace("_", "-") for name in switches if getattr(rules, name)]
+    return labels if rules.max_take == MOST else [*labels, f"max-take {rules.max_take or 'any'}"]
+
 
 def checked_fields(position: Position) -> tuple[Any, ...]:
     """The fields as plain values, if they make a position together."""
     instance("rules", position.rules, Rules)
-    rules = Rules(position.rules.no_repeat, position.rules.add_stones, position.rules.extra_turn)
+    rules = Rules(*(getattr(position.rules, name) for name in Rules.__match_args__))
     turn = whole_number("turn", position.turn, 0, 1)
     bans = _pair("bans", position.bans, _amount)
     may_add = _pair("may_add", position.may_add, _amount)

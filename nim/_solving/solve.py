@@ -3,17 +3,20 @@
 from dataclasses import dataclass
 
 from gomoku_fast._runtime.budget import DEFAULT_TIME_LIMIT, new_control
-from gomoku_fast._runtime.checks import instance
+from gomoku_fast._runtime.control import Control
+from gomoku_fast._runtime.notebook import Tabular
 from gomoku_fast._runtime.workers import Progress, reporter
 from nim._engines.jobs import run_job
 from nim._game.moves import Move
+from nim._game.position import Position
 from nim._public_game import Game, private_copy
-from nim._solving.choice import FORMULA, Oracle, best_move
+from nim._solving.formula import by_formula
+from nim._solving.small_tables import by_small_table, by_table
 from nim._solving.solver import Solver
 
 
 @dataclass(frozen=True)
-class Solution:
+class Solution(Tabular):
     """`winner` is 0 or 1. `best_move` wins, or resists best; it is None once the game is over."""
 
     winner: int
@@ -22,30 +25,31 @@ class Solution:
 
 
 def solve(
-    game: Game,
+    game: Game | Position,
     *,
     memory: int | str | None = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     progress: Progress | None = None,
 ) -> Solution:
     """Who wins under perfect play. It never guesses: over budget it raises BudgetExceeded."""
-    instance("game", game, Game)
-    report = reporter(progress)
-    control = new_control(time_limit, memory)
-    game = private_copy(game)
-    if game._winner_by_formula() is not None:
-        report(1.0)
-        return _solution_by(FORMULA, game)
+    game, report = private_copy(game), reporter(progress)
+    new_control(time_limit, memory, instant=True)  # refuses a bad budget, even where none is needed
+    if not game._extensions_matter():
+        winner, move = by_formula(game)
+    elif memory is None and (found := by_small_table(game)):
+        winner, move = found
+    else:
+        winner, move = _by_own_table(game, new_control(time_limit, memory), report)
+    report(1.0)
+    return Solution(winner, winner == 0, move)
+
+
+def _by_own_table(game: Game, control: Control, report: Progress) -> tuple[int, Move]:
+    """The winner and the best move, from a table that is charged to `control`."""
     solver = Solver(game)
 
-    def job() -> Solution:
+    def job() -> tuple[int, Move]:
         solver.fill(control)
-        return _solution_by(Oracle(solver.winner), game)
+        return by_table(game, solver)
 
     return run_job(control, job, solver.sets, report)
-
-
-def _solution_by(oracle: Oracle, game: Game) -> Solution:
-    """The oracle's verdict on a private copy of a game."""
-    winner = oracle.winner(game)
-    return Solution(winner, winner == 0, None if game.is_over else best_move(game, oracle))

@@ -21,16 +21,19 @@ def changed(values, index, value):
 class Model:
     """One rule set. A move is (pile, change): negative takes, positive adds."""
 
-    def __init__(self, no_repeat=False, add_stones=False, extra_turn=False):
+    def __init__(
+        self, no_repeat=False, add_stones=False, extra_turn=False, max_take=3, misere=False
+    ):
         self.no_repeat, self.add_stones, self.extra_turn = no_repeat, add_stones, extra_turn
+        self.max_take, self.misere = max_take, misere
         self.winners, self.counts = {}, {}
 
     def takes(self, state):
         return [
             (pile, -stones)
             for pile, size in enumerate(state.piles)
-            for stones in (1, 2, 3)
-            if stones <= size and stones != state.bans[state.turn]
+            for stones in range(1, min(size, self.max_take or size) + 1)
+            if stones != state.bans[state.turn]
         ]
 
     def moves(self, state):
@@ -41,7 +44,7 @@ class Model:
         return moves
 
     def after(self, state, move):
-        """The state after a move and its skips. At the end, `turn` is the loser."""
+        """The state after a move and its skips. At the end, `turn` did not take the last stone."""
         (pile, change), me = move, state.turn
         piles, _, bans, taken, added, _ = state
         piles = changed(piles, pile, piles[pile] + change)
@@ -64,6 +67,8 @@ class Model:
         return state
 
     def winner(self, state):
+        if self.misere and not any(state.piles):
+            return state.turn
         state = state._replace(piles=tuple(sorted(state.piles)))
         if state not in self.winners:
             wins = any(self.winner(self.after(state, m)) == state.turn for m in self.moves(state))

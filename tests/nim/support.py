@@ -7,14 +7,26 @@ import pytest
 
 from nim import Add, Game, Position, Rules, Take
 from nim._game.notation import rule_names
+from nim._game.position import rule_labels
 from tests.models.nim import Model, State
 
 RULE_SETS = [Rules(*flags) for flags in product([False, True], repeat=3)]
 ALL_RULES = Rules(no_repeat=True, add_stones=True, extra_turn=True)
 ALL_FLAGS = ["--no-repeat", "--add-stones", "--extra-turn"]
 
+VARIANTS = [
+    Rules(max_take=most, misere=misere)
+    for most, misere in product([1, 2, 3, 4, 6, None], [False, True])
+    if misere or most != 3
+]
+
 every_rule_set = pytest.mark.parametrize(
     "rules", RULE_SETS, ids=lambda rules: "+".join(rule_names(rules)) or "base"
+)
+
+
+every_variant = pytest.mark.parametrize(
+    "rules", VARIANTS, ids=lambda rules: "+".join(rule_labels(rules))
 )
 
 

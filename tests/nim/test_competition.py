@@ -16,6 +16,8 @@ import pytest
 from nim import Game, Rules, solve
 from nim._competition import referee
 from nim._competition.bot import answers
+from nim._competition.entries import read_entries
+from nim._competition.process import Forfeit
 from nim._competition.protocol import read_request, write_request
 from nim._competition.tournament import run_tournament, usual_starts
 from nim._game.notation import RULE_NAMES
@@ -37,6 +39,12 @@ moves 1-1 1+1 1+2 2+1 2+2"""
 
 def script(code):
     return shlex.join([sys.executable, "-S", "-c", code])
+
+
+def game_between(commands, start, seconds=(30, 30)):
+    one, other = map(referee.Entrant, read_entries(commands), seconds)
+    with one, other:
+        return referee.play_game((one, other), start)
 
 
 def is_gone(pid):
@@ -117,9 +125,9 @@ def test_the_table_shows_ties_and_reasons():
     broken = script("raise SystemExit('\\x1b[2Joops')")
     done = run("drnim", "tournament", STUDENT, STUDENT, broken, "--rules", "base", "--piles", 5)
     lines = done.stdout.splitlines()
-    assert [line.split()[:5] for line in lines[1:4]] == [[*"14310"], [*"14310"], [*"34044"]]
+    assert [line.split()[:5] for line in lines[1:4]] == [[*"12110"], [*"12110"], [*"30000"]]
     assert lines[2].endswith(" (2)")
-    assert lines[-1] == "  4 games: exited with status 1: \\x1b[2Joops"
+    assert lines[-1] == "  exited with status 1: \\x1b[2Joops"
 
 
 @pytest.mark.parametrize(
@@ -136,9 +144,9 @@ def test_the_table_shows_ties_and_reasons():
 )
 def test_a_faulty_bot_loses_with_the_reason(code, reason):
     children = psutil.Process().children()
-    result = run_tournament([script(code), STUDENT], [Game([90])], 30, None)
-    assert [game.winner for game in result.games] == [STUDENT, STUDENT]
-    assert all(reason in game.forfeit for game in result.games), result.games
+    record = game_between([script(code), STUDENT], Game([90]))
+    assert record.winner == STUDENT
+    assert reason in record.forfeit
     assert set(psutil.Process().children()) <= set(children)
 
 
@@ -148,11 +156,36 @@ def test_a_faulty_bot_loses_with_the_reason(code, reason):
 )
 def test_a_silent_bot_loses_even_if_the_request_fills_its_pipe(code, monkeypatch):
     monkeypatch.setattr(referee, "START_SECONDS", 0.3)
-    bots = referee.Entrant("silent", script(code), 0.2), referee.Entrant("student", STUDENT, 30)
-    try:
-        assert "no answer within" in referee.play_game(bots, Game([9] * 10_000)).forfeit
-    finally:
-        bots[1].stop(gently=False)
+    (silent,) = read_entries([script(code)])
+    with referee.Entrant(silent, 0.2) as bot, pytest.raises(Forfeit, match="no answer within"):
+        bot.prepare() or bot.move(Game([9] * 10_000))
+
+
+def test_a_forfeit_is_no_win_for_a_bot_that_would_fail_too():
+    late_failure = script(
+        "input(); print('ready')\n"
+        "while True:\n"
+        "    line = input()\n"
+        "    if line == 'piles 2': 1 / 0\n"
+        "    if line.startswith('moves'): print('1-1')"
+    )
+    result = run_tournament([late_failure, late_failure], [Game([4])], 30, None)
+    assert [(game.winner, game.moves) for game in result.games] == [(None, ["1-1", "1-1"])] * 2
+    assert [(row.wins, row.losses, row.forfeits) for row in result.standings] == [(0, 2, 2)] * 2
+
+
+@pytest.mark.parametrize(
+    ("command", "reason"),
+    [
+        (script("print('hello')"), "not 'ready'"),
+        (shlex.join([sys.executable, "-S", "missing.py"]), "missing.py"),
+        (script(READY + "input(); 1 / 0"), "ZeroDivisionError"),
+    ],
+    ids=range(3),
+)
+def test_bots_that_cannot_play_are_found_before_the_first_game(command, reason):
+    with pytest.raises(ValueError, match=f"two bots that pass the check\n.*{reason}"):
+        run_tournament([command, command], [Game([5])], 30, None)
 
 
 def parent_of_sleepers(pid_file):

@@ -54,8 +54,20 @@ def test_he_wins_both_standard_starts_as_second_player(rules):
         assert game.winner == 1
 
 
+@every_rule_set
+def test_a_shared_table_gives_the_advice_of_a_private_one(rules):
+    rng, doctor = random.Random(0), DrNim(memory="1G")
+    for piles in ([7, 8, 0], [16, 3], [1, 2, 2, 7]):
+        game = Game(piles, rules)
+        while not game.is_over:
+            assert advise(game.position) == doctor.advise(game)
+            assert solve(game.position).best_move == advise(game).move
+            game.play(rng.choice(game.legal_moves()))
+        assert solve(game.position).winner == game.winner
+
+
 def test_one_doctor_serves_unrelated_games():
-    rng, doctor = random.Random(0), DrNim()
+    rng, doctor = random.Random(0), DrNim(memory="1G")
     models = {rules: model_of(rules) for rules in (Rules(True), Rules(True, False, True))}
     for _ in range(100):
         rules = rng.choice(list(models))
@@ -140,7 +152,7 @@ def test_he_recovers_from_an_interrupted_search():
     def interrupt(_share):
         raise KeyboardInterrupt
 
-    doctor, game = DrNim(), Game([15] * 4, ALL_RULES)
+    doctor, game = DrNim(memory="1G"), Game([15] * 4, ALL_RULES)
     for _ in range(2):
         with pytest.raises(KeyboardInterrupt):
             doctor.advise(game, progress=interrupt)

@@ -11,6 +11,7 @@ from nim import Game, Rules, solve
 from nim._counting.count import _statuses_per_set
 from nim._counting.counter import GameCounter
 from nim._engines.shapes import count_sets, reachable_shapes
+from nim._solving.formula import by_formula
 from nim._solving.solver import Solver
 from tests.models.nim import State
 from tests.nim.support import (
@@ -46,7 +47,7 @@ def check_every_state(piles, rules):
             continue
         game = game_at(state, rules)
         assert solver.winner(game) == model.winner(state), state
-        assert game._winner_by_formula() in (None, model.winner(state)), state
+        assert game._extensions_matter() or by_formula(game)[0] == model.winner(state), state
         assert sorted(map(as_pair, game.legal_moves())) == sorted(model.moves(state)), state
         for move in model.moves(state):
             game.play(as_move(move))

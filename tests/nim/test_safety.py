@@ -22,9 +22,9 @@ from nim._game.notation import move_name
 from nim._solving.solver import Solver
 from tests.commands import run
 from tests.models.nim import State
-from tests.nim.support import ALL_RULES, RULE_SETS, as_move, as_pair, model_of, state_of
+from tests.nim.support import ALL_RULES, RULE_SETS, VARIANTS, as_move, as_pair, model_of, state_of
 
-MODELS = {rules: model_of(rules) for rules in RULE_SETS}
+MODELS = {rules: model_of(rules) for rules in RULE_SETS + VARIANTS}
 HUGE = st.sampled_from([2**31, 2**32 + 1, 2**63, 2**64 + 1, -(2**63) - 1, 10**100])
 WRONG_TYPE = st.sampled_from([None, 1.0, float("nan"), "1", b"1", True, (), [1], {}, object])
 NUMBER = st.integers(-2, 5) | HUGE
@@ -47,7 +47,7 @@ def altered(value, data):
 class GameAgainstModel(RuleBasedStateMachine):
     @initialize(
         piles=st.lists(st.integers(0, 4), min_size=1, max_size=3).filter(any),
-        rules=st.sampled_from(RULE_SETS),
+        rules=st.sampled_from(RULE_SETS) | st.sampled_from(list(MODELS)),
     )
     def start(self, piles, rules):
         self.game, self.model, self.doctor = Game(piles, rules), MODELS[rules], DrNim()
@@ -105,7 +105,9 @@ class GameAgainstModel(RuleBasedStateMachine):
             twin.__setstate__(altered(self.game.__reduce__()[2], data))
         except ValueError:
             return
-        expected = MODELS[twin.rules].moves(state_of(twin))
+        if twin.rules.max_take != 3 and max(twin.piles) > 100:  # too many moves to list
+            return
+        expected = model_of(twin.rules).moves(state_of(twin))
         assert sorted(map(as_pair, twin.legal_moves())) == sorted(expected)
 
     @rule()
@@ -123,7 +125,7 @@ class GameAgainstModel(RuleBasedStateMachine):
         assert game.moves == tuple(self.moves)
         assert set(game.legal_moves()) == set(self.legal())
         assert game.is_over == (not any(state.piles))
-        assert game.winner == (1 - state.turn if game.is_over else None)
+        assert game.winner == (self.model.winner(state) if game.is_over else None)
         assert "stones" in str(game)
         assert str(list(state.piles)) in repr(game)
 

@@ -1,8 +1,9 @@
 """Counts games forwards: each position hands the number of ways to reach it to its successors.
 
 A position's height is its stones plus 4 for each add not yet made. Every move lowers the height
-by 1, 2 or 3, so only four layers of equal height are alive at a time. A position's fields are its
-sorted piles and then its Status. Packed they are its key, and its value is an exact number.
+by at most the largest take, so with takes of 3 just four layers of equal height are alive at once.
+A position's fields are its sorted piles and then its Status. Packed they are its key, and its value
+is an exact number.
 """
 cimport cython
 from libc.stdint cimport int64_t, uint32_t, uint64_t
@@ -21,6 +22,7 @@ from gomoku_fast._runtime.errors import BudgetExceeded
 from nim._engines.shapes import TOO_MANY_SETS, count_sets, reachable_shapes
 
 MAX_STONES = 10_000_000
+MAX_TAKE = 10_000  # each amount needs a layer of its own
 
 cdef enum:
     ADD_HEIGHT = MOST + 1
@@ -68,7 +70,9 @@ cdef class GameCounter:
 
     cdef Control control
     cdef Buffer parent, child, key  # the fields of a position, those of a successor, and its key
-    cdef list layers  # KeyTables: the layer being handed on, and the three below it
+    cdef list layers  # KeyTables: the layer being handed on, and those that a move can reach
+    cdef Buffer by_drop  # the same layers as pointers, for use without the GIL
+    cdef int max_take  # as far as the piles allow
     cdef int rule_set, pile_count
     cdef int bits, key_words  # of a packed field, and of a key
     cdef size_t limbs  # of the numbers being handed on
@@ -83,6 +87,10 @@ cdef class GameCounter:
         cdef Status status = game.snapshot(piles)
         if sum(piles) > MAX_STONES:
             raise BudgetExceeded(f"games can be counted for at most {MAX_STONES:,} stones in all")
+        max_take = min(game.max_take, max(MOST, *piles))
+        if max_take > MAX_TAKE:
+            raise BudgetExceeded(f"games can be counted for takes of at most {MAX_TAKE:,} stones")
+        self.max_take = max_take
         self.sets = count_sets(reachable_shapes(piles, 0)[0])
         if self.sets >= TOO_MANY_SETS:
             raise BudgetExceeded("these piles have too many positions to count their games")
@@ -98,7 +106,8 @@ cdef class GameCounter:
         self.key_words = self.pile_count // (64 // self.bits) + 1
         self.parent, self.child, self.key = [
             Buffer(self.control, 8 * len(fields)) for _ in range(3)]
-        self.layers = [KeyTable(self.control) for _ in range(MOST + 1)]
+        self.layers = [KeyTable(self.control) for _ in range(self.max_take + 1)]
+        self.by_drop = Buffer(self.control, len(self.layers) * sizeof(void*))
         for layer in self.layers:
             layer.reset(self.key_words, 0, False)
             layer.lay_values(1)
@@ -115,21 +124,22 @@ cdef class GameCounter:
         self.layers = None
         for _ in range(self.total_work):
             size = (<KeyTable>layers[0]).table.size
-            self.hand_on(layers[0], layers[1], layers[2], layers[3])
+            self.hand_on(layers)
             self.positions += size
             layers.append(layers.pop(0))
             report_work(&self.control.signals, 1)
         return self.games
 
-    cdef int hand_on(self, KeyTable layer, KeyTable one, KeyTable two, KeyTable three) except -1:
-        """Empty a layer into those that are one, two and three lower."""
-        cdef KeyTable lower
+    cdef int hand_on(self, list layers) except -1:
+        """Empty the first layer into the others, which are one, two and more lower."""
+        cdef KeyTable lower, layer = layers[0]
         cdef size_t number
-        cdef void* by_drop[MOST + 1]
-        by_drop[1], by_drop[2], by_drop[3] = <void*>one, <void*>two, <void*>three
+        cdef void** by_drop = <void**>self.by_drop.data
         with nogil:
             self.limbs = limbs_in_use(layer)
-        for lower in (one, two, three):
+        for number in range(1, <size_t>len(layers)):
+            lower = layers[number]
+            by_drop[number] = <void*>lower
             if lower.value_words < self.limbs + SPARE_LIMBS:
                 lower.lay_values(self.limbs + self.limbs // 8 + SPARE_LIMBS)
         with nogil:
@@ -151,7 +161,7 @@ cdef class GameCounter:
             return 0
         while first < count:
             end = end_of_run(piles, count, first)  # equal piles give equal successors
-            for change in range(-MOST, MOST + 1):
+            for change in range(-min(self.max_take, <int>piles[first]), MOST + 1):
                 if is_legal(piles[count], piles[first], change):
                     memcpy(child, piles, 4 * count)
                     resize_pile(child, count, first, piles[first] + change)
@@ -162,7 +172,7 @@ cdef class GameCounter:
                     add_multiple(
                         self.ways_to_child(<KeyTable>by_drop[drop]), ways, self.limbs, end - first)
             first = end
-            if interrupted(&self.watch, self.limbs + count):
+            if interrupted(&self.watch, (self.limbs + count) * (1 + self.max_take // 4)):
                 poll(self.control)
         return 0
 

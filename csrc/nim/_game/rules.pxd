@@ -11,19 +11,21 @@
 #     bits  13 12   11       10      9 .. 5         4 .. 0
 #           skips   player   EXTRA   waiter's Side  mover's Side
 #
-# A move is a change to one pile: -3 to -1 takes stones, and 1 to 3 adds them.
+# A move is a change to one pile: a negative one takes stones, and 1 to 3 adds them. The largest
+# take is the game's `max_take`, which is MOST whenever an extension is in force.
 from libc.stdint cimport int64_t, uint32_t
 
 ctypedef uint32_t Side
 ctypedef uint32_t Status
 
 cdef enum:
-    MOST = 3  # stones in one move
+    MOST = 3  # stones in one move of the exercise's game
 
 cdef enum:  # a rule set is a sum of these
     NO_REPEAT = 1
     ADD_STONES = 2
     EXTRA_TURN = 4
+    MISERE = 8
 
 cdef enum:
     BAN = 3
@@ -71,19 +73,19 @@ cdef inline int adds_left(Status status) noexcept nogil:
     return (mover_of(status) & ADD_LEFT != 0) + (waiter_of(status) & ADD_LEFT != 0)
 
 
-cdef inline bint is_legal(Status status, int64_t pile, int change) noexcept nogil:
-    """Whether the mover may make this change, of -MOST to MOST, to a pile of `pile` stones."""
+cdef inline bint is_legal(Status status, int64_t pile, int64_t change) noexcept nogil:
+    """Whether the mover may make this change, of -max_take or more, to a pile of this size."""
     if change < 0:
         return -change <= pile and -change != ban_of(mover_of(status))
     return 0 < change <= allowance_of(mover_of(status)) and not status & EXTRA
 
 
-cdef inline Side side_after(int rules, Side side, int change) noexcept nogil:
+cdef inline Side side_after(int rules, Side side, int64_t change) noexcept nogil:
     """The mover's Side after a legal move."""
     if change > 0:
         return 0  # the add is spent, and the next take is free
     return new_side(-change if rules & NO_REPEAT else 0, side & ADD_LEFT,
-                    min(allowance_of(side) - change, <int>MOST))
+                    min(allowance_of(side) - change, <int64_t>MOST))
 
 
 cdef inline bint moves_again(int rules, int64_t stones_left) noexcept nogil:
@@ -105,10 +107,15 @@ cdef inline Status after_skips(Status status, int64_t largest) noexcept nogil:
     return status | skips << SKIPS_SHIFT
 
 
+cdef inline int winner_at_end(int rules, Status status) noexcept nogil:
+    """Who has won, once the last stone is gone."""
+    return player_of(status) if rules & MISERE else 1 - player_of(status)
+
+
 cdef inline Status after_move(
-    int rules, Status status, int change, int64_t stones_left, int64_t largest
+    int rules, Status status, int64_t change, int64_t stones_left, int64_t largest
 ) noexcept nogil:
-    """The Status after a legal move. Once the last stone is gone, the mover is the loser."""
+    """The Status after a legal move. After the last stone the turn always passes."""
     cdef Side moved = side_after(rules, mover_of(status), change)
     if largest > 0 and moves_again(rules, stones_left):
         return after_skips(new_status(moved, waiter_of(status), player_of(status)) | EXTRA, largest)

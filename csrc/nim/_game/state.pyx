@@ -1,36 +1,34 @@
 """A game's state. No method runs Python code between checking a move and making it, so the GIL
 alone keeps a game whole when threads share it."""
+from libc.stdint cimport INT64_MAX
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
-from gomoku_fast._game.move_stack cimport Pair
 from nim._game.rules cimport (
-    ADD_LEFT, ADD_STONES, EXTRA, EXTRA_TURN, MOST, NO_REPEAT, SKIPS_SHIFT, STATUS_BITS, Side,
-    adds_left, after_move, after_skips, allowance_of, ban_of, is_legal, mover_of, new_side,
-    new_status, player_of, waiter_of,
+    ADD_LEFT, ADD_STONES, EXTRA, EXTRA_TURN, MISERE, MOST, NO_REPEAT, SKIPS_SHIFT, STATUS_BITS,
+    Side, adds_left, after_move, after_skips, allowance_of, ban_of, is_legal, mover_of, new_side,
+    new_status, player_of, waiter_of, winner_at_end,
 )
 
 from gomoku_fast._runtime.checks import brief, instance, whole_number
 from gomoku_fast._runtime.errors import IllegalMove
-from nim._game.moves import Add, Take, move_fields
-from nim._game.position import Position, Rules, checked_fields
+from nim._game.moves import as_move, move_fields
+from nim._game.position import Position, checked_fields
 
 
-cdef inline int64_t pack(int change, Status before) noexcept:
-    """The second number of a pair in the history."""
-    return (change + MOST) << STATUS_BITS | before
+cdef int rule_set_of(rules) except -1:
+    """The native form of the switches in a Rules."""
+    return (NO_REPEAT * rules.no_repeat | ADD_STONES * rules.add_stones
+            | EXTRA_TURN * rules.extra_turn | MISERE * rules.misere)
 
 
-cdef inline int change_in(Pair pair) noexcept:
-    return <int>(pair.second >> STATUS_BITS) - MOST
-
-
-cdef inline Status status_in(Pair pair) noexcept:
-    return pair.second & ((1 << STATUS_BITS) - 1)
-
-
-cdef object as_move(Py_ssize_t pile, int change):
-    return Add(pile, change) if change > 0 else Take(pile, -change)
+cdef str why_not_this_many(stones, max_take):
+    """Why no move of this game has so many stones."""
+    if max_take == MOST:
+        return f"a move is 1, 2 or 3 stones, not {brief(stones)}"
+    if stones < 1:
+        return f"a move is at least 1 stone, not {brief(stones)}"
+    return f"the largest move in this game is {max_take}, not {brief(stones)}"
 
 
 cdef str why_no_add(Status status):
@@ -52,8 +50,7 @@ cdef class GameState:
     def __init__(self, position):
         instance("position", position, Position)
         piles, turn, bans, may_add, has_added, extra_turn, rules = checked_fields(position)
-        cdef int rule_set = (NO_REPEAT * bool(rules.no_repeat) | ADD_STONES * bool(rules.add_stones)
-                             | EXTRA_TURN * bool(rules.extra_turn))
+        cdef int rule_set = rule_set_of(rules)
         cdef Side[2] sides
         cdef int player
         for player in range(2):
@@ -63,13 +60,12 @@ cdef class GameState:
         cdef Status status = new_status(sides[player], sides[1 - player], player)
         if extra_turn:
             status |= EXTRA
-        if not any(piles):
-            raise ValueError("a game needs at least one stone")
         self.set_up(len(piles))
         cdef Py_ssize_t pile
         for pile in range(self.pile_count):
             self.sizes[pile] = piles[pile]
-        self.rule_set = rule_set
+        self.checked_rules, self.rule_set = rules, rule_set
+        self.max_take = rules.max_take or INT64_MAX
         self.status = after_skips(status, self.largest()) & ((1 << SKIPS_SHIFT) - 1)
 
     def __dealloc__(self):
@@ -111,8 +107,9 @@ cdef class GameState:
             return f"there is no pile {brief(pile + first_pile)}; the {known} {last}"
         if adding and not self.rule_set & ADD_STONES:
             return "adding stones is not part of this game"
-        if not 1 <= stones <= MOST:
-            return f"a move is 1, 2 or 3 stones, not {brief(stones)}"
+        if stones < 1 or stones > self.max_take < INT64_MAX:
+            return why_not_this_many(stones, self.max_take)
+        stones = min(stones, INT64_MAX)  # which is more than any pile
         cdef int64_t size = self.sizes[<Py_ssize_t>pile]
         if is_legal(self.status, size, stones if adding else -stones):
             return None
@@ -138,34 +135,44 @@ cdef class GameState:
         fault = self.fault(pile, stones, adding, first_pile)
         if fault is not None:
             raise IllegalMove(fault)
-        cdef Py_ssize_t index = pile
-        cdef int change = stones if adding else -stones
-        self.history.push_pair(index, pack(change, self.status))
-        self.sizes[index] += change
+        self.make(pile, stones if adding else -stones)
+
+    cdef int make(self, Py_ssize_t pile, int64_t change) except -1:
+        """Make a legal move."""
+        self.history.push_pair(pile << STATUS_BITS | self.status, change)
+        self.sizes[pile] += change
         self.status = after_move(
-            self.rule_set, self.status, change, self.sizes[index], self.largest())
+            self.rule_set, self.status, change, self.sizes[pile], self.largest())
+        return 0
+
+    cdef Pair unmake(self) noexcept:
+        """Take back a move that was made, and return its pile and its change."""
+        cdef Pair pair = self.history.pop_pair()
+        self.status = pair.first & ((1 << STATUS_BITS) - 1)
+        pair.first >>= STATUS_BITS
+        self.sizes[pair.first] -= pair.second
+        return pair
 
     def undo(self):
         """Take back the last move, with any skips after it, and return it."""
         self.ready()
         if self.history.size == 0:
             raise IndexError("there is no move to undo")
-        cdef Pair pair = self.history.pop_pair()
-        self.sizes[pair.first] -= change_in(pair)
-        self.status = status_in(pair)
-        return as_move(pair.first, change_in(pair))
+        cdef Pair pair = self.unmake()
+        return as_move(pair.first, pair.second)
 
-    def _moves_on(self, pile):
-        """The legal moves on one pile: the takes and then the adds, each by amount."""
+    def _amounts_on(self, pile):
+        """What the mover may take from a pile, and what they may add. A long run is a range."""
         self.ready()
         cdef Py_ssize_t index = whole_number("pile", pile, 0, self.pile_count - 1)
         cdef int64_t size = self.sizes[index]
         cdef Status status = self.status
-        cdef int change
         if size == 0 and self.largest() == 0:
-            return []
-        return [as_move(index, change) for change in (-1, -2, -3, 1, 2, 3)
-                if is_legal(status, size, change)]
+            return (), ()
+        takes = range(1, min(size, self.max_take) + 1)
+        if self.max_take == MOST:  # only then can an extension forbid some
+            takes = [stones for stones in takes if is_legal(status, size, -stones)]
+        return takes, [stones for stones in range(1, MOST + 1) if is_legal(status, size, stones)]
 
     def _copy_from(self, GameState source not None):
         """Set up a fresh object with the position and the history of `source`."""
@@ -177,24 +184,17 @@ cdef class GameState:
             memcpy(self.history.pairs, source.history.pairs, source.history.size * sizeof(Pair))
         self.history.size = source.history.size
         self.rule_set, self.status = source.rule_set, source.status
+        self.checked_rules, self.max_take = source.checked_rules, source.max_take
 
-    def _winner_by_formula(self):
-        """The winner under perfect play if no extension can matter any more, or else None.
-
-        A pile is worth its size mod 4, and the mover loses when the XOR of the values is 0:
-        the theorem of Sprague (1935) and Grundy (1939).
-        """
+    def _extensions_matter(self):
+        """Whether an extension can still change a move of this game."""
         self.ready()
         cdef Py_ssize_t pile, in_use = 0
-        cdef int64_t value = 0
         for pile in range(self.pile_count):
-            value ^= self.sizes[pile] % (MOST + 1)
             in_use += self.sizes[pile] > 0
-        if in_use and (self.rule_set & NO_REPEAT or adds_left(self.status)):
-            return None
         if in_use > 1 and self.rule_set & EXTRA_TURN:
-            return None
-        return player_of(self.status) if value else 1 - player_of(self.status)
+            return True
+        return in_use > 0 and (self.rule_set & NO_REPEAT != 0 or adds_left(self.status) > 0)
 
     @property
     def piles(self):
@@ -205,11 +205,9 @@ cdef class GameState:
 
     @property
     def rules(self):
-        """The extensions in force."""
+        """The rules in force."""
         self.ready()
-        return Rules(no_repeat=bool(self.rule_set & NO_REPEAT),
-                     add_stones=bool(self.rule_set & ADD_STONES),
-                     extra_turn=bool(self.rule_set & EXTRA_TURN))
+        return self.checked_rules
 
     @property
     def position(self):
@@ -230,8 +228,8 @@ cdef class GameState:
     def moves(self):
         """The moves so far. Skips are not moves."""
         self.ready()
-        return tuple([as_move(pile, change_in(Pair(pile, packed)))
-                      for pile, packed in self.history.as_tuple()])
+        return tuple([as_move(packed >> STATUS_BITS, change)
+                      for packed, change in self.history.as_tuple()])
 
     @property
     def turn(self):
@@ -254,6 +252,6 @@ cdef class GameState:
 
     @property
     def winner(self):
-        """Who took the last stone: 0, 1, or None while there are stones."""
+        """Who has won: 0, 1, or None while there are stones."""
         self.ready()
-        return 1 - player_of(self.status) if self.largest() == 0 else None
+        return winner_at_end(self.rule_set, self.status) if self.largest() == 0 else None

@@ -9,7 +9,8 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t
 from gomoku_fast._runtime.control cimport Buffer, Control, poll
 from gomoku_fast._runtime.key_table cimport KeyTable
 from nim._game.rules cimport (
-    EXTRA_TURN, MOST, PLAYER_SHIFT, PROSPECTS, Status, adds_left, after_move, is_legal, player_of,
+    EXTRA_TURN, MISERE, MOST, PLAYER_SHIFT, PROSPECTS, Status, adds_left, after_move, is_legal,
+    player_of,
 )
 from nim._engines.sorted_piles cimport end_of_run, resize_pile
 from nim._game.state cimport GameState
@@ -43,16 +44,18 @@ cdef class Solver:
     def __cinit__(self, GameState game not None):
         cdef list piles = []
         cdef Status status = game.snapshot(piles)
+        if game.max_take != MOST or game.rule_set & MISERE:
+            raise ValueError("the table knows only the exercise's game and its extensions")
         self.rule_set, self.pile_count = game.rule_set, len(piles)
         self.shapes = reachable_shapes(piles, adds_left(status))
         self.sets = sum(map(count_sets, self.shapes))
-        if self.width > MAX_PILES or max(piles) > MAX_STONES:
+        if len(self.shapes[0]) > MAX_PILES or max(piles) > MAX_STONES:
             self.sets = TOO_MANY_SETS
 
     @property
-    def width(self):
-        """The piles that can still matter."""
-        return len(self.shapes[0])
+    def effort(self):
+        """Roughly proportional to the time that the table takes."""
+        return self.sets * (len(self.shapes[0]) + 4)
 
     def fill(self, Control control not None):
         """Compute the table. `control` pays for it, and can stop this and all later searches."""
@@ -78,7 +81,7 @@ cdef class Solver:
         cdef list piles = []
         status[0] = game.snapshot(piles)
         cdef int adds_made = len(self.shapes) - 1 - adds_left(status[0])
-        if (self.table is None or game.rule_set != self.rule_set
+        if (self.table is None or game.rule_set != self.rule_set or game.max_take != MOST
                 or len(piles) != self.pile_count or adds_made < 0):
             return None
         piles.sort()

@@ -8,10 +8,10 @@ from gomoku_fast._runtime.errors import UnreadableMove
 from gomoku_fast._terminal.dialogue import Dialogue
 from gomoku_fast._terminal.progress import progress_bar
 from gomoku_fast._terminal.text import full_count
-from nim._cli.console.wording import describe, help_text, number_ranges, one_of
+from nim._cli.console.wording import amount_list, describe, help_text, number_ranges, one_of
 from nim._doctor.advice import DrNim
-from nim._game.moves import Add, Move, Take
-from nim._game.notation import move_name, read_move, rule_names
+from nim._game.moves import Move, Take
+from nim._game.notation import move_name, read_move
 from nim._public_game import Game
 
 _PILE = re.compile("[0-9]{1,100}")
@@ -23,7 +23,7 @@ class MovePrompt:
 
     def __init__(self, dialogue: Dialogue, game: Game, name: str, doctor: DrNim) -> None:
         self._dialogue, self._game, self._name, self._doctor = dialogue, game, name, doctor
-        self._legal = game.legal_moves()
+        self._open_piles = [pile for pile in range(len(game.piles)) if any(game._amounts_on(pile))]
         self._several = len(game.piles) > 1
         self._pile = None if self._several else 0
 
@@ -60,12 +60,11 @@ class MovePrompt:
     def _offer(self) -> str:
         """The piles that allow a move, or the amounts that the chosen pile allows."""
         if self._pile is None:
-            return number_ranges(sorted({move.pile + 1 for move in self._legal}))
-        moves = [move for move in self._legal if move.pile == self._pile]
-        takes = [move.stones for move in moves if isinstance(move, Take)]
-        adds = [f"+{move.stones}" for move in moves if isinstance(move, Add)]
-        kinds = (("take", takes), ("add with", adds))
-        return "; ".join(f"{verb} {one_of(amounts)}" for verb, amounts in kinds if amounts)
+            return number_ranges([pile + 1 for pile in self._open_piles])
+        takes, adds = self._game._amounts_on(self._pile)
+        offers = [f"take {amount_list(takes)}"] if takes else []
+        offers += [f"add with {one_of(f'+{stones}' for stones in adds)}"] if adds else []
+        return "; ".join(offers)
 
     def _read(self, answer: str) -> Move | None:
         """A legal move, or None if the answer picked a pile."""
@@ -85,14 +84,13 @@ class MovePrompt:
 
     def _pick_pile(self, pile: int) -> None:
         """Choose a pile, unless it allows no move."""
-        if all(move.pile != pile for move in self._legal):
+        if pile not in self._open_piles:
             self._check(Take(pile, 1))
         self._pile = pile
 
     def _check(self, move: Move) -> None:
         """Let the game say what is wrong with a move."""
-        if move not in self._legal:
-            self._game.copy().play_text(move_name(move))
+        self._game.copy().play_text(move_name(move))
 
     def _back(self) -> None:
         """Forget the chosen pile."""
@@ -113,7 +111,7 @@ class MovePrompt:
 
     def _help(self) -> None:
         """Say the rules in force and the commands."""
-        self._dialogue.say(help_text(self._several, rule_names(self._game.rules)))
+        self._dialogue.say(help_text(self._several, self._game.rules))
 
     def _hint(self) -> None:
         """Say Dr. NIM's move, and who wins if that is proved."""

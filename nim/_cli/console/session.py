@@ -7,30 +7,40 @@
 """The console program, from the greeting to "play again?"."""
 
 import random
+from collections.abc import Callable
+from functools import partial
 
 import click
 
 from gomoku_fast._terminal.dialogue import Dialogue
 from gomoku_fast._terminal.progress import progress_bar
+from gomoku_fast._terminal.text import printable
 from nim._cli.console.move_prompt import MovePrompt
+from nim._cli.console.narrator import Narrator, is_short_screen
 from nim._cli.console.set_up import DOCTOR, SetUp, ask_set_up
-from nim._cli.console.wording import EXTENSIONS, GREETING, describe
+from nim._cli.console.wording import explanation, greeting
+from nim._competition.process import Forfeit
+from nim._competition.referee import Entrant
 from nim._doctor.advice import DrNim
 from nim._doctor.levels import choose
 from nim._game.moves import Move
-from nim._game.notation import rule_names
 from nim._public_game import Game
 
 
-def run_session(dialogue: Dialogue, rng: random.Random, fixed: SetUp | None = None) -> None:
-    """Play games until the players stop. A `fixed` set-up replaces the questions."""
-    dialogue.say(GREETING)
+def run_session(
+    dialogue: Dialogue, rng: random.Random, fixed: SetUp | None = None, bot: Entrant | None = None
+) -> None:
+    """Play games until the players stop.
+
+    A `fixed` set-up replaces the questions, and a `bot` takes the second of its seats.
+    """
     set_up, doctor = fixed or SetUp(), DrNim()
-    for name in rule_names(set_up.rules):
-        dialogue.say(f"\n{EXTENSIONS[name]}")
+    dialogue.say("\n".join(greeting(set_up.rules)))
     while True:
         set_up = fixed or ask_set_up(dialogue, set_up)
-        _Match(dialogue, set_up, doctor, rng).play()
+        if fixed is None and is_short_screen():  # the questions have pushed the rules off it
+            dialogue.say("\n".join(["", *explanation(set_up.rules)]))
+        _Match(dialogue, set_up, doctor, rng, bot).play()
         if not dialogue.ask_yes_no("Play again?", default=False):
             dialogue.say("Thanks for playing!")
             return
@@ -40,28 +50,51 @@ class _Match:
     """One game between the two players of a set-up, with a starter drawn at random."""
 
     def __init__(
-        self, dialogue: Dialogue, set_up: SetUp, doctor: DrNim, rng: random.Random
+        self,
+        dialogue: Dialogue,
+        set_up: SetUp,
+        doctor: DrNim,
+        rng: random.Random,
+        bot: Entrant | None,
     ) -> None:
         self._dialogue, self._doctor, self._rng = dialogue, doctor, rng
         self._game = Game(set_up.piles, set_up.rules)
         starter = rng.randrange(2)
         self._names = set_up.names[starter], set_up.names[1 - starter]
-        self._levels = (None, set_up.level) if starter == 0 else (set_up.level, None)
+        self._narrator = Narrator(dialogue, self._game, self._names)
+        self._computers: dict[int, Callable[[], Move]] = {}  # by player
+        if bot is not None:
+            self._computers[1 - starter] = partial(self._bots_move, bot)
+        elif set_up.level is not None:
+            self._computers[1 - starter] = partial(self._doctors_move, set_up.level)
 
     def play(self) -> None:
         """Play to the end, and announce the winner."""
-        game, say = self._game, self._dialogue.say
-        say(f"\nThe draw is made: {self._names[0]} starts. At your turn, help lists the commands.")
-        while game.winner is None:
-            say(f"\n{game}\n")
-            name, level = self._names[game.turn], self._levels[game.turn]
-            if level is not None:
-                self._make(self._doctors_move(level))
-            elif move := MovePrompt(self._dialogue, game, name, self._doctor).ask():
-                self._make(move)
-            else:
-                say(f"Back to before the last move of {name}.")
-        say(click.style(f"\n{self._names[game.winner]} took the last stone and wins!", bold=True))
+        game, names, say = self._game, self._names, self._dialogue.say
+        say(f"\nThe draw is made: {names[0]} starts. At your turn, help lists the commands.")
+        try:
+            while game.winner is None:
+                self._play_turn()
+        except Forfeit as reason:
+            say(f"{names[game.turn]} forfeits: {printable(str(reason))}")
+            ending = f"{names[1 - game.turn]} wins by forfeit."
+        else:
+            winner, loser = names[game.winner], names[1 - game.winner]
+            ending = f"{winner} took the last stone and wins!"
+            if game.rules.misere:
+                ending = f"{loser} took the last stone, so {winner} wins!"
+        say(click.style(f"\n{ending}", bold=True))
+
+    def _play_turn(self) -> None:
+        """One move, or an undo. A short screen shows the piles only when a person is to move."""
+        name, computer = self._names[self._game.turn], self._computers.get(self._game.turn)
+        if computer is None or not is_short_screen():
+            self._narrator.show_piles()
+        ask = computer or MovePrompt(self._dialogue, self._game, name, self._doctor).ask
+        if move := ask():
+            self._narrator.play(move)
+        else:
+            self._dialogue.say(f"Back to before the last move of {name}.")
 
     def _doctors_move(self, level: str) -> Move:
         """His move, with a remark if it is not proved."""
@@ -71,13 +104,7 @@ class _Match:
             self._dialogue.say(f"This is beyond {DOCTOR}'s exact range: his move is not proved.")
         return move
 
-    def _make(self, move: Move) -> None:
-        """Play a move, and announce it with the extra turn and the skips that follow."""
-        game, say = self._game, self._dialogue.say
-        mover, name = game.turn, self._names[game.turn]
-        game.play(move)
-        say(f"{name} {describe(move, len(game.piles) > 1, 's')}.")
-        if game.position.extra_turn or game.skipped[:1] == (mover,):  # skipped on that very turn
-            say(f"{name} emptied a pile and gets an extra turn.")
-        for player in game.skipped:
-            say(f"{self._names[player]} cannot take and is skipped, and chooses freely next time.")
+    def _bots_move(self, bot: Entrant) -> Move:
+        """Its move. After a forfeit in an earlier game it is started afresh."""
+        bot.prepare()
+        return bot.move(self._game)

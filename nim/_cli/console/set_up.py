@@ -60,7 +60,11 @@ def _free_name(wanted: str, first: str) -> str:
 
 
 def given_set_up(
-    level: str | None, names: Sequence[str], piles: tuple[int, ...] | None, rules: Rules
+    level: str | None,
+    names: Sequence[str],
+    piles: tuple[int, ...] | None,
+    rules: Rules,
+    bot_name: str | None = None,
 ) -> SetUp:
     """A set-up from flags, with defaults for the rest. Its piles may be small or unequal."""
     piles = piles or ONE_PILE
@@ -68,11 +72,13 @@ def given_set_up(
         raise ValueError(f"the console plays at most {MAX_PILES} piles of {MAX_STONES:,} stones")
     if not any(piles):
         raise ValueError("a game needs at least one stone")
-    if len(names) > (1 if level else 2):
+    computer = DOCTOR if level else bot_name
+    if len(names) > (1 if computer else 2):
         raise ValueError("there are more names than people who play")
-    first = checked_name(names[0], [DOCTOR] if level else []) if names else DEFAULT_NAMES[0]
+    taken = [computer] if computer else []
+    first = checked_name(names[0], taken) if names else DEFAULT_NAMES[0]
     second = checked_name(names[1], [first]) if names[1:] else _free_name(DEFAULT_NAMES[1], first)
-    return SetUp(level, (first, second), piles, rules=rules)
+    return SetUp(level, (first, bot_name or second), piles, rules=rules)
 
 
 def ask_set_up(dialogue: Dialogue, last: SetUp) -> SetUp:

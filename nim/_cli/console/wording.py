@@ -1,16 +1,11 @@
 """What the console says."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from gomoku_fast._terminal.text import plural
 from nim._game.moves import Add, Move
-
-GREETING = """\
-Welcome to NIM!
-
-Two players take turns. On your turn you take 1, 2 or 3 stones from one pile.
-Whoever takes the last stone on the table wins.
-Enter gives the answer in [brackets], and quit leaves at any time."""
+from nim._game.notation import rule_names
+from nim._game.position import Rules
 
 FLEXIBLE = "Flexible: you choose the size of the game. All piles start equal."
 
@@ -37,8 +32,30 @@ _COMMANDS = """\
   quit    leave"""
 
 
-def help_text(several_piles: bool, extensions: list[str]) -> str:
-    """How to type a move, the commands, and the extensions in force."""
+def greeting(rules: Rules) -> list[str]:
+    """The welcome, the rules in force, and how to answer."""
+    keys = "Enter gives the answer in [brackets], and quit leaves at any time."
+    return ["Welcome to NIM!", *explanation(rules), keys]
+
+
+def explanation(rules: Rules) -> list[str]:
+    """The base game, and then each extension in force."""
+    if rules.max_take is None:
+        turn = "Two players take turns. On your turn you take any amount from one pile."
+    elif rules.max_take == 1:
+        turn = "Two players take turns. On your turn you take 1 stone from one pile."
+    else:
+        amounts = amount_list(range(1, rules.max_take + 1))
+        turn = f"Two players take turns. On your turn you take {amounts} stones from one pile."
+    if rules.misere:
+        goal = "Whoever takes the last stone on the table loses."
+    else:
+        goal = "Whoever takes the last stone on the table wins."
+    return [turn, goal, *(EXTENSIONS[name] for name in rule_names(rules))]
+
+
+def help_text(several_piles: bool, rules: Rules) -> str:
+    """The rules in force, how to type a move, and the commands."""
     if several_piles:
         moves = (
             "Type the number of a pile and then the amount, or both at once: 2-3 takes\n"
@@ -47,8 +64,7 @@ def help_text(several_piles: bool, extensions: list[str]) -> str:
         )
     else:
         moves = "Type the number of stones to take. The other commands:"
-    rules = (EXTENSIONS[name] for name in extensions)
-    return "\n".join(["Whoever takes the last stone wins.", *rules, moves, _COMMANDS])
+    return "\n".join([*explanation(rules), moves, _COMMANDS])
 
 
 def describe(move: Move, several_piles: bool, ending: str = "") -> str:
@@ -62,6 +78,11 @@ def one_of(choices: Iterable[object]) -> str:
     """Such as "1, 2 or 3"."""
     *others, last = map(str, choices)
     return f"{', '.join(others)} or {last}" if others else last
+
+
+def amount_list(amounts: Sequence[int]) -> str:
+    """The amounts that a pile allows, such as "1 or 3". More than four always form one run."""
+    return f"{amounts[0]} to {amounts[-1]}" if len(amounts) > 4 else one_of(amounts)
 
 
 def number_ranges(numbers: list[int]) -> str:

@@ -1,0 +1,76 @@
+"""From what a teacher types to each bot's name and command."""
+
+import os
+import re
+import shlex
+import shutil
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from gomoku_fast._runtime.checks import brief
+
+_NAMED = re.compile(r"([\w.-]+)=(.*)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A bot as it was entered. `words` is the command, ready to run."""
+
+    name: str
+    command: str
+    words: list[str]
+
+
+def read_entries(texts: Sequence[str]) -> list[Entry]:
+    """Each text is a file or a command, perhaps after `NAME=`. Equal names get a number."""
+    files = [Path(os.path.abspath(text)) for text in texts if os.path.isfile(text)]
+    entries: dict[str, Entry] = {}
+    for text in texts:
+        if os.path.isfile(text):
+            wanted, command = _file_name(Path(os.path.abspath(text)), files), text
+        else:
+            wanted, command = named.groups() if (named := _NAMED.fullmatch(text)) else (text, text)
+        name, number = wanted, 1
+        while name in entries:
+            number += 1
+            name = f"{wanted} ({number})"
+        entries[name] = Entry(name, command, _command_words(command))
+    return list(entries.values())
+
+
+def _file_name(file: Path, files: list[Path]) -> str:
+    """The parts of a path that tell it from the other files of its name, or else that name."""
+    namesakes = [other.parts for other in files if other.name == file.name]
+    own_parts = [part for part in file.parts if not all(part in other for other in namesakes)]
+    return "/".join(own_parts) or (file.stem == "bot" and file.parent.name) or file.stem
+
+
+def _command_words(command: str) -> list[str]:
+    """The words of a command whose program exists. Quotes group words, but no shell runs."""
+    try:
+        escaped = command.replace("\\", "\\\\") if os.name == "nt" else command
+        program, *arguments = [command] if os.path.isfile(command) else shlex.split(escaped) or [""]
+    except ValueError as error:
+        raise ValueError(f"cannot read the command {brief(command)}: {error}") from None
+    if not program:
+        raise ValueError("a bot's command cannot be empty")
+    if _needs_python(program):
+        return [sys.executable, os.path.abspath(program), *arguments]
+    if shutil.which(program) is None:
+        raise ValueError(
+            f"{brief(program)} is not a program that can be run, nor a Python file that exists; "
+            'give each bot as a file or as one quoted command, such as "python bot.py"'
+        )
+    return [program, *arguments]
+
+
+def _needs_python(program: str) -> bool:
+    """Whether this is a Python file that cannot be run by its own first line."""
+    if not program.lower().endswith(".py") or not os.path.isfile(program):
+        return False
+    if os.name == "nt" or shutil.which(program) is None or not os.access(program, os.R_OK):
+        return True
+    with open(program, "rb") as file:
+        return re.fullmatch(rb"#![^\r]*\n", file.readline(1000)) is None
