@@ -51,3 +51,7 @@ class SweepJob(Job):
     def seconds(self, rough: bool = False) -> float:
         """From the size of the plan, or from timed passes on every thread."""
         return self._sweep.seconds(rough)
+
+    def memory(self) -> int:
+        """The peak for the largest slice."""
+        return self._sweep.memory()

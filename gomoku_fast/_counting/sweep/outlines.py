@@ -22,8 +22,8 @@ _STATES_PER_SAMPLED, _OPERATIONS_PER_SAMPLED = 1.7, 0.7
 _CUTS, _FEWEST_BRANCHES, _MOST_BRANCHES = 16, 128, 4096
 _LOOKS = 100  # that a search should be able to afford
 _FEW_LINES, _NARROW = 12, 12  # up to so many lines, or cells in the frontier, any order will do
-_LOOK_SECONDS, _SIFT_SECONDS = 4e-7, 1e-6  # for each line and branch, and each pair of lines
-_MOST_SIFTED = 1000  # lines
+_LOOK_SECONDS = 1e-7  # for each cell of each line, and each branch
+_SIFT_SECONDS = 3e-7  # for each cell of each line, and each other line
 _SEARCH_SHARE = 0.05  # of the work that the best order so far would take
 _LONGEST_SEARCH, _SHORT_SEARCH = 60.0, 0.1  # seconds of one core
 _HOPELESS_SECONDS = 1e6
@@ -64,13 +64,14 @@ class _Search:
     def __init__(self, problem: Problem, passes: float, setting: Setting) -> None:
         self._problem, self._passes, self._setting = problem, passes, setting
         self._stripes, self._branches = stripe_orders(problem), _FEWEST_BRANCHES
+        self._size = sum(map(len, problem.lines))
         self._best = self._look(self._stripes[0])[0]
 
     def run(self) -> Outline:
         """The best outline. Time is reckoned and not measured, so that a count is repeatable."""
         if self._best.states > 1e3 * BEYOND_ANY_MACHINE:
             return self._best
-        affordable = self._seconds() / (_LOOKS * _LOOK_SECONDS * len(self._problem.lines))
+        affordable = self._seconds() / (_LOOKS * _LOOK_SECONDS * self._size)
         if affordable > self._branches:
             self._branches = int(min(affordable, _MOST_BRANCHES))
             self._best = self._look(self._stripes[0])[0]
@@ -92,16 +93,14 @@ class _Search:
 
     def _candidates(self) -> Iterator[tuple[Outline, float]]:
         """Outlines, each with its time. Annealing would lose the mirror of a regular board."""
-        setting, lines = self._setting, len(self._problem.lines)
-        seconds = _LOOK_SECONDS * lines * self._branches
+        setting, seconds = self._setting, _LOOK_SECONDS * self._size * self._branches
         for order in self._stripes[1:]:
             yield self._look(order)[0], seconds
-        if not self._problem.is_regular and lines <= _MOST_SIFTED:
-            seeds, seconds = count(), seconds + _SIFT_SECONDS * lines**2
-            threads = min(setting.threads, 1 + int(self._seconds() / seconds))
-            while True:
-                looks = run_workers(setting.control, lambda _: self._sift(next(seeds)), threads)
-                yield from ((outline, seconds / 2) for both_ways in looks for outline in both_ways)
+        seeds, seconds = count(), seconds + _SIFT_SECONDS * self._size * len(self._problem.lines)
+        while not self._problem.is_regular and (affordable := int(self._seconds() / seconds)):
+            threads = min(setting.threads, affordable)
+            looks = run_workers(setting.control, lambda _: self._sift(next(seeds)), threads)
+            yield from ((outline, seconds / 2) for both_ways in looks for outline in both_ways)
 
     def _sift(self, seed: int) -> tuple[Outline, Outline]:
         """Look at one annealed order."""

@@ -33,6 +33,7 @@ _SAMPLED_SLICES, _COMPARED_CUTS = 6, 3
 _DOUBT = 3  # an outline may be this many times too large
 _WORTH_A_TRY = 1.3  # times the budget: a plan that fails costs less than a needless cut
 _SURE_TO_FIT = 0.5
+_QUICKLY_PLANNED = 2e6  # states
 
 
 class Cut(NamedTuple):
@@ -107,10 +108,8 @@ class Sweep:
         """The outline of a slice, after a short search."""
         if name not in self._outlines:
             problem, hurried = sliced(self._problem, name), replace(self._setting, is_hurried=True)
-            passes = self._points.passes
-            self._outlines[name] = (
-                best_outline(problem, passes, hurried) if problem else Outline([])
-            )
+            outline = problem and best_outline(problem, self._points.passes, hurried)
+            self._outlines[name] = outline or Outline([])
         return self._outlines[name]
 
     def _refuse_if_slow(self, seconds: float) -> None:
@@ -124,10 +123,9 @@ class Sweep:
         return self._glance(name).memory <= factor * self._setting.control.memory_limit
 
     def _fits(self, cut: Cut) -> bool:
-        """Whether the largest slice fits. If the job runs here, that is planned to find out."""
-        return self._may_fit(cut.largest) and (
-            not self._setting.runs_here or self._load(cut.largest)
-        )
+        """Whether the largest slice fits. If the job is about to run here, a trial decides."""
+        must_try = self._setting.runs_here and not self._setting.is_hurried
+        return self._may_fit(cut.largest) and (not must_try or self._load(cut.largest))
 
     def _load(self, name: Slice) -> bool:
         """Have the plan of a slice in memory, in place of any other, if it fits."""
@@ -176,10 +174,18 @@ class Sweep:
         return sums
 
     def seconds(self, rough: bool) -> float:
-        """The time that is left after making the sweep: from the plan that it made, if any."""
+        """The time that is left after making the sweep: from a plan if it has one, or can soon."""
+        if self._glance(self._cut.largest).states < _QUICKLY_PLANNED:
+            self._load(self._cut.largest)
         if self._loaded is None:
             return self._cut.seconds / self._setting.threads
         name, passes = self._loaded
         each = passes.work * OPERATION_SECONDS / passes.threads if rough else passes.time_a_pass()
         slices = max(1.0, self._cut.seconds / self._glance(name).seconds(self._points.passes))
         return each * self._points.passes * slices + passes.planning_seconds * (slices - 1)
+
+    def memory(self) -> int:
+        """The peak so far, or that of the outline if no plan was made."""
+        unplanned = 0 if self._loaded else self._glance(self._cut.largest).memory
+        control = self._setting.control
+        return max(control.memory_peak, min(int(unplanned), control.memory_limit))

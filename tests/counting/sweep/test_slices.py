@@ -4,6 +4,7 @@ import pytest
 
 from gomoku_fast import Board, BudgetExceeded, count
 from gomoku_fast._counting import job
+from gomoku_fast._counting.count import hurried_forecast
 from gomoku_fast._counting.job import Setting
 from gomoku_fast._counting.sweep import passes
 from gomoku_fast._counting.sweep.job import SweepJob
@@ -74,6 +75,11 @@ def test_no_budget_is_said_to_help_with_the_empty_gomoku_board(limits):
     with pytest.raises(BudgetExceeded, match="beyond any machine") as refusal:
         count(Board(), **limits)
     assert refusal.type is BudgetExceeded
+
+
+def test_a_waiting_player_gets_a_forecast_without_a_plan(plans):
+    forecast = hurried_forecast(Board(7, 7, 5), lambda share: None)
+    assert (plans, forecast.seconds > 0, forecast.memory > 50 << 20) == ([], True, True)
 
 
 def test_a_long_count_is_refused_with_a_forecast():

@@ -52,7 +52,7 @@ cdef inline bint take(const Cut* cut, int line, int colour, const uint64_t* bran
     for index in range(words):
         child[colour * words + index] = own[index] | cut.lines[line * words + index]
         child[(1 - colour) * words + index] = branch[(1 - colour) * words + index]
-    for index in range(cut.met_count):
+    for index in range(cut.met_count - 1, -1, -1):  # the latest are the likeliest
         tail = cut.tails + cut.met[index] * words
         if (covers(child + colour * words, tail, words) and not covers(own, tail, words)
                 and cut.colours[cut.met[index]] >> colour & 1):

@@ -27,11 +27,13 @@ cdef class Steps:
     cdef list order
     cdef dict lines
     cdef dict mirrors
-    cdef dict through  # for each cell, the places in `order` of its lines
+    cdef dict last  # for each cell, the place in `order` of its last line
+    cdef dict completed  # for a place, the lines whose cells are all in the frontier from there on
+    cdef dict inner  # the later lines that lie wholly in the frontier, each with its colours
     cdef dict bits  # for each cell of the frontier, its lower bit
     cdef list free_bits
 
     cdef int advance(self, int place) except -1
     cdef int move_frontier(self, int place) except -1
-    cdef list later_lines(self, int place)
-    cdef void mark(self, uint64_t* mask, cells, int colour)
+    cdef list inner_lines(self, int place)
+    cdef void mark(self, uint64_t* mask, tuple cells, int colour)

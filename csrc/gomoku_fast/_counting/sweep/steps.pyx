@@ -3,13 +3,13 @@ later line. A cell that leaves the frontier hands its two bits on to one that en
 cimport cython
 
 
-cdef int widest_frontier(dict through, int steps) except -1:
+cdef int widest_frontier(dict first, dict last, int steps) except -1:
     """The most cells that are in the frontier at once."""
     cdef int size = 0, widest = 0
-    cdef list places, changes = [0] * steps
-    for places in through.values():
-        changes[places[0]] += 1
-        changes[places[len(places) - 1]] -= 1
+    cdef list changes = [0] * steps
+    for cell, place in first.items():
+        changes[place] += 1
+        changes[last[cell]] -= 1
     for change in changes:
         size += change
         widest = max(widest, size)
@@ -23,11 +23,16 @@ cdef class Steps:
     def __cinit__(self, Control control not None, dict lines not None, list order not None,
                   dict mirrors not None):
         self.control, self.lines, self.order, self.mirrors = control, lines, order, mirrors
-        self.through, self.bits = {}, {}
+        self.last, self.completed, self.inner, self.bits = {}, {}, {}, {}
+        cdef dict first = {}
+        cdef int latest
         for place, line in enumerate(order):
-            for cell in line:
-                self.through.setdefault(cell, []).append(place)
-        cdef int widest = widest_frontier(self.through, len(order))
+            latest = 0
+            for cell in <tuple>line:
+                latest = max(latest, <int>first.setdefault(cell, place))
+                self.last[cell] = place
+            self.completed.setdefault(latest, []).append(line)
+        cdef int widest = widest_frontier(first, self.last, len(order))
         self.free_bits = list(range(2 * widest - 2, -1, -2))
         self.step.words = max(1, (widest + 31) // 32)
         self.step.may_swap = set(lines.values()) == {3}
@@ -35,7 +40,7 @@ cdef class Steps:
     cdef int advance(self, int place) except -1:
         """Make `step` that of the next line, which has this place in the order."""
         cdef Step* step = &self.step
-        cdef list later = self.later_lines(place)
+        cdef list later = self.inner_lines(place)
         cdef int colour, words = step.words
         self.memory = Buffer(self.control, 8 * words * (3 + 2 * len(later) + 32))
         step.before = <uint64_t*>self.memory.data
@@ -46,7 +51,7 @@ cdef class Steps:
             step.fatal[colour] = step.before + words * (3 + colour * len(later))
             step.fatal_count[colour] = 0
             for line in later:
-                if <int>self.lines[line] >> colour & 1:
+                if <int>self.inner[line] >> colour & 1:
                     self.mark(step.fatal[colour] + words * step.fatal_count[colour], line, colour)
                     step.fatal_count[colour] += 1
         if place in self.mirrors:
@@ -64,35 +69,27 @@ cdef class Steps:
         cdef list fresh = [cell for cell in line if cell not in self.bits]
         self.mark(step.before, line, 0)
         for cell in line:
-            if cell in self.bits and max(self.through[cell]) == place:
+            if cell in self.bits and <int>self.last[cell] == place:
                 self.free_bits.append(self.bits.pop(cell))
         self.mark(step.kept, line, 0)
         for word in range(step.words):
             step.kept[word] = ~(3 * (step.before[word] ^ step.kept[word]))
         for cell in fresh:
-            if len(self.through[cell]) > 1:
+            if <int>self.last[cell] > place:
                 self.bits[cell] = self.free_bits.pop()
         self.mark(step.after, line, 0)
         step.fresh = len(fresh)
         return 0
 
-    cdef list later_lines(self, int place):
+    cdef list inner_lines(self, int place):
         """The later lines that meet this one, and lie wholly in the frontier after it."""
-        cdef int other
-        cdef set met = set()
-        cdef list later = []
-        for cell in self.order[place]:
-            met.update(self.through[cell])
-        for other in met:
-            if other > place:
-                for cell in self.order[other]:
-                    if <int>self.through[cell][0] > place:
-                        break
-                else:
-                    later.append(self.order[other])
-        return later
+        for line in self.completed.get(place, ()):
+            self.inner[line] = self.lines[line]
+        del self.inner[self.order[place]]
+        cdef set cells = set(self.order[place])
+        return [line for line in self.inner if not cells.isdisjoint(line)]
 
-    cdef void mark(self, uint64_t* mask, cells, int colour):
+    cdef void mark(self, uint64_t* mask, tuple cells, int colour):
         """Set one colour's bits of those `cells` that are in the frontier."""
         cdef int bit
         for cell in cells:
