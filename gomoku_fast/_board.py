@@ -10,6 +10,7 @@ from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.notation import cell_name, read_moves
 from gomoku_fast._game.position import Position, position_of
 from gomoku_fast._game.rules import Rules
+from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.checks import instance
 from gomoku_fast._runtime.pickles import unpack_state
 
@@ -54,6 +55,12 @@ class Board(LinkedBoard):
             return self._random_move(random.randrange, play=True)
         instance("rng", rng, random.Random)
         return self._random_move(rng.randrange, play=True)
+
+    def forbidden_moves(self) -> list[tuple[int, int]]:
+        """The sorted (row, col) on which Black, to move under renju, would lose at once."""
+        if self.rule != "renju" or self.turn is not Stone.BLACK:
+            return []
+        return [move for move in self.legal_moves() if self._foul_at(*move)]
 
     def count_games(self, method: str = "auto") -> int:
         """The exact number of complete games from here (vervolg). See also `count`."""

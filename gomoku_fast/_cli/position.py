@@ -8,13 +8,13 @@ import click
 
 from gomoku_fast._board import Board
 from gomoku_fast._game.position import charge_boards, diagram_position, position_from
-from gomoku_fast._game.rules import READY_BOARDS, Facts, board_facts, combine_facts
+from gomoku_fast._game.rules import READY_BOARDS, RULE_NAMES, Facts, board_facts, combine_facts
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._records.loading import read_record
 from gomoku_fast._runtime.budget import new_control
 from gomoku_fast._terminal.text import plural, printable
 
-_FACTS = ("rows", "cols", "in_a_row", "gravity", "turn")
+_FACTS = ("rows", "cols", "in_a_row", "gravity", "rule", "turn")
 _SOURCES = ("position", "moves", "load", "game", "ply")
 _OPTIONS = (
     click.option("--board", metavar="NAME", help=f"{', '.join(READY_BOARDS)}, or such as 6x7."),
@@ -22,6 +22,11 @@ _OPTIONS = (
     click.option("-n", "--cols", type=int, help="Columns of the board.  [default: 15]"),
     click.option("-k", "--in-a-row", type=int, help="Stones in a winning line.  [default: 5]"),
     click.option("--gravity", is_flag=True, default=None, help="Stones fall down their column."),
+    click.option(
+        "--rule",
+        type=click.Choice(RULE_NAMES, case_sensitive=False),
+        help="Which lines win.  [default: freestyle]",
+    ),
     click.option("--position", metavar="TEXT", help='Start from a diagram, such as "x.o/.x./...".'),
     click.option(
         "--turn",

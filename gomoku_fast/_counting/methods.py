@@ -4,10 +4,10 @@ from gomoku_fast._counting.gravity.job import GravityJob
 from gomoku_fast._counting.job import Job, Setting
 from gomoku_fast._counting.lineless import LinelessJob
 from gomoku_fast._counting.positions.job import PositionsJob
-from gomoku_fast._counting.recursive import RecursiveJob
+from gomoku_fast._counting.recursive import RecursiveJob, ends_at_once
 from gomoku_fast._counting.sweep.job import SweepJob
 from gomoku_fast._engines.lines import any_line_possible
-from gomoku_fast._engines.needs import require, suits
+from gomoku_fast._engines.needs import LASTING_LINES, require, suits
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._runtime.checks import brief
 
@@ -30,13 +30,14 @@ def choose_method(board: LinkedBoard, method: str) -> str:
     if method != "auto":
         require(f"the method {method}", board.rules, _JOBS[method].needs, ValueError)
         return method
-    if board.empty_count <= _RECURSE_UP_TO or board.in_a_row == 1:
+    if board.empty_count <= _RECURSE_UP_TO or ends_at_once(board):
         return "recursive"
     return next(name for name, job in _JOBS.items() if suits(board.rules, job.needs))
 
 
 def plan_job(board: LinkedBoard, method: str, setting: Setting) -> Job:
     """Plan the count of an unfinished position, by a method that choose_method returned."""
-    if method != "recursive" and not any_line_possible(board):
+    lines_tell = suits(board.rules, [LASTING_LINES]) or board.in_a_row > max(board.rows, board.cols)
+    if method != "recursive" and lines_tell and not any_line_possible(board):
         return LinelessJob(board, setting)
     return _JOBS[method](board, setting)

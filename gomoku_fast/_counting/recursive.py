@@ -24,7 +24,7 @@ class RecursiveJob(Job):
     def __init__(self, board: LinkedBoard, setting: Setting) -> None:
         super().__init__(board, setting)
         charge_boards(setting.control, board.rules, 1)
-        is_small = board.empty_count <= 9 or board.in_a_row == 1
+        is_small = board.empty_count <= 9 or ends_at_once(board)
         self._games = 0.0 if is_small else _guess_games(board)
         if self._games >= _HOPELESS_GAMES / _SAMPLES:
             setting.check_time(self._games / _GAMES_PER_SECOND / setting.threads, "more than")
@@ -48,6 +48,11 @@ class RecursiveJob(Job):
     def seconds(self, rough: bool = False) -> float:
         """The sampled number of games at a typical speed."""
         return self._games / _GAMES_PER_SECOND / self.threads
+
+
+def ends_at_once(board: LinkedBoard) -> bool:
+    """Whether every move wins."""
+    return board.in_a_row == 1 and (board.rule == "freestyle" or board.stone_count == 0)
 
 
 def _guess_games(board: LinkedBoard) -> float:

@@ -80,9 +80,9 @@ def endings_by_winner(board: LinkedBoard, games: list[int]) -> Endings:
     """
     draws, *wins = games
     endings: Endings = Counter({(board.rows * board.cols, None): draws})
-    sides = cycle(Stone)
-    for place, won in enumerate(wins, 2 * (board.stone_count + 1)):
-        endings[place // 2, next(sides)] += won
+    for place, (won, side) in enumerate(zip(wins, cycle(Stone)), 2 * (board.stone_count + 1)):
+        if won:
+            endings[place // 2, side] = won
     return +endings
 
 

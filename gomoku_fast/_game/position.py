@@ -139,6 +139,11 @@ def charge_boards(control: Control, rules: Rules, boards: int) -> None:
     control.charge(boards * size)
 
 
+def loses_at_once(board: LinkedBoard, move: Cell) -> bool:
+    """Whether a move is forbidden to the side to move."""
+    return board._winner_after(*move, board.turn) is board.turn.opponent
+
+
 def column_rooms(board: LinkedBoard) -> list[int]:
     """The number of empty cells in each column."""
     filled = Counter(col for _, col in position_of(board).stones)

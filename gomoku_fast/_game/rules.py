@@ -9,7 +9,8 @@ from gomoku_fast._runtime.checks import brief, flag, whole_number
 from gomoku_fast._runtime.pickles import Versioned
 
 MAX_SIDE = 1000
-RULE_NAMES = ("freestyle",)
+RULE_NUMBERS = {"freestyle": 0, "standard": 1, "caro": 9, "renju": 4}  # in Gomocup's protocol
+RULE_NAMES = tuple(RULE_NUMBERS)
 
 Facts: TypeAlias = Mapping[str, Any]
 """Fields of Rules, and `turn`, as far as a text or a caller states them. None is not stated."""
@@ -42,6 +43,8 @@ class Rules(Versioned):
         )
         if self.rule not in RULE_NAMES:
             raise ValueError(f"rule must be one of {', '.join(RULE_NAMES)}, not {brief(self.rule)}")
+        if self.rule == "renju" and (self.in_a_row != 5 or self.gravity):
+            raise ValueError("renju is played with five in a row, and without gravity")
 
     def __str__(self) -> str:
         """Such as "6x7, 4 in a row, gravity"."""

@@ -4,15 +4,20 @@ from dataclasses import dataclass
 from typing import Literal
 
 from gomoku_fast._board import Board
-from gomoku_fast._engines.needs import LASTING_LINES, PACKED, require
+from gomoku_fast._engines.needs import LASTING_LINES, PACKED, require, suits
 from gomoku_fast._game.linked_board import LinkedBoard
-from gomoku_fast._game.position import Position, charge_boards, checked_source, private_board
+from gomoku_fast._game.position import (
+    Position,
+    charge_boards,
+    checked_source,
+    loses_at_once,
+    private_board,
+)
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.budget import DEFAULT_TIME_LIMIT, new_control
 from gomoku_fast._runtime.workers import Progress, reporter, run_workers
+from gomoku_fast._solving.any_rule import prove_under_any_rule
 from gomoku_fast._solving.rounds import prove
-
-_NEEDS = (PACKED, LASTING_LINES)
 
 
 @dataclass(frozen=True)
@@ -45,9 +50,10 @@ def solve(
     own = private_board(board)
     winner, move = own.winner, None
     if not own.is_over:
-        require("the solver", own.rules, _NEEDS)
+        require("the solver", own.rules, [PACKED])
+        prover = prove if suits(own.rules, [LASTING_LINES]) else prove_under_any_rule
         [(score, cell)] = run_workers(
-            control, lambda _: prove(own, control), tick=lambda: report(0.0)
+            control, lambda _: prover(own, control), tick=lambda: report(0.0)
         )
         winner = {1: own.turn, 0: None, -1: own.turn.opponent}[score]
         move = _most_central_move(own) if cell is None else divmod(cell, own.cols)
@@ -58,4 +64,5 @@ def solve(
 def _most_central_move(board: LinkedBoard) -> tuple[int, int]:
     """A natural choice where all moves have the same result."""
     centre = complex(board.rows - 1, board.cols - 1) / 2
-    return min(board.legal_moves(), key=lambda move: abs(complex(*move) - centre))
+    moves = sorted(board.legal_moves(), key=lambda move: abs(complex(*move) - centre))
+    return next((move for move in moves if not loses_at_once(board, move)), moves[0])

@@ -4,7 +4,13 @@ from collections import Counter
 from dataclasses import dataclass
 
 from gomoku_fast._board import Board, own_board
-from gomoku_fast._counting.results import Endings, LengthCount, length_count, tally_endings, totals
+from gomoku_fast._counting.results import (
+    Endings,
+    LengthCount,
+    endings_by_winner,
+    length_count,
+    totals,
+)
 from gomoku_fast._game.position import Position
 from gomoku_fast._runtime.budget import native_seed, new_control, thread_count
 from gomoku_fast._runtime.checks import whole_number
@@ -70,7 +76,7 @@ def _random_endings(board: Board, games: int, seed: int, threads: int, report: P
         min(threads, usable_cores()),  # each holds a copy of the board
         lambda: report(control.work_done / games),
     )
-    return sum((tally_endings(board, share) for share in shares), Counter())
+    return sum((endings_by_winner(board, share) for share in shares), Counter())
 
 
 def _summary(endings: Endings, cells: int) -> Simulation:

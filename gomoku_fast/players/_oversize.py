@@ -7,7 +7,7 @@ from itertools import product
 from gomoku_fast._engines.packed import LARGEST_SIDE
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.notation import Cell
-from gomoku_fast._game.position import Position, position_of, private_board
+from gomoku_fast._game.position import Position, loses_at_once, position_of, private_board
 from gomoku_fast._game.stone import Stone
 
 
@@ -22,12 +22,16 @@ def winning_move(board: LinkedBoard, stone: Stone) -> Cell | None:
 
 
 def focus(board: LinkedBoard) -> Cell:
-    """A legal move as near as can be to the last stone, or to the centre."""
+    """A move that is not forbidden, if possible, near the last stone or else the centre."""
     any_stone = min(position_of(board, 0).stones, default=None)
     row, col = board.last_move or any_stone or (board.rows // 2, board.cols // 2)
     if board.gravity:
         return min(board.legal_moves(), key=lambda cell: abs(cell[1] - col))
-    return next(cell for cell in _outwards(board, row, col) if board[cell] is None)
+    empty = (cell for cell in _outwards(board, row, col) if board[cell] is None)
+    return (
+        next((cell for cell in empty if not loses_at_once(board, cell)), None)
+        or board.legal_moves()[0]
+    )
 
 
 def _outwards(board: LinkedBoard, row: int, col: int) -> Iterator[Cell]:

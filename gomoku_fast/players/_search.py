@@ -1,14 +1,17 @@
 """The player that searches."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
 from gomoku_fast._board import Board
+from gomoku_fast._engines.needs import LASTING_LINES, suits
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.position import Position
 from gomoku_fast._runtime.budget import format_memory, native_seed, new_control, parse_memory
 from gomoku_fast._runtime.checks import seconds, whole_number
-from gomoku_fast._runtime.errors import MemoryBudgetExceeded
+from gomoku_fast._runtime.errors import BudgetExceeded, MemoryBudgetExceeded
+from gomoku_fast._solving.solve import solve
 from gomoku_fast.players._player import playable
 from gomoku_fast.players._thinker import DEFAULT_TABLE, WORKING_MEMORY, Choice, Thinker
 
@@ -61,6 +64,12 @@ class SearchPlayer:
 
     def advise(self, board: Board | Position) -> Advice:
         """The best move found. Any time that is left goes into proving the result."""
+        if not suits(playable(board).rules, [LASTING_LINES]):  # the search's own proofs need that
+            with suppress(BudgetExceeded):
+                solution = solve(board, time_limit=self._move_time / 2)
+                is_lost = solution.winner is board.turn.opponent
+                move = None if is_lost else solution.best_move
+                return Advice(move or self.choose(board), solution.result)
         move, outcome = self._search(playable(board), prove=True)
         if outcome is None:
             return Advice(move, None)

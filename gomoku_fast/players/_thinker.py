@@ -8,17 +8,18 @@ from typing import NamedTuple
 from gomoku_fast._engines.needs import PACKED
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.notation import Cell
+from gomoku_fast._game.position import loses_at_once
 from gomoku_fast._runtime.budget import MEGABYTE
 from gomoku_fast._runtime.control import Control
 from gomoku_fast._runtime.workers import run_workers
 from gomoku_fast.players._engine import ENTRY_BYTES, Engine, Memory
 from gomoku_fast.players._fitted import WITHOUT_GRAVITY
-from gomoku_fast.players._oversize import cropped, winning_move
+from gomoku_fast.players._oversize import cropped, focus, winning_move
 from gomoku_fast.players._patterns import Patterns
 from gomoku_fast.players._weights import WITH_GRAVITY
 
 DEFAULT_TABLE = 256 * MEGABYTE
-WORKING_MEMORY = 4 * MEGABYTE  # the engine and its patterns, on the largest board
+WORKING_MEMORY = 6 * MEGABYTE  # the engine and its patterns, on the largest board
 
 _ENTRIES_A_SECOND = 2_000_000
 _SMALLEST_TABLE = 1 << 16
@@ -32,9 +33,9 @@ class Choice(NamedTuple):
     outcome: int | None = None
 
 
-def _new_patterns(in_a_row: int, gravity: bool) -> Patterns:
+def _new_patterns(in_a_row: int, rule: str, gravity: bool) -> Patterns:
     """The tables for these rules."""
-    return Patterns(in_a_row, WITH_GRAVITY if gravity else WITHOUT_GRAVITY)
+    return Patterns(in_a_row, rule, WITH_GRAVITY if gravity else WITHOUT_GRAVITY)
 
 
 # They take milliseconds to make and never change, so all players share them.
@@ -43,8 +44,8 @@ _patterns = lru_cache(maxsize=8)(_new_patterns)
 
 def engine_for(board: LinkedBoard, seed: int) -> Engine:
     """The engine on a board that it can hold."""
-    patterns = _patterns(min(board.in_a_row, max(board.rows, board.cols) + 1), board.gravity)
-    return Engine(patterns, board, seed)
+    length = min(board.in_a_row, max(board.rows, board.cols) + 1)
+    return Engine(_patterns(length, board.rule, board.gravity), board, seed)
 
 
 def _consult(board: LinkedBoard, seed: int, ask: Callable[[Engine], Choice]) -> Choice:
@@ -53,13 +54,14 @@ def _consult(board: LinkedBoard, seed: int, ask: Callable[[Engine], Choice]) -> 
         return ask(engine_for(board, seed))
     if win := winning_move(board, board.turn):
         return Choice(win, 1)
-    if block := winning_move(board, board.turn.opponent):
+    if (block := winning_move(board, board.turn.opponent)) and not loses_at_once(board, block):
         return Choice(block)
     part, (bottom, left) = cropped(board)
     row, col = ask(engine_for(part, seed)).move
     if board.gravity:  # the column's stones may end below the part
         return Choice(next(cell for cell in board.legal_moves() if cell[1] == left + col))
-    return Choice((bottom + row, left + col))
+    move = bottom + row, left + col  # stones beyond the part may make it a forbidden one
+    return Choice(focus(board) if loses_at_once(board, move) else move)
 
 
 def glance(board: LinkedBoard, seed: int, blur: int, wary: bool) -> Cell:

@@ -81,10 +81,10 @@ def test_a_search_leaves_the_shapes_as_they_were():
 def test_a_board_that_the_engine_cannot_take_is_refused(diagram, length, cause):
     board = Board.from_position(Position.parse(diagram, in_a_row=length))
     with pytest.raises(ValueError, match=cause):
-        Engine(Patterns(3, WITH_GRAVITY), board, 0)
+        Engine(Patterns(3, "freestyle", WITH_GRAVITY), board, 0)
 
 
 @pytest.mark.parametrize("length", [0, -1, 66])
 def test_patterns_refuse_a_length_beyond_the_words(length):
     with pytest.raises(ValueError, match="line length"):
-        Patterns(length, WITH_GRAVITY)
+        Patterns(length, "freestyle", WITH_GRAVITY)

@@ -4,7 +4,7 @@ from libc.stdint cimport uint64_t
 from gomoku_fast._game.cells cimport EMPTY, Cell, Grid
 from gomoku_fast._game.linked_board cimport LinkedBoard
 from gomoku_fast._game.recursion cimport Walk, count_continuations
-from gomoku_fast._game.rules cimport makes_line
+from gomoku_fast._game.rules cimport FREESTYLE, makes_line
 from gomoku_fast._runtime.control cimport Control
 
 # The ways to give three of five cells to the mover, and the other two to the opponent.
@@ -79,10 +79,10 @@ cdef void count_last_five(Walk* walk, int stone, uint64_t* wins) noexcept nogil:
 
 
 cdef bint shortcut(Walk* walk, int depth) noexcept nogil:
-    """Tally a position that has five empty cells, all open; False for any other."""
+    """Tally a freestyle position with five empty cells, all open; False for any other."""
     cdef uint64_t[5] wins
     cdef int move
-    if walk.grid.empty_count != 5 or walk.grid.open_count != 5:
+    if walk.grid.empty_count != 5 or walk.grid.open_count != 5 or walk.grid.rule != FREESTYLE:
         return False
     wins[:] = [0, 0, 0, 0, 0]
     count_last_five(walk, walk.grid.turn, wins)

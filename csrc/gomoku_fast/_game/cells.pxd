@@ -32,6 +32,7 @@ cdef struct Grid:
     int cols
     int in_a_row  # capped at the longer side + 1
     bint gravity
+    int rule  # FREESTYLE or another; see rules.pxd
     int empty_count  # cells without a stone
     int turn  # BLACK or WHITE
     int winner  # EMPTY while nobody has a line
@@ -61,6 +62,19 @@ cdef inline int run_length(Cell* cell, int direction, int stone) noexcept nogil:
         length += 1
         cell = cell.neighbours[direction]
     return length
+
+
+cdef inline int run_through(Cell* cell, int axis, int stone) noexcept nogil:
+    """The length of the run along an axis if `stone` were on `cell`. The cell is not read."""
+    return run_length(cell, axis, stone) + 1 + run_length(cell, axis + AXES, stone)
+
+
+cdef inline Cell* beyond_run(Cell* cell, int direction, int stone) noexcept nogil:
+    """The first cell after `cell` in one direction that has no `stone`; NULL at the edge."""
+    cell = cell.neighbours[direction]
+    while cell != NULL and cell.stone == stone:
+        cell = cell.neighbours[direction]
+    return cell
 
 
 cdef inline void put_stone(Grid* grid, Cell* cell) noexcept nogil:

@@ -14,3 +14,6 @@ cdef class LinkedBoard:
     cdef Cell* draw_cell(self, draw_below) except NULL
     cdef int make_move(self, Cell* cell) except -1
     cdef Cell* take_back(self) noexcept
+
+
+cdef int rule_code(str name) except -1

@@ -7,7 +7,10 @@ from gomoku_fast._game.cells cimport (
     undo_cell,
 )
 from gomoku_fast._game.move_stack cimport Pair
-from gomoku_fast._game.rules cimport makes_line, play_cell, winner_after, wins_along
+from gomoku_fast._game.renju cimport DOUBLE_FOUR, DOUBLE_THREE, OVERLINE, foul_of
+from gomoku_fast._game.rules cimport (
+    CARO, FREESTYLE, RENJU, STANDARD, makes_line, play_cell, winner_after, wins_along,
+)
 
 from operator import attrgetter
 
@@ -20,6 +23,7 @@ from gomoku_fast._runtime.errors import IllegalMove
 CELL_BYTES = sizeof(Cell) + sizeof(Cell*)  # with its place among the open cells
 
 cdef tuple STONES = (Stone.BLACK, Stone.WHITE, None)  # for BLACK, WHITE and EMPTY
+cdef dict FOULS = {OVERLINE: "overline", DOUBLE_FOUR: "double four", DOUBLE_THREE: "double three"}
 cdef int[8] ROW_STEP = [1, 1, 0, -1, -1, -1, 0, 1]
 cdef int[8] COL_STEP = [0, 1, 1, 1, 0, -1, -1, -1]
 
@@ -29,6 +33,11 @@ cdef enum Fault:
 cdef enum:
     OUTSIDE = -1  # a coordinate that is on no board
     DROP = -2  # in place of a row: wherever the stone lands
+
+
+cdef int rule_code(str name) except -1:
+    """The constant in rules.pxd for a rule's name."""
+    return {"freestyle": FREESTYLE, "standard": STANDARD, "caro": CARO, "renju": RENJU}[name]
 
 
 cdef int link_cells(Grid* grid) except -1:
@@ -127,7 +136,8 @@ cdef class LinkedBoard:
         cdef Grid grid = Grid(
             cells=NULL, open_cells=NULL, open_count=0, rows=rules.rows, cols=rules.cols,
             in_a_row=min(rules.in_a_row, max(rules.rows, rules.cols) + 1), gravity=rules.gravity,
-            empty_count=rules.rows * rules.cols, turn=BLACK, winner=EMPTY)
+            rule=rule_code(rules.rule), empty_count=rules.rows * rules.cols,
+            turn=BLACK, winner=EMPTY)
         start = frozenset(black), frozenset(white), turn
         link_cells(&grid)
         try:
@@ -254,6 +264,11 @@ cdef class LinkedBoard:
             found.push_pair(grid.open_cells[slot].row, grid.open_cells[slot].col)
         return sorted(found.as_tuple())
 
+    def _foul_at(self, row, col):
+        """Why a black stone is forbidden on a cell, such as "double three"; None if it is not."""
+        cdef Cell* cell = self.find(row, col)
+        return FOULS.get(foul_of(cell)) if self.grid.rule == RENJU else None
+
     def neighbours(self, row, col):
         """A cell's 8 neighbours as (row, col), clockwise from up; None off the edge."""
         cdef Cell* cell = self.find(row, col)
@@ -272,7 +287,7 @@ cdef class LinkedBoard:
 
     @property
     def winning_cells(self):
-        """The sorted cells of the line or lines that won; empty if nobody has won."""
+        """The sorted cells of the line or lines that won; empty if no line has won."""
         cdef Grid* grid = self.ready()
         cdef int axis, step, stone = grid.winner
         cdef Cell* cell

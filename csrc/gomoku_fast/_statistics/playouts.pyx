@@ -3,17 +3,18 @@ from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcpy
 
 from gomoku_fast._engines.packed cimport FALLING, WORDS, add_stone
+from gomoku_fast._game.cells cimport EMPTY
 from gomoku_fast._game.linked_board cimport LinkedBoard
 from gomoku_fast._runtime.control cimport (
     Buffer, Control, Signals, must_stop, report_work, take_ticket,
 )
 from gomoku_fast._runtime.rng cimport Rng, random_below, seeded_rng
 from gomoku_fast._statistics.scratch cimport (
-    ScratchBoard, Spot, Stones, col_of, lift_all, put, row_of, spot_at, wins,
+    ScratchBoard, Spot, Stones, col_of, lift_all, put, row_of, spot_at, winner_at,
 )
 
 cdef enum:
-    DRAW = 0  # in place of the number of the winning move
+    DRAW = 0  # in place of an ending, which is 2 * (the last move's number) - 1 + the winner
     BLOCK = 16  # moves drawn ahead, an even number, so that no stone waits for the shuffle
     BATCH_CELLS = 1 << 17  # a batch of games has room for this many moves, and one random stream
 
@@ -52,7 +53,7 @@ cdef inline int first_win(uint64_t* mover, uint64_t* other, Spot* moves, int cou
 
 
 cdef int play_packed(Playout* playout, Rng* shared) noexcept nogil:
-    """A game without gravity on a packed board: the number of its winning move, or DRAW."""
+    """A game without gravity on a packed board: its ending, or DRAW."""
     cdef uint64_t[WORDS] mover, other  # copies cost less than lifting the stones afterwards
     cdef Rng rng = shared[0]
     cdef Spot* moves = playout.moves
@@ -72,7 +73,7 @@ cdef int play_packed(Playout* playout, Rng* shared) noexcept nogil:
             break
         made += count
     shared[0] = rng
-    return made + won if won else DRAW
+    return 2 * (made + won) - 1 + ((playout.mover + made + won - 1) & 1) if won else DRAW
 
 
 cdef inline Spot draw_landing(Playout* playout, int* columns, Rng* rng) noexcept nogil:
@@ -88,8 +89,8 @@ cdef inline Spot draw_landing(Playout* playout, int* columns, Rng* rng) noexcept
 
 
 cdef int play_any(Playout* playout, Rng* rng) noexcept nogil:
-    """A game on any board, which is left as it was: the number of its winning move, or DRAW."""
-    cdef int columns = playout.columns, made = 0, colour = playout.mover
+    """A game on any board, which is left as it was: its ending, or DRAW."""
+    cdef int columns = playout.columns, made = 0, colour = playout.mover, winner = EMPTY
     cdef Spot spot
     memcpy(playout.landings, playout.first_landings, columns * sizeof(Spot))
     while made < playout.empty:
@@ -97,13 +98,14 @@ cdef int play_any(Playout* playout, Rng* rng) noexcept nogil:
             spot = playout.moves[made] = draw_landing(playout, &columns, rng)
         else:
             spot = draw_cell(playout.moves, made, playout.empty, rng)
-        if wins(playout.stones, colour, spot):
+        winner = winner_at(playout.stones, colour, spot)
+        if winner != EMPTY:
             break
         put(playout.stones, colour, spot)
         colour ^= 1
         made += 1
     lift_all(playout.stones, playout.mover, playout.moves, made)
-    return made + 1 if made < playout.empty else DRAW
+    return 2 * made + 1 + winner if winner != EMPTY else DRAW
 
 
 cdef void play_batches(Playout* playout, Spot* spots, int64_t games, uint64_t seed, int64_t* tally,
@@ -141,13 +143,13 @@ cdef Playout new_playout(ScratchBoard scratch, Spot* memory) noexcept:
 
 def play_random_games(LinkedBoard board not None, int64_t games, uint64_t seed,
                       Control control not None):
-    """One thread's share of `games` on an unfinished board: the draws, then the wins by move."""
+    """One thread's share of `games` on an unfinished board, as endings_by_winner reads it."""
     cdef ScratchBoard scratch = ScratchBoard(board, control)
     cdef Buffer moves = Buffer(control, (scratch.empty + 2 * scratch.cols) * sizeof(Spot))
-    cdef Buffer counters = Buffer(control, (scratch.empty + 1) * sizeof(int64_t))
+    cdef Buffer counters = Buffer(control, (2 * scratch.empty + 1) * sizeof(int64_t))
     cdef Playout playout = new_playout(scratch, <Spot*>moves.data)
     cdef int64_t* tally = <int64_t*>counters.data
     if games > 0:
         with nogil:
             play_batches(&playout, scratch.spots, games, seed, tally, &control.signals)
-    return [tally[ending] for ending in range(playout.empty + 1)]
+    return [tally[ending] for ending in range(2 * playout.empty + 1)]

@@ -4,9 +4,10 @@ A game tree has 1 + sum(legal moves - 1) leaves, summed over its unfinished node
 of walkers samples the nodes of each depth. A walker takes only moves that do not win, and
 multiplies its weight by how many there were; now and then the population is drawn anew by weight.
 
-Without gravity all line-free positions of one depth are reached by equally many move orders, so
-a walker may also swap cells at random as long as no line appears. That separates the copies of
-one walker. With gravity a column is taken in proportion to its room, as the games that fill the
+Under freestyle without gravity all line-free positions of one depth are reached by equally many
+move orders, so a walker may also swap cells at random as long as no line appears. That separates
+the copies of one walker.
+With gravity a column is taken in proportion to its room, as the games that fill the
 board do, and the walker's `log_paths` makes up for that preference.
 """
 cimport cython
@@ -15,10 +16,11 @@ from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcpy
 
 from gomoku_fast._game.linked_board cimport LinkedBoard
+from gomoku_fast._game.rules cimport FREESTYLE
 from gomoku_fast._runtime.control cimport Buffer, Control, Watch, interrupted, new_watch
 from gomoku_fast._runtime.rng cimport Rng, random_below, random_share, seeded_rng
 from gomoku_fast._statistics.scratch cimport (
-    ScratchBoard, Spot, Stones, col_of, lift, lift_all, put, spot_at, wins,
+    ScratchBoard, Spot, Stones, col_of, ends_game, lift, lift_all, put, spot_at,
 )
 
 from gomoku_fast._runtime.checks import whole_number
@@ -51,6 +53,7 @@ cdef struct Run:
     int rows
     int cols
     bint gravity
+    bint stirs  # only under freestyle does every order of a position's stones reach it
     int probes  # the most empty cells that a walker examines for one move
 
 
@@ -77,10 +80,10 @@ cdef void stir(Run* run, Spot* moves, int made, int swaps) noexcept nogil:
             second ^= 1  # the opponent's stone next in the list, as equal stones change nothing
             if second == made:
                 continue
-        if wins(stones, colour, moves[second]):
+        if ends_game(stones, colour, moves[second]):
             continue
         if second < made:
-            if wins(stones, colour ^ 1, moves[first]):
+            if ends_game(stones, colour ^ 1, moves[first]):
                 continue
             lift(stones, colour ^ 1, moves[second])
         lift(stones, colour, moves[first])
@@ -97,7 +100,8 @@ cdef bint step_freely(Run* run, Walker* walker, int made) noexcept nogil:
     cdef int colour = (run.mover + made) & 1, safe = 0, number, other
     cdef Spot spot
     add_term(&run.games, walker.log_paths, left - 1)
-    stir(run, walker.moves, made, <int64_t>run.probes * made // (2 * run.empty))
+    if run.stirs:
+        stir(run, walker.moves, made, <int64_t>run.probes * made // (2 * run.empty))
     for number in range(probes if probes < left else 0):
         other = number + random_below(&run.rng, left - number)
         cells[number], cells[other] = cells[other], cells[number]
@@ -105,7 +109,7 @@ cdef bint step_freely(Run* run, Walker* walker, int made) noexcept nogil:
         spot = cells[number]
         cells[number] = cells[safe]
         cells[safe] = spot
-        safe += not wins(run.stones, colour, spot)
+        safe += not ends_game(run.stones, colour, spot)
     if safe == 0:
         return False
     other = random_below(&run.rng, safe)
@@ -122,7 +126,7 @@ cdef bint step_falling(Run* run, Walker* walker, int made) noexcept nogil:
         if run.room[col]:
             legal += 1
             tickets += run.room[col] * (
-                not wins(run.stones, colour, spot_at(run.rows - run.room[col], col)))
+                not ends_game(run.stones, colour, spot_at(run.rows - run.room[col], col)))
         run.tickets[col] = tickets
     add_term(&run.games, walker.log_paths, legal - 1)
     if tickets == 0:
@@ -203,6 +207,7 @@ cdef class Population:
         self.run.stones, self.run.watch = &scratch.stones, new_watch(control, CHECKS_PER_POLL)
         self.run.empty, self.run.mover = scratch.empty, scratch.mover
         self.run.rows, self.run.cols, self.run.gravity = scratch.rows, scratch.cols, scratch.gravity
+        self.run.stirs = scratch.twin.grid.rule == FREESTYLE
         self.allocate(self.size_at(1))
 
     cdef int allocate(self, int64_t size) except -1:

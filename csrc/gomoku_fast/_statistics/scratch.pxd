@@ -1,10 +1,10 @@
-# The board on which random games are played: packed if it fits, and otherwise linked.
+# The board for random games: packed if it fits and is freestyle, and otherwise linked.
 from libc.stdint cimport uint32_t
 
 from gomoku_fast._engines.packed cimport Packed, flip_bits, would_win
 from gomoku_fast._game.cells cimport EMPTY, Grid, cell_at
 from gomoku_fast._game.linked_board cimport LinkedBoard
-from gomoku_fast._game.rules cimport makes_line
+from gomoku_fast._game.rules cimport winner_after
 from gomoku_fast._runtime.control cimport Buffer
 
 ctypedef uint32_t Spot  # a cell: its row in the high half, and its column in the low half
@@ -59,11 +59,16 @@ cdef inline void lift(Stones* stones, int colour, Spot spot) noexcept nogil:
         cell_at(stones.linked, row_of(spot), col_of(spot)).stone = EMPTY
 
 
-cdef inline bint wins(Stones* stones, int colour, Spot spot) noexcept nogil:
-    """Whether a stone of `colour` would make a line on this cell, whatever is on it now."""
+cdef inline int winner_at(Stones* stones, int colour, Spot spot) noexcept nogil:
+    """Who would have won with a stone of `colour` on this cell, whatever is on it now."""
     if stones.linked == NULL:
-        return would_win(&stones.packed, colour, row_of(spot), col_of(spot))
-    return makes_line(stones.linked, cell_at(stones.linked, row_of(spot), col_of(spot)), colour)
+        return colour if would_win(&stones.packed, colour, row_of(spot), col_of(spot)) else EMPTY
+    return winner_after(stones.linked, cell_at(stones.linked, row_of(spot), col_of(spot)), colour)
+
+
+cdef inline bint ends_game(Stones* stones, int colour, Spot spot) noexcept nogil:
+    """Whether a stone of `colour` on this cell would give the game a winner."""
+    return winner_at(stones, colour, spot) != EMPTY
 
 
 cdef inline void lift_all(Stones* stones, int mover, Spot* moves, int count) noexcept nogil:

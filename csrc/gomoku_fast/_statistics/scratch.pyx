@@ -1,6 +1,7 @@
 """One thread's own copy of a position, to play random games on."""
 from gomoku_fast._engines.packed cimport fits_packed, pack
 from gomoku_fast._game.cells cimport game_over
+from gomoku_fast._game.rules cimport FREESTYLE
 from gomoku_fast._runtime.control cimport Control
 
 from gomoku_fast._game.position import private_board
@@ -15,7 +16,7 @@ cdef class ScratchBoard:
         cdef int row, col
         self.rows, self.cols, self.gravity = grid.rows, grid.cols, grid.gravity
         self.mover = grid.turn
-        if fits_packed(grid):
+        if fits_packed(grid) and grid.rule == FREESTYLE:
             pack(&self.stones.packed, grid)
         else:
             self.stones.linked = grid

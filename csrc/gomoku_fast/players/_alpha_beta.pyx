@@ -13,7 +13,7 @@ from libc.stdint cimport uint64_t
 from gomoku_fast._engines.packed cimport NO_CELL
 from gomoku_fast._runtime.native cimport prefetch
 from gomoku_fast.players._field cimport (
-    MAX_PLY, Field, has_any, has_threat, is_playable, mover, put, stone_key, take_back,
+    MAX_PLY, Field, has_any, has_threat, is_foul, is_playable, mover, put, stone_key, take_back,
 )
 from gomoku_fast.players._fours cimport win_by_fours
 from gomoku_fast.players._moves cimport (
@@ -75,6 +75,8 @@ cdef int block_at_horizon(Search* search, int alpha, int beta, int depth) noexce
     cdef int[3] blocks
     cdef int number, best = -(WIN - field.ply - 4)
     for number in range(list_blocks(field, blocks)):
+        if is_foul(field, blocks[number]):
+            continue
         put(field, blocks[number])
         best = max(best, -search_node(search, -beta, -max(alpha, best), depth - PLY))
         take_back(field)

@@ -6,6 +6,7 @@ from libc.string cimport memcpy, memset
 from gomoku_fast._engines.packed cimport Packed, flip_bits, is_empty, pack
 from gomoku_fast._game.cells cimport EMPTY, Grid, game_over
 from gomoku_fast._game.linked_board cimport LinkedBoard
+from gomoku_fast._game.rules cimport FREESTYLE
 from gomoku_fast._runtime.control cimport Buffer, Control, new_watch
 from gomoku_fast._runtime.native cimport clock_seconds
 from gomoku_fast._runtime.rng cimport scramble
@@ -18,6 +19,8 @@ from gomoku_fast.players._root cimport Verdict, glance, think
 from gomoku_fast.players._scores cimport PROVED
 from gomoku_fast.players._state cimport CLOCK_EVERY, Search
 from gomoku_fast.players._table cimport WAYS, Entry, ScoreTable
+
+from gomoku_fast._game.position import private_board
 
 ENTRY_BYTES = sizeof(Entry)
 
@@ -76,12 +79,14 @@ cdef class Engine:
     cdef Search* search
     cdef Buffer buffer  # holds the search, its stack of changes and its stack of moves
     cdef Patterns patterns  # holds the tables that the field points at
+    cdef LinkedBoard board  # holds the field's linked cells
     cdef bint in_use
 
     def __cinit__(self, Patterns patterns not None, LinkedBoard board not None, uint64_t seed):
-        cdef Grid* grid = board.ready()
+        self.board = board if board.ready().rule == FREESTYLE else private_board(board)
+        cdef Grid* grid = self.board.ready()
         cdef int rows = grid.rows, cols = grid.cols
-        cdef size_t changes = MAX_PLY * 8 * patterns.in_a_row
+        cdef size_t changes = MAX_PLY * (8 * patterns.tables.reach + 1)
         self.patterns = patterns
         self.buffer = Buffer(Control(), sizeof(Search) + changes * sizeof(Change)
                              + MAX_PLY * (rows * cols + 1) * sizeof(int))
@@ -91,11 +96,13 @@ cdef class Engine:
         self.search.move_stack = <int*>(field.changes + changes)
         if game_over(grid):
             raise ValueError("the game is over")
-        if grid.in_a_row != patterns.in_a_row:
-            raise ValueError("these are the patterns of another line length")
+        if grid.in_a_row != patterns.tables.length or grid.rule != patterns.tables.rule:
+            raise ValueError("these are the patterns of another line length or rule")
+        field.linked = NULL if grid.rule == FREESTYLE else grid
         pack(&field.packed, grid)
         field.salt = scramble(
-            scramble(seed) + (rows | cols << 8 | grid.in_a_row << 16 | grid.gravity << 24))
+            scramble(seed) + (rows | cols << 8 | grid.in_a_row << 16 | grid.gravity << 24
+                              | grid.rule << 25))
         field.totals.key = scramble(field.salt - 1) ^ grid.turn
         lay_out(field, grid)
         find_shapes(field)
@@ -132,9 +139,9 @@ cdef class Engine:
             verdict = think(search, prove)
         self.in_use = memory.in_use = False
         control.report_work(search.nodes)
-        proved = 0 if verdict.drawn else None
-        if abs(verdict.score) >= PROVED:
-            proved = 1 if verdict.score > 0 else -1
+        proved = None
+        if field.linked == NULL and (verdict.drawn or abs(verdict.score) >= PROVED):
+            proved = (verdict.score >= PROVED) - (verdict.score <= -PROVED)
         return divmod(verdict.move, field.packed.cols), proved, verdict.score, verdict.depth
 
     def codes(self):

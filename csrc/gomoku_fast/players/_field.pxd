@@ -6,6 +6,8 @@ from libc.string cimport memcpy
 from gomoku_fast._engines.packed cimport (
     COLUMNS, FALLING, PACKED_CELLS, RISING, WORDS, Packed, is_empty, place, unplace,
 )
+from gomoku_fast._game.cells cimport EMPTY, Grid
+from gomoku_fast._game.rules cimport is_forbidden
 from gomoku_fast._runtime.native cimport lowest_bit
 from gomoku_fast._runtime.rng cimport scramble
 from gomoku_fast.players._patterns cimport Crossing, Tables, classify, crossing_of
@@ -37,6 +39,7 @@ cdef struct Step:
 
 cdef struct Field:
     Packed packed
+    Grid* linked  # NULL under freestyle; otherwise the same stones, to ask the rules about
     Tables tables
     Totals totals
     uint64_t salt  # makes the keys differ between rules and between seeds
@@ -54,7 +57,8 @@ cdef struct Field:
 
 # The running totals of one move, apart from the field so that they can stay in registers.
 cdef struct Update:
-    Crossing* crossings
+    Crossing* black_crossings
+    Crossing* white_crossings
     Change* changes
     int black_lead
     int white_lead
@@ -97,6 +101,15 @@ cdef inline bint is_playable(Field* field, int cell) noexcept nogil:
     if field.packed.gravity:
         return field.packed.heights[field.col_of[cell]] == field.row_of[cell]
     return is_empty(&field.packed, field.row_of[cell], field.col_of[cell])
+
+
+cdef inline bint is_foul(Field* field, int cell) noexcept nogil:
+    """Whether the mover loses at once by a stone on this cell."""
+    cdef Grid* grid = field.linked
+    if grid == NULL or not crossing_of(field.tables.crossings[mover(field)],
+                                       code_of(field, mover(field), cell)).may_be_foul:
+        return False
+    return is_forbidden(grid, &grid.cells[cell], mover(field))
 
 
 cdef inline int find_threats(Field* field, int colour, int threat, int* found,
@@ -155,22 +168,21 @@ cdef inline uint32_t look_up(uint8_t* shapes, uint64_t around, int reach) noexce
 
 cdef inline uint32_t shapes_at(Field* field, Ray* line, int bit) noexcept nogil:
     """Both colours' shapes on an empty bit of a line, as halves of a word."""
-    cdef int length = field.packed.in_a_row, reach = length - 1
-    cdef uint64_t empty = line.usable[0] & line.usable[1]
+    cdef int reach = field.tables.reach
     if field.tables.shapes != NULL:
         return look_up(field.tables.shapes, bits_around(line.usable[0], bit, reach)
                        | bits_around(line.usable[1], bit, reach) << 32, reach)
-    return (classify(line.usable[0], empty, bit, length)
-            | classify(line.usable[1], empty, bit, length) << 16)
+    return (classify(&field.tables, 0, line.usable[0], line.usable[1], bit)
+            | classify(&field.tables, 1, line.usable[1], line.usable[0], bit) << 16)
 
 
 cdef inline void set_codes(Field* field, Update* update, int cell, uint32_t codes) noexcept nogil:
     """Give a cell new codes, and note the old ones."""
     cdef uint32_t old = field.codes[cell]
-    cdef Crossing* black = crossing_of(update.crossings, codes & 0xFFFF)
-    cdef Crossing* white = crossing_of(update.crossings, codes >> 16)
-    cdef Crossing* old_black = crossing_of(update.crossings, old & 0xFFFF)
-    cdef Crossing* old_white = crossing_of(update.crossings, old >> 16)
+    cdef Crossing* black = crossing_of(update.black_crossings, codes & 0xFFFF)
+    cdef Crossing* white = crossing_of(update.white_crossings, codes >> 16)
+    cdef Crossing* old_black = crossing_of(update.black_crossings, old & 0xFFFF)
+    cdef Crossing* old_white = crossing_of(update.white_crossings, old >> 16)
     update.black_lead += black.moving - old_black.moving - white.waiting + old_white.waiting
     update.white_lead += white.moving - old_white.moving - black.waiting + old_black.waiting
     update.changes[0] = Change(old, cell, old_black.threats, old_white.threats)
@@ -181,7 +193,8 @@ cdef inline void set_codes(Field* field, Update* update, int cell, uint32_t code
 
 cdef inline Update begin_update(Field* field) noexcept nogil:
     """The parts of a field that set_codes() works on."""
-    return Update(field.tables.crossings, field.changes, field.totals.lead[0], field.totals.lead[1])
+    return Update(field.tables.crossings[0], field.tables.crossings[1], field.changes,
+                  field.totals.lead[0], field.totals.lead[1])
 
 
 cdef inline void end_update(Field* field, Update* update) noexcept nogil:
@@ -240,8 +253,10 @@ cdef inline void put(Field* field, int cell) noexcept nogil:
     field.totals.key ^= stone_key(field, mover(field), cell) | 1
     field.ply += 1
     field.empties -= 1
+    if field.linked != NULL:
+        field.linked.cells[cell].stone = mover(field)
     place(&field.packed, field.row_of[cell], field.col_of[cell])
-    refresh_lines(field, cell, field.packed.in_a_row - 1, field.tables.shapes)
+    refresh_lines(field, cell, field.tables.reach, field.tables.shapes)
 
 
 cdef inline void take_back(Field* field) noexcept nogil:
@@ -259,4 +274,6 @@ cdef inline void take_back(Field* field) noexcept nogil:
         field.threats[0][old.cell] = old.black_threats
         field.threats[1][old.cell] = old.white_threats
     field.totals, field.changes = step.totals, first
+    if field.linked != NULL:
+        field.linked.cells[step.cell].stone = EMPTY
     unplace(&field.packed, field.row_of[step.cell], field.col_of[step.cell])

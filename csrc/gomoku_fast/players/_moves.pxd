@@ -4,8 +4,8 @@ from libc.stdint cimport uint64_t
 from gomoku_fast._engines.packed cimport PACKED_SIDE, run_starts
 from gomoku_fast._runtime.native cimport lowest_bit
 from gomoku_fast.players._field cimport (
-    Field, Ray, code_of, empty_nearby, find_threats, has_any, has_threat, line_through, mover,
-    shape_of,
+    Field, Ray, code_of, empty_nearby, find_threats, has_any, has_threat, is_foul, line_through,
+    mover, shape_of,
 )
 from gomoku_fast.players._patterns cimport FORCES, FORKS, FOUR, crossing_of
 
@@ -25,8 +25,8 @@ cdef struct MoveList:
 cdef inline int appeal(Field* field, int cell) noexcept nogil:
     """How likely a move is to be the best, in eighths of a log probability."""
     cdef int own = mover(field)
-    return (crossing_of(field.tables.crossings, code_of(field, own, cell)).attack
-            + crossing_of(field.tables.crossings, code_of(field, own ^ 1, cell)).defence)
+    return (crossing_of(field.tables.crossings[own], code_of(field, own, cell)).attack
+            + crossing_of(field.tables.crossings[own ^ 1], code_of(field, own ^ 1, cell)).defence)
 
 
 cdef inline int fork_cells(Field* field, int colour, int fork, int* found) noexcept nogil:
@@ -140,6 +140,15 @@ cdef inline bint is_threatened(Field* field) noexcept nogil:
     return not field.packed.gravity and has_any(field, mover(field) ^ 1, FORKS)
 
 
+cdef inline void drop_fouls(Field* field, MoveList* found) noexcept nogil:
+    """Take the forbidden moves off a list."""
+    cdef int number, cell, kept = 0
+    for number in range(found.count):
+        cell = found.moves[kept] = found.moves[number]
+        kept += not is_foul(field, cell)
+    found.count = kept
+
+
 cdef inline void list_moves(Field* field, MoveList* found, int radius) noexcept nogil:
     """The moves to try where nobody can complete a line at once."""
     if field.packed.gravity:
@@ -148,6 +157,8 @@ cdef inline void list_moves(Field* field, MoveList* found, int radius) noexcept 
         list_defences(field, found)
     else:
         list_nearby(field, found, radius)
+    if field.linked != NULL:
+        drop_fouls(field, found)
 
 
 cdef inline int ranked(int cell, int rank) noexcept nogil:

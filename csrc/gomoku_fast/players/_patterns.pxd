@@ -19,7 +19,8 @@ cdef enum:
     OPEN_FOUR = 12
     FIVE = 13
     SHAPES = 14
-    LONGEST_TABLED = 6  # longer lines are classified as they occur
+    FOUL = 14  # of Black under renju: too long a line, or two fours on this one axis
+    WIDEST_TABLED = 5  # with a wider reach, shapes are classified as they occur
 
 # What a cell's four shapes amount to. Each is a bit number in Crossing.threats.
 cdef enum:
@@ -39,20 +40,22 @@ cdef struct Crossing:
     int8_t attack  # how much that colour wants to play here, in eighths of a log probability
     int8_t defence  # how much the other colour does
     uint8_t threats
-    uint8_t padding
+    uint8_t may_be_foul  # the shapes are those of a forbidden move; the rules have the last word
 
 
 cdef struct Tables:
-    Crossing* crossings  # see crossing_of()
-    uint8_t* shapes  # both colours' shapes by the cells around; NULL beyond LONGEST_TABLED
+    Crossing* crossings[2]  # by colour, and the same but under renju; see crossing_of()
+    uint8_t* shapes  # both colours' shapes by the cells around; NULL beyond WIDEST_TABLED
+    int rule
+    int length  # of a line
+    int reach  # how far along an axis a stone can change a shape
     int bonus[2][THREATS]  # for having a kind of threat at all, when moving and when waiting
 
 
 @cython.final
 cdef class Patterns:
     cdef Tables tables  # never written after construction, so threads share them
-    cdef Buffer memory  # holds both tables
-    cdef readonly int in_a_row
+    cdef Buffer memory  # holds the tables
 
 
 cdef inline Crossing* crossing_of(Crossing* crossings, size_t code) noexcept nogil:
@@ -60,4 +63,5 @@ cdef inline Crossing* crossing_of(Crossing* crossings, size_t code) noexcept nog
     return &crossings[code + (code >> 9) * 8 + (code >> 12) * 8]
 
 
-cdef int classify(uint64_t usable, uint64_t empty, int place, int length) noexcept nogil
+cdef int classify(Tables* tables, int colour, uint64_t usable, uint64_t theirs,
+                  int place) noexcept nogil

@@ -1,12 +1,17 @@
 """The tables that turn the stones around a cell into shapes, and shapes into worth."""
 cimport cython
 
+from gomoku_fast._game.cells cimport BLACK, WHITE
+from gomoku_fast._game.linked_board cimport rule_code
+from gomoku_fast._game.rules cimport CARO, FREESTYLE, RENJU, must_be_exact
 from gomoku_fast._runtime.control cimport Control
 from gomoku_fast._runtime.native cimport bit_count
 
 cdef enum:
     CODES = 1 << 16
     SLOTS = CODES + 2048  # room for the skew of crossing_of()
+    FOUL_WORTH = -200  # of a cell that Black may not take
+    FOUL_APPEAL = -40
     NIBBLE = 16  # the values of the four bits that hold a shape
 
 
@@ -25,22 +30,38 @@ cdef int grade(int missing, int openings, int length) noexcept nogil:
     return ONE + (openings > 0) + (openings > 3)
 
 
-cdef int classify(uint64_t usable, uint64_t empty, int place, int length) noexcept nogil:
-    """The shape of a stone on bit `place` of a line whose own and empty cells are `usable`."""
-    cdef int start, missing, fewest = length, openings = 0
-    cdef uint64_t window, gaps, last_gaps = 0
-    empty &= ~((<uint64_t>1) << place)
+cdef inline uint64_t ends_of(uint64_t window) noexcept nogil:
+    """The bits just before and just after a window."""
+    return (window << 1 | window >> 1) & ~window
+
+
+cdef int classify(Tables* tables, int colour, uint64_t usable, uint64_t theirs,
+                  int place) noexcept nogil:
+    """The shape of a stone on bit `place` of a line. Each side can use its own and empty cells."""
+    cdef int start, missing, length = tables.length, fewest = length, openings = 0, last = -2
+    cdef uint64_t empty = usable & theirs & ~((<uint64_t>1) << place)
+    cdef uint64_t spoilers = usable & ~empty if must_be_exact(tables.rule, colour) else 0
+    cdef uint64_t closers = theirs & ~usable if tables.rule == CARO else 0
+    cdef uint64_t window, gaps, closed, last_gaps = 0, last_closed = 0
+    cdef bint may_foul = tables.rule == RENJU and colour == BLACK, fouls = False
     for start in range(max(0, place - length + 1), min(place, 64 - length) + 1):
         window = (~(<uint64_t>0) >> (64 - length)) << start
-        if window & ~usable:
+        gaps, missing = window & empty, bit_count(window & empty)
+        closed = ends_of(window) & closers
+        if window & ~usable or ends_of(window) & spoilers or closed & (closed - 1):
+            fouls |= may_foul and not window & ~usable and missing == 0
             continue
-        gaps = window & empty
-        missing = bit_count(gaps)
         if missing < fewest:
-            fewest, openings, last_gaps = missing, 0, gaps
-        elif missing == fewest:
+            fewest, openings = missing, 0
+        elif missing > fewest:
+            continue
+        elif may_foul and start != last + 1:  # these two never make a straight four
+            fouls |= missing == 1
+        elif not (last_closed | closed):  # or one block would stop both
             openings += bit_count(gaps & last_gaps) == missing - 1
-            last_gaps = gaps
+        last, last_gaps, last_closed = start, gaps, closed
+    if fouls and fewest:
+        return FOUL
     return DEAD if fewest == length else grade(fewest, openings, length)
 
 
@@ -49,27 +70,41 @@ cdef inline uint64_t with_centre(uint64_t around, int reach) noexcept nogil:
     return (around & ((1 << reach) - 1)) | (1 << reach) | (around >> reach << (reach + 1))
 
 
-cdef void fill_shapes(uint8_t* shapes, int length) noexcept nogil:
+cdef void fill_shapes(Tables* tables) noexcept nogil:
     """Index: the cells around that Black can use, then those that White can. Black's is low."""
-    cdef int reach = length - 1, width = 2 * reach
-    cdef int black, white, shape
-    for black in range(1 << width):
-        for white in range(1 << width):
-            if white & ~black:  # a white stone blocks Black just as the edge does
-                shape = shapes[black | (white & black) << width] & 15
-            else:
-                shape = classify(with_centre(black, reach), with_centre(white, reach), reach,
-                                 length)
-            shapes[black | white << width] |= shape
-            shapes[white | black << width] |= shape << 4
+    cdef int reach = tables.reach, width = 2 * reach
+    cdef int own, other, colour, shape, index
+    for colour in range(2):
+        for own in range(1 << width):
+            for other in range(1 << width):
+                index = own << width * colour
+                if other & ~own and tables.rule != CARO:  # a stone blocks just as the edge does
+                    shape = tables.shapes[index | (other & own) << width * (colour ^ 1)]
+                    shape = shape >> 4 * colour & 15
+                else:
+                    shape = classify(tables, colour, with_centre(own, reach),
+                                     with_centre(other, reach), reach)
+                tables.shapes[index | other << width * (colour ^ 1)] |= shape << 4 * colour
+
+
+cdef bint looks_forbidden(int* shapes) noexcept nogil:
+    """Whether renju forbids Black a cell with these shapes, unless a three is false."""
+    cdef int axis, fours = 0, threes = 0
+    for axis in range(4):
+        if shapes[axis] == FIVE:
+            return False
+        fours += (shapes[axis] >= FOUR) + (shapes[axis] == FOUL)
+        threes += OPEN_THREE <= shapes[axis] < FOUR
+    return fours > 1 or threes > 1
 
 
 cdef int threats_of(int* shapes) noexcept nogil:
     """The threat bits of a cell with these four shapes."""
     cdef int axis, best = DEAD, second = DEAD
     for axis in range(4):
-        second = max(second, min(best, shapes[axis]))
-        best = max(best, shapes[axis])
+        if shapes[axis] != FOUL:
+            second = max(second, min(best, shapes[axis]))
+            best = max(best, shapes[axis])
     if best == FIVE:
         return 1 << WINS
     if best == OPEN_FOUR or second == FOUR:
@@ -99,7 +134,7 @@ cdef int read_triangle(int* square, triangle) except -1:
     return 0
 
 
-cdef int fill_crossings(Crossing* crossings, weights) except -1:
+cdef int fill_crossings(Crossing* crossings, weights, bint may_foul) except -1:
     """Work out every code but 0, which stands for dead and occupied cells and is worth nothing."""
     cdef int[4][NIBBLE * NIBBLE] pairs
     cdef int[4] shapes
@@ -113,6 +148,9 @@ cdef int fill_crossings(Crossing* crossings, weights) except -1:
         for axis in range(4):
             shapes[axis] = (code >> 4 * axis) & 15
         crossing = crossing_of(crossings, code)
+        if may_foul and looks_forbidden(shapes):
+            crossing[0] = Crossing(FOUL_WORTH, FOUL_WORTH, FOUL_APPEAL, 0, 0, True)
+            continue
         crossing.moving = pair_sum(pairs[0], shapes, 1, 30000)
         crossing.waiting = pair_sum(pairs[1], shapes, 1, 30000)
         crossing.attack = pair_sum(pairs[2], shapes, 8, 127)
@@ -123,23 +161,26 @@ cdef int fill_crossings(Crossing* crossings, weights) except -1:
 
 @cython.final
 cdef class Patterns:
-    """The read-only tables for one line length and one set of weights."""
+    """The read-only tables for one line length, one rule and one set of weights."""
 
-    def __cinit__(self, int in_a_row, weights):
+    def __cinit__(self, int in_a_row, str rule, weights):
         if not 1 <= in_a_row <= 65:
             raise ValueError("the line length must be from 1 to 65")
-        cdef bint tabled = in_a_row <= LONGEST_TABLED
+        cdef Tables* tables = &self.tables
         cdef int waiting, threat
-        cdef int16_t bonus
-        self.in_a_row = in_a_row
-        self.memory = Buffer(
-            Control(), SLOTS * sizeof(Crossing) + (1 << 4 * (in_a_row - 1) if tabled else 0))
-        self.tables.crossings = <Crossing*>self.memory.data
-        fill_crossings(self.tables.crossings, weights)
+        tables.length, tables.rule = in_a_row, rule_code(rule)
+        tables.reach = in_a_row - (tables.rule == FREESTYLE)
+        cdef size_t slots = SLOTS * (2 if tables.rule == RENJU else 1)
+        cdef size_t shapes = 1 << 4 * tables.reach if tables.reach <= WIDEST_TABLED else 0
+        self.memory = Buffer(Control(), slots * sizeof(Crossing) + shapes)
+        tables.crossings[WHITE] = <Crossing*>self.memory.data
+        tables.crossings[BLACK] = tables.crossings[WHITE] + slots - SLOTS
+        fill_crossings(tables.crossings[WHITE], weights, False)
+        if tables.rule == RENJU:
+            fill_crossings(tables.crossings[BLACK], weights, True)
         for waiting in range(2):
             for threat in range(THREATS):
-                bonus = weights.bonus[waiting][threat]
-                self.tables.bonus[waiting][threat] = bonus
-        if tabled:
-            self.tables.shapes = <uint8_t*>(self.tables.crossings + SLOTS)
-            fill_shapes(self.tables.shapes, in_a_row)
+                tables.bonus[waiting][threat] = <int16_t>weights.bonus[waiting][threat]
+        if shapes:
+            tables.shapes = <uint8_t*>(tables.crossings[WHITE] + slots)
+            fill_shapes(tables)

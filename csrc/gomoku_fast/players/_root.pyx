@@ -7,11 +7,11 @@ from gomoku_fast._runtime.native cimport clock_seconds
 from gomoku_fast._runtime.rng cimport Rng, random_below, seeded_rng
 from gomoku_fast.players._alpha_beta cimport reduction_of, score_move
 from gomoku_fast.players._field cimport (
-    Field, find_threats, has_any, is_playable, mover, put, take_back,
+    Field, find_threats, has_any, is_foul, is_playable, mover, put, take_back,
 )
 from gomoku_fast.players._moves cimport (
-    CELL_MASK, EVERYWHERE, MoveList, appeal, is_threatened, list_blocks, list_drops, list_moves,
-    list_nearby, ranked, take_best,
+    CELL_MASK, EVERYWHERE, MoveList, appeal, drop_fouls, is_threatened, list_blocks, list_drops,
+    list_moves, list_nearby, ranked, take_best,
 )
 from gomoku_fast.players._patterns cimport FORKS, TWO_THREES, WINS
 from gomoku_fast.players._scores cimport (
@@ -34,6 +34,7 @@ cdef int central_cell(Field* field) noexcept nogil:
         up = 2 * field.row_of[cell] + 1 - field.packed.rows
         right = 2 * field.col_of[cell] + 1 - field.packed.cols
         distance = up * up + right * right + (0 if field.codes[cell] else 10000)
+        distance += 20000 * is_foul(field, cell)
         if is_playable(field, cell) and (nearest == NO_CELL or distance < least):
             nearest, least = cell, distance
     return nearest
@@ -44,7 +45,10 @@ cdef void list_urgent(Field* field, MoveList* found) noexcept nogil:
     found.complete = True
     found.count = min(1, winning_cells(field, mover(field), found.moves))
     if found.count == 0:
-        found.count = winning_cells(field, mover(field) ^ 1, found.moves)
+        settle(field, found.moves)
+        found.count = (1 if found.moves[0] != NO_CELL
+                       else winning_cells(field, mover(field) ^ 1, found.moves))
+        drop_fouls(field, found)
 
 
 cdef void list_sensible(Field* field, MoveList* found, int radius) noexcept nogil:
@@ -53,13 +57,14 @@ cdef void list_sensible(Field* field, MoveList* found, int radius) noexcept nogi
     list_urgent(field, found)
     if found.count:
         return
-    if settle(field, &block) != OPEN:
+    if PROVED <= settle(field, &block) < OPEN:
         found.count = find_threats(field, own, FORKS if has_any(field, own, FORKS) else TWO_THREES,
                                    found.moves, field.cells)
         return
     list_moves(field, found, radius)
     if found.count == 0 and is_threatened(field):  # lost, but the opponent may not see it
         found.count = find_threats(field, own ^ 1, FORKS, found.moves, field.cells)
+        drop_fouls(field, found)
     if found.count == 0:
         found.moves[0], found.count = central_cell(field), 1
 
@@ -114,6 +119,7 @@ cdef int glance(Search* search, uint64_t seed, int blur, bint wary) noexcept nog
             list_nearby(field, &found, 1)
         elif is_threatened(field) and settle(field, &block) == OPEN:
             found.count = list_blocks(field, found.moves)
+        drop_fouls(field, &found)
     if found.count == 0:
         list_sensible(field, &found, 2)
     sort_moves(search, &found, &rng, blur)

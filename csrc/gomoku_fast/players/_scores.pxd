@@ -1,12 +1,15 @@
 # What a position is worth to the side to move, without searching.
 from gomoku_fast._engines.packed cimport NO_CELL
-from gomoku_fast.players._field cimport Field, find_threats, has_any, mover
+from gomoku_fast._game.cells cimport EMPTY, Grid
+from gomoku_fast._game.rules cimport CARO, makes_line
+from gomoku_fast.players._field cimport Field, find_threats, has_any, is_foul, mover
 from gomoku_fast.players._patterns cimport FORCES, FORKS, THREATS, TWO_THREES, WINS
 
 # Scores, from the top down; a loss is the negative of a win. 200 is a factor e in the odds.
 #     WIN - ply                 proved: a line is complete by that ply, whatever the defence
 #     WIN - ply - DOUBT         the same, but quiet defences far from all stones were not tried
 #     below DECIDED             an opinion; 0 is also the score of a draw
+# The arguments for a proof need freestyle. Under another rule every score is an opinion.
 cdef enum:
     WIN = 30000
     PROVED = 29500
@@ -33,6 +36,19 @@ cdef inline int winning_cells(Field* field, int colour, int* found) noexcept nog
     return count
 
 
+cdef inline bint closes_both(Field* field, int* cells) noexcept nogil:
+    """Under caro: whether a block on one winning cell spoils the other. It is then put first."""
+    cdef Grid* grid = field.linked
+    cdef bint spoils = False
+    for _ in range(2):
+        if not spoils:
+            cells[0], cells[1] = cells[1], cells[0]
+            grid.cells[cells[0]].stone = mover(field)
+            spoils = not makes_line(grid, &grid.cells[cells[1]], mover(field) ^ 1)
+            grid.cells[cells[0]].stone = EMPTY
+    return spoils
+
+
 cdef inline int settle(Field* field, int* block) noexcept nogil:
     """The proved score if the shapes alone decide, else OPEN with any forced move in `block`."""
     cdef int own = mover(field), other = own ^ 1
@@ -41,7 +57,9 @@ cdef inline int settle(Field* field, int* block) noexcept nogil:
     if winning_cells(field, own, cells):
         return WIN - field.ply - 1
     cdef int dangers = winning_cells(field, other, cells)
-    if dangers > 1:
+    if dangers > 1 and field.tables.rule == CARO:
+        dangers -= closes_both(field, cells)
+    if dangers > 1 or dangers == 1 and is_foul(field, cells[0]):
         return -(WIN - field.ply - 2)
     if dangers == 1:
         block[0] = cells[0]
