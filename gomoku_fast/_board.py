@@ -2,16 +2,18 @@
 
 import copyreg
 import random
+from contextlib import suppress
 from typing import Any, Self
 
 from gomoku_fast._counting.count import count
 from gomoku_fast._game.drawing import draw_board
 from gomoku_fast._game.linked_board import LinkedBoard
-from gomoku_fast._game.notation import cell_name, read_moves
+from gomoku_fast._game.notation import cell_name, may_be_two_columns, read_moves
 from gomoku_fast._game.position import Position, position_of
 from gomoku_fast._game.rules import Rules
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.checks import instance
+from gomoku_fast._runtime.errors import IllegalMove
 from gomoku_fast._runtime.pickles import unpack_state
 
 _PICKLE_VERSION = 2  # format 1 had no start position, but the fields of the rules
@@ -47,7 +49,10 @@ class Board(LinkedBoard):
     def play_text(self, text: str) -> None:
         """Play typed moves such as "h8 i9" (menszet): all of them, or none."""
         instance("text", text, str)
-        self._play_all(read_moves(text, self.cols, self.gravity))
+        if may_be_two_columns(text, self.rules):
+            with suppress(IllegalMove):  # a row and a column come first
+                return self._play_all(read_moves(text, self.rules))
+        self._play_all(read_moves(text, self.rules, may_be_two_columns(text, self.rules)))
 
     def play_random(self, rng: random.Random | None = None) -> tuple[int, int]:
         """Play a uniformly random legal move (randomzet), and return it."""

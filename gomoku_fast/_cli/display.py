@@ -1,9 +1,11 @@
 """A game on the screen. Colour only adds emphasis: the text says everything without it."""
 
+import textwrap
+
 import click
 
 from gomoku_fast._board import Board
-from gomoku_fast._game.drawing import draw_board
+from gomoku_fast._game.drawing import draw_board, winning_reason
 from gomoku_fast._game.notation import cell_name
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._terminal.text import plural
@@ -18,14 +20,20 @@ def side_name(stone: Stone) -> str:
 
 def board_text(board: Board) -> str:
     """The board in colour, with the last move and a winning line in reverse."""
-    marked = {*board.winning_cells, board.last_move}
+    marked, forbidden = {*board.winning_cells, board.last_move}, set(board.forbidden_moves())
 
     def paint(text: str, cell: tuple[int, int]) -> str:
         if (stone := board[cell]) is None:
-            return text
+            return click.style(" ! ", fg="yellow") if cell in forbidden else text
         return click.style(text, fg=_COLOURS[stone], bold=True, reverse=cell in marked or None)
 
-    return draw_board(board, paint)
+    drawing = draw_board(board, paint, numbered=board.gravity)
+    fouls = ", ".join(f"{cell_name(*cell)} ({board._foul_at(*cell)})" for cell in sorted(forbidden))
+    return (
+        f"{drawing}\n{textwrap.fill(f'! is forbidden for Black: {fouls}.', 79)}"
+        if fouls
+        else drawing
+    )
 
 
 def last_move_text(board: Board) -> str:
@@ -40,16 +48,11 @@ def state_text(board: Board) -> str:
     """Who has won, or whose turn it is."""
     after = f" after {plural(board.move_count, 'move')}" if board.move_count else ""
     if board.winner is not None:
-        line = " ".join(cell_name(*cell) for cell in sorted(board.winning_cells, key=_by_column))
-        return click.style(f"{board.winner.value.title()} wins", bold=True) + f"{after}: {line}."
+        wins = click.style(f"{board.winner.value.title()} wins", bold=True)
+        return f"{wins}{after}: {winning_reason(board)}."
     if board.is_over:
         return click.style("It is a draw", bold=True) + f": the board is full{after}."
     return f"{side_name(board.turn)} is to move."
-
-
-def _by_column(cell: tuple[int, int]) -> tuple[int, int]:
-    """Sorts cells from left to right."""
-    return cell[1], cell[0]
 
 
 def moves_text(board: Board) -> str:

@@ -1,21 +1,24 @@
 """The flags that describe a position."""
 
 import functools
+import inspect
 from collections.abc import Callable
 from typing import Any
 
 import click
 
 from gomoku_fast._board import Board
+from gomoku_fast._game.notation import may_be_two_columns, two_columns_note
 from gomoku_fast._game.position import charge_boards, diagram_position, position_from
 from gomoku_fast._game.rules import READY_BOARDS, RULE_NAMES, Facts, board_facts, combine_facts
 from gomoku_fast._game.stone import Stone
-from gomoku_fast._records.loading import read_record
+from gomoku_fast._records.loading import FORMATS, read_record
+from gomoku_fast._records.record import Record
 from gomoku_fast._runtime.budget import new_control
 from gomoku_fast._terminal.text import plural, printable
 
 _FACTS = ("rows", "cols", "in_a_row", "gravity", "rule", "turn")
-_SOURCES = ("position", "moves", "load", "game", "ply")
+_SOURCES = ("position", "moves", "load", "game", "format", "ply")
 _OPTIONS = (
     click.option("--board", metavar="NAME", help=f"{', '.join(READY_BOARDS)}, or such as 6x7."),
     click.option("-m", "--rows", type=int, help="Rows of the board.  [default: 15]"),
@@ -38,7 +41,7 @@ _OPTIONS = (
         "--load",
         type=click.Path(readable=False),
         metavar="FILE",
-        help="Start from a game file: SGF, Piskvork .psq or a move list.",
+        help="Start from a game file, such as SGF, .psq or a move list.",
     ),
     click.option(
         "--game",
@@ -46,12 +49,21 @@ _OPTIONS = (
         metavar="N",
         help="Which game of the file to load.  [default: the first]",
     ),
+    click.option(
+        "--format",
+        type=click.Choice(FORMATS, case_sensitive=False),
+        metavar="NAME",
+        help="The file's format, such as openings.  [default: as its content tells]",
+    ),
     click.option("--ply", type=click.IntRange(0), metavar="N", help="Use only the first N moves."),
 )
 
 
 def position_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Give a command the position flags, and pass it their result as `board`."""
+    """Give a command the position flags, and pass it their result as `board`.
+
+    A command that has a parameter `record` also gets what a file says about its game.
+    """
 
     @functools.wraps(command)
     def with_board(**flags: Any) -> Any:
@@ -62,60 +74,66 @@ def position_options(command: Callable[..., Any]) -> Callable[..., Any]:
         facts = {name: value for name, value in facts.items() if value is not None}
         if flags.get("memory") is not None:  # before a huge board breaks the budget
             charge_boards(new_control(memory=flags["memory"]), position_from(facts).rules, 1)
-        board = _board_from(facts, **sources)
-        return command(board=board, **flags)
+        record = _record_from(facts, **sources)
+        if "record" in inspect.signature(command).parameters:
+            flags["record"] = record
+        return command(board=record.board, **flags)
 
     for option in reversed(_OPTIONS):
         option(with_board)
     return with_board
 
 
-def _board_from(
+def _record_from(
     facts: Facts,
     position: str | None,
     moves: str | None,
     load: str | None,
     game: int | None,
+    format: str | None,
     ply: int | None,
-) -> Board:
-    """The board that the flags describe."""
+) -> Record:
+    """The game that the flags describe. Its notes go to standard error."""
     if load is not None and (moves, position) != (None, None):
         other = "--position" if moves is None else "--moves"
         raise click.UsageError(f"Give {other} or --load, not both.")
-    if load is None and game is not None:
-        raise click.UsageError("--game chooses among the games of a file, so it needs --load.")
-    if load is not None:
-        return _first_moves(load_game(load, facts, game), ply)
+    if load is None and (game, format) != (None, None):
+        flag = "--format" if game is None else "--game"
+        raise click.UsageError(f"{flag} says how to read a file, so it needs --load.")
+    record = (
+        _typed(facts, position, moves or "")
+        if load is None
+        else load_game(load, facts, game, format)
+    )
+    for note in record.notes:
+        click.echo(note, err=True)
+    if ply is not None and ply > (made := record.board.move_count):
+        raise ValueError(f"--ply is {ply}, but the game has only {plural(made, 'move')}")
+    while ply is not None and record.board.move_count > ply:
+        record.board.undo()
+    return record
+
+
+def _typed(facts: Facts, position: str | None, moves: str) -> Record:
+    """The game of --position and --moves."""
     start = position_from(facts) if position is None else diagram_position(position, facts)
-    played = Board.from_position(start)
-    played.play_text(moves or "")
-    return _first_moves(played, ply)
+    board = Board.from_position(start)
+    board.play_text(moves)
+    is_doubtful = board.move_count == 1 and may_be_two_columns(moves, board.rules)
+    return Record(board, notes=[f"Note: {two_columns_note(moves)}."] if is_doubtful else [])
 
 
-def _first_moves(board: Board, ply: int | None) -> Board:
-    """The board as it was after `ply` moves."""
-    if ply is not None and ply > board.move_count:
-        raise ValueError(
-            f"--ply is {ply}, but the game has only {plural(board.move_count, 'move')}"
-        )
-    while ply is not None and board.move_count > ply:
-        board.undo()
-    return board
-
-
-def load_game(path: str, wanted: Facts, game: int | None) -> Board:
-    """The board of --load. Whatever of the file goes unused is noted on standard error."""
+def load_game(path: str, wanted: Facts, game: int | None = None, kind: str | None = None) -> Record:
+    """The game in a file, with its notes as lines to print. Any failure is a ValueError."""
     try:
-        record = read_record(path, wanted, game or 1)
+        record = read_record(path, wanted, game or 1, kind)
     except OSError as error:
         raise ValueError(f"cannot read {printable(path)}: {error.strerror}") from None
-    notes = record.notes
     if game is None and record.games_in_file > 1:
         held = plural(record.games_in_file, "game")
-        notes = [f"using the first of its {held}; --game N chooses another", *notes]
-    for note in notes:
-        click.echo(printable(f"Note: {path}: {note}."), err=True)
-    return record.board
+        record.notes.insert(0, f"using the first of its {held}; --game N chooses another")
+    record.notes = [printable(f"Note: {path}: {note}.") for note in record.notes]
+    return record
 
 
 def describe(board: Board) -> str:

@@ -9,6 +9,8 @@ from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.checks import brief
 
 _STONES = {"x": Stone.BLACK, "z": Stone.BLACK, "o": Stone.WHITE, "w": Stone.WHITE, ".": None}
+_STONES["!"] = None  # the console's mark for a forbidden point
+LOOKS_LIKE_A_ROW = re.compile(r"(?im)^[ 0-9]*+(?:[ |()\[\]]*+[.xzow!]){2,}+[ |)\]0-9]*+(?:/|$)")
 _PHRASE = re.compile(
     r"\b(?:(?P<rows>[0-9]{1,9})x(?P<cols>[0-9]{1,9})(?=,)|(?P<in_a_row>[0-9]{1,4000}) in a row"
     rf"|(?P<gravity>gravity)|(?P<rule>{'|'.join(RULE_NAMES)})"

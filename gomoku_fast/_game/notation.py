@@ -1,17 +1,23 @@
 """Cells as people write them: a column letter and a row number, with a1 bottom left."""
 
 import re
+from collections.abc import Sequence
 from string import ascii_lowercase
 from typing import TypeAlias
 
+from gomoku_fast._game.rules import Rules
 from gomoku_fast._runtime.checks import brief
-from gomoku_fast._runtime.errors import UnreadableMove
+from gomoku_fast._runtime.errors import IllegalMove, UnreadableMove
 
 Cell: TypeAlias = tuple[int, int]
 """A (row, col), from 0, with row 0 at the bottom."""
 
-_ROW_AND_COLUMN = re.compile(r"\s*([0-9]{1,9})(?:\s*,\s*|\s+)([0-9]{1,9})\s*")
-_COLUMN_NUMBER = re.compile(r"\s*([0-9]{1,9})\s*")
+Move: TypeAlias = tuple[int | None, int]
+"""A cell, or under gravity (None, col) for wherever the stone lands."""
+
+_ONLY_NUMBERS = re.compile(r"[\s,()]*+[0-9][0-9\s,()]*+")
+_TWO_NUMBERS = re.compile(r"\s*+([0-9]{1,9})\s++([0-9]{1,9})\s*+")
+_PAIRS = re.compile(r"(?:\s*+\(?[0-9]++\s*+,\s*+[0-9]++(?:\),?|(?!\S)))++\s*+")
 _TOKEN = re.compile(r"([a-zA-Z]+)([0-9]*)|[^\s,]+")
 _NAMED_UP_TO = 10**9
 
@@ -41,7 +47,7 @@ def cell_name(row: int, col: int) -> str:
 def off_board_message(row: int | None, col: int, rows: int, cols: int) -> str:
     """Say that a cell, or a column if `row` is None, is not on the board."""
     if row is None:
-        what = f"column {column_name(col) or 0}"
+        what = f"column {column_name(col)}"
     elif -1 <= row < _NAMED_UP_TO and 0 <= col < _NAMED_UP_TO:
         what = cell_name(row, col)
     else:
@@ -50,20 +56,62 @@ def off_board_message(row: int | None, col: int, rows: int, cols: int) -> str:
     return f"{what} is off the board, which runs from a1 to {last}"
 
 
-def read_moves(text: str, cols: int, gravity: bool) -> list[tuple[int | None, int]]:
-    """The (row, col) of each move in `text`. The row is None for a bare column under gravity."""
-    if pair := _ROW_AND_COLUMN.fullmatch(text):
-        return [(int(pair[1]) - 1, int(pair[2]) - 1)]
-    if gravity and (number := _COLUMN_NUMBER.fullmatch(text)):
-        return [(None, int(number[1]) - 1)]
-    moves: list[tuple[int | None, int]] = []
+def may_be_two_columns(text: str, rules: Rules) -> bool:
+    """Whether `text` is such as "1 4" under gravity: a row and a column, or else two columns."""
+    numbers = _TWO_NUMBERS.fullmatch(text)
+    return bool(
+        rules.gravity and numbers and all(0 < int(n) <= rules.cols for n in numbers.groups())
+    )
+
+
+def two_columns_note(text: str) -> str:
+    """For such a text that was read as a row and a column: how to write the other reading."""
+    first, second = map(int, text.split())
+    letters = f"{column_name(first - 1)} {column_name(second - 1)}"
+    reading = f"row {first}, column {second}, which is {cell_name(first - 1, second - 1)}"
+    return f"{first} {second} was read as {reading}; for those two columns, write {letters}"
+
+
+def read_moves(text: str, rules: Rules, as_columns: bool = False) -> list[Move]:
+    """Each move in `text`. Two numbers are a row and a column, unless `as_columns` is set."""
+    if not _ONLY_NUMBERS.fullmatch(text):
+        return _lettered_moves(text, rules)
+    numbers = re.findall("[0-9]+", text)
+    is_run = rules.gravity and rules.cols <= 9 and len(numbers[-1]) > 1  # such as 44 53
+    is_pairs = _PAIRS.fullmatch(text) or (len(numbers) == 2 and not as_columns and not is_run)
+    if rules.gravity and not is_pairs:  # on up to nine columns, 4453 is four of them
+        columns = "".join(numbers) if rules.cols <= 9 else numbers
+        return _numbered_moves([(None, column) for column in columns], rules)
+    if len(numbers) % 2:
+        hint = "; only under gravity are single numbers columns" * (len(numbers[-1]) > 2)
+        reason = f"{brief(numbers[-1])} is not a move; write a column and row, such as a1{hint}"
+        raise UnreadableMove(reason, len(numbers) // 2 + 1 if len(numbers) > 1 else None)
+    return _numbered_moves(list(zip(numbers[::2], numbers[1::2], strict=True)), rules)
+
+
+def _numbered_moves(typed: Sequence[tuple[str | None, str]], rules: Rules) -> list[Move]:
+    """The moves for rows and columns that count from 1. A wrong one is named as it was typed."""
+    for number, (row, col) in enumerate(typed, 1):
+        for name, digits, last in (("row", row, rules.rows), ("column", col, rules.cols)):
+            if digits is not None and not (len(digits) <= 9 and 1 <= int(digits) <= last):
+                what = f"{name} {brief(digits).strip(chr(39))}"
+                reason = f"{what} is off the board, whose {name}s run from 1 to {last}"
+                raise IllegalMove(reason, number if len(typed) > 1 else None)
+    return [(None if row is None else int(row) - 1, int(col) - 1) for row, col in typed]
+
+
+def _lettered_moves(text: str, rules: Rules) -> list[Move]:
+    """Moves such as h8, and under gravity bare column letters."""
+    moves: list[Move] = []
     for token in _TOKEN.finditer(text):
         letters, digits = token[1] or "", token[2] or ""
-        if gravity and cols <= 26:  # no column has two letters, so `ddc` is three moves
+        if rules.gravity and rules.cols <= 26:  # no column has two letters: `ddc` is three moves
             moves += [(None, column_index(letter)) for letter in letters[:-1]]
             letters = letters[-1:]
-        if not 1 <= len(letters) <= 3 or len(digits) > 9 or not (digits or gravity):
-            example = "a column letter, such as a" if gravity else "a column and row, such as a1"
+        if not 1 <= len(letters) <= 3 or len(digits) > 9 or not (digits or rules.gravity):
+            example = (
+                "a column letter, such as a" if rules.gravity else "a column and row, such as a1"
+            )
             alone = token[0] == text.strip()
             reason = f"{brief(token[0])} is not a move; write {example}"
             raise UnreadableMove(reason, None if alone else len(moves) + 1)

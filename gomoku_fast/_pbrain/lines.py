@@ -41,11 +41,6 @@ def split_word(text: str) -> tuple[str, str]:
     return word.upper() if word.isascii() else word, rest
 
 
-def is_end(line: str) -> bool:
-    """Whether a line tells the engine to exit."""
-    return split_word(line)[0] == "END"
-
-
 def read_numbers(text: str, form: str) -> list[int]:
     """The whole numbers in `text`, which must be as many as in a `form` such as "x,y"."""
     parts = text.split(",")

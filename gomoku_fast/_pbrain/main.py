@@ -8,7 +8,7 @@ from queue import Empty, Queue
 from typing import NoReturn
 
 from gomoku_fast import __version__
-from gomoku_fast._pbrain.lines import is_end, split_lines
+from gomoku_fast._pbrain.lines import split_lines, split_word
 from gomoku_fast._pbrain.session import Session
 
 _STDIN, _STDOUT = 0, 1
@@ -24,47 +24,66 @@ Example:
   printf 'START 15\\nTURN 7,7\\nEND\\n' | pbrain-gomoku-fast"""
 
 
-def _read(size: int) -> bytes:
-    """Standard input as it arrives. Unbuffered, so that no lock is held when the process exits."""
-    with suppress(OSError):
-        return os.read(_STDIN, size)
-    return b""
+class _Manager:
+    """Reads the manager's lines ahead on a thread, so that END and yxstop reach a search too."""
 
+    def __init__(self) -> None:
+        self._lines: Queue[tuple[str, int] | None] = Queue(_LINES_AHEAD)
+        self._reads = 0  # of standard input so far
+        self._end_read = 0  # the one that brought END, once it has come
+        self._stops_sent = self._stops_reached = 0  # END and the end of input are stops too
+        threading.Thread(target=self._read_ahead, daemon=True).start()
 
-def _read_ahead(lines: Queue[str | None], ending: threading.Event) -> None:
-    """Queue the manager's lines and then None, so that END is heard during a search too."""
-    try:
-        for line in split_lines(_read):
-            if is_end(line):
-                break
-            lines.put(line)
-    finally:
-        ending.set()
-        lines.put(None)
+    def _read(self, size: int) -> bytes:
+        """Standard input as it arrives. Unbuffered, so that no lock is held at the exit."""
+        with suppress(OSError):
+            data = os.read(_STDIN, size)
+            self._reads += 1
+            return data
+        return b""
 
-
-def _serve() -> None:
-    """Answer the manager until it says END or goes away."""
-    lines: Queue[str | None] = Queue(_LINES_AHEAD)
-    ending = threading.Event()
-    threading.Thread(target=_read_ahead, args=(lines, ending), daemon=True).start()
-    session = Session(hurry=ending)
-    while True:
+    def _read_ahead(self) -> None:
+        """Queue each line with the number of its read, and then None."""
         try:
-            line = lines.get(timeout=0.25)  # Windows hears no Ctrl-C in a wait without end
-        except Empty:
-            continue
-        if line is None:
-            return
-        for reply in session.answer(line):
-            os.write(_STDOUT, f"{reply}\n".encode("ascii", "backslashreplace"))
+            for line in split_lines(self._read):
+                if (word := split_word(line)[0]) == "END":
+                    self._end_read = self._reads
+                    break
+                self._stops_sent += word == "YXSTOP"
+                self._lines.put((line, self._reads))
+        finally:
+            self._stops_sent += 1
+            self._lines.put(None)
+
+    def wants_a_move_now(self) -> bool:
+        """Whether a stop is waiting behind the line that is being answered."""
+        return self._stops_sent > self._stops_reached
+
+    def serve(self) -> int:
+        """Answer until END or the end of input, and give the exit status."""
+        session = Session(hurry=self.wants_a_move_now)
+        while not session.has_given_up and (entry := self._next_line()):
+            line, read = entry
+            self._stops_reached += split_word(line)[0] == "YXSTOP"
+            replies = session.answer(line)
+            if self._end_read <= read:  # after END, only a script that sent it all at once listens
+                os.write(
+                    _STDOUT, "".join(f"{r}\n" for r in replies).encode("ascii", "backslashreplace")
+                )
+        return _BAD_INPUT if session.has_given_up else _DONE
+
+    def _next_line(self) -> tuple[str, int] | None:
+        """Wait for a line. Windows hears no Ctrl-C in a wait without end."""
+        while True:
+            with suppress(Empty):
+                return self._lines.get(timeout=0.25)
 
 
 def _status_of(arguments: list[str]) -> int:
     """Do what the command line asks, and give the exit status."""
     if not arguments:
-        _serve()
-    elif arguments in (["-h"], ["--help"]):
+        return _Manager().serve()
+    if arguments in (["-h"], ["--help"]):
         print(_HELP, flush=True)
     elif arguments == ["--version"]:
         print(f"pbrain-gomoku-fast, version {__version__}", flush=True)

@@ -1,15 +1,18 @@
 """Positions as the protocol changes them. A point is x,y from 0, with 0,0 top left.
 
-The engine has the black stones, and is always to move: the rules are the same for both sides.
+The protocol knows owners, not colours, and may name the rule after the stones. So these positions
+give the engine the black stones, under rules that no line can win; `board_for` makes the real one.
 """
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from gomoku_fast._engines.packed import LARGEST_SIDE
+from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.notation import Cell
-from gomoku_fast._game.position import Position
+from gomoku_fast._game.position import Position, private_board
 from gomoku_fast._game.rules import Rules
+from gomoku_fast._game.stone import Stone
 
 OWN, OPPONENT = 1, 2
 IN_A_ROW = 5
@@ -22,7 +25,7 @@ def empty_position(width: int, height: int) -> Position:
             f"size {width}x{height} is not supported: "
             f"the longer side must be {IN_A_ROW} to {LARGEST_SIDE}, the other at least 1"
         )
-    return Position(Rules(height, width, IN_A_ROW))
+    return Position(Rules(height, width, LARGEST_SIDE + 1))
 
 
 def with_stones(position: Position, stones: Iterable[Sequence[int]]) -> Position:
@@ -50,3 +53,15 @@ def without_stone(position: Position, x: int, y: int) -> Position:
 def point_of(position: Position, cell: Cell) -> tuple[int, int]:
     """The x,y of a (row, col)."""
     return cell[1], position.rules.rows - 1 - cell[0]
+
+
+def sides_exchanged(position: Position) -> Position:
+    """The position with each stone, and the turn, given to the other owner."""
+    return Position(position.rules, position.white, position.black, position.turn.opponent)
+
+
+def board_for(position: Position, rule: str) -> LinkedBoard:
+    """The real board. The side to move is White if it has fewer stones, and otherwise Black."""
+    mover = position if position.turn is Stone.BLACK else sides_exchanged(position)
+    real = mover if len(mover.black) >= len(mover.white) else sides_exchanged(mover)
+    return private_board(replace(real, rules=replace(real.rules, in_a_row=IN_A_ROW, rule=rule)))

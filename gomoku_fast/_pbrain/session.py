@@ -1,40 +1,44 @@
 """The Gomocup protocol, as replies to lines. A command that gets ERROR changes nothing."""
 
-import time
 from collections.abc import Callable
-from threading import Event
+from dataclasses import replace
+from functools import partial
+from itertools import cycle
 
 from gomoku_fast import __version__
 from gomoku_fast._engines.packed import LARGEST_SIDE
-from gomoku_fast._game.position import Position, private_board
+from gomoku_fast._game.position import Position, loses_at_once
+from gomoku_fast._game.stone import Stone
+from gomoku_fast._pbrain.brain import Brain
 from gomoku_fast._pbrain.lines import read_numbers, split_word
 from gomoku_fast._pbrain.points import (
     OPPONENT,
     OWN,
+    board_for,
     empty_position,
     point_of,
+    sides_exchanged,
     with_stones,
     without_stone,
 )
-from gomoku_fast._pbrain.settings import Settings
-from gomoku_fast._runtime.budget import native_seed, process_overhead
+from gomoku_fast._pbrain.settings import Settings, UnplayableRule
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.errors import BudgetExceeded
-from gomoku_fast.players._search import table_budget
-from gomoku_fast.players._thinker import Thinker, glance
 
 _MOST_LISTED = LARGEST_SIDE**2 + 1  # so many lines after BOARD cannot all be right
+_SILENT = ("YXSTOP", "YXSHOWINFO", "YXHASHCLEAR", "YXBLOCKRESET", "YXBLOCKPATHRESET")
 
 
 class Session:
-    """One conversation with a manager. A search is cut short once `hurry` is set."""
+    """One conversation with a manager. A search is cut short once `hurry()` is true."""
 
-    def __init__(self, hurry: Event | None = None) -> None:
-        self._hurry = hurry
+    def __init__(self, hurry: Callable[[], bool] = bool) -> None:
+        self.has_given_up = False  # on a rule that it does not play
         self._settings = Settings()
+        self._brain = Brain(self._settings, hurry)
         self._position: Position | None = None
-        self._listing: list[str] | None = None  # the lines between BOARD and DONE
-        self._thinkers: dict[int | None, Thinker] = {}  # at most one, by its memory limit
+        self._listing: list[str] | None = None  # a word of `_listed`, and the lines until DONE
+        self._listed = {"BOARD": self._board, "YXBOARD": self._yxboard, "SWAP2BOARD": self._swap2}
         self._commands: dict[str, Callable[[str], str | None]] = {
             "START": self._start,
             "RECTSTART": self._rectstart,
@@ -42,10 +46,13 @@ class Session:
             "TAKEBACK": self._takeback,
             "BEGIN": self._begin,
             "TURN": self._turn,
-            "BOARD": self._board,
             "DONE": self._done,
             "INFO": self._settings.note,
-            "ABOUT": self._about,
+            "ABOUT": lambda _: f'name="gomoku-fast", version="{__version__}"',
+            "YXSHOWFORBID": self._show_forbidden,
+            **{f"YXSWAP2STEP{step}": partial(self._yixin_swap2, step) for step in (1, 2, 3)},
+            **{word: partial(self._begin_listing, word) for word in self._listed},
+            **dict.fromkeys(_SILENT, lambda _: None),
         }
 
     def answer(self, line: str) -> list[str]:
@@ -53,43 +60,49 @@ class Session:
         word, rest = split_word(line)
         if self._listing is not None and word not in ("DONE", "INFO"):
             if word in self._commands:
-                self._listing = None
-                return [f"ERROR BOARD was not closed by DONE before {word}", *self.answer(line)]
-            if len(self._listing) < _MOST_LISTED:
+                unclosed, self._listing = self._listing[0], None
+                return [
+                    f"ERROR {unclosed} was not closed by DONE before {word}",
+                    *self.answer(line),
+                ]
+            if len(self._listing) <= _MOST_LISTED:
                 self._listing.append(line)
             return []
         if word not in self._commands:
             return [f"UNKNOWN command {brief(line)}"]
+        self._settings.is_yixin |= word.startswith("YX")
         try:
             reply = self._commands[word](rest)
         except (ValueError, BudgetExceeded, MemoryError) as error:
+            self.has_given_up = isinstance(error, UnplayableRule)
             reply = f"ERROR {str(error) or 'the system has no more memory'}"
-        return [] if reply is None else [reply]
+        return [] if reply is None else reply.split("\n")
 
     def _started(self) -> Position:
-        """The board, which a START must have made."""
+        """The position, which a START must have made."""
         if self._position is None:
             raise ValueError("there is no board yet: send START first")
         return self._position
 
     def _new_game(self, position: Position) -> str:
-        """Begin on an empty board, and do now what would otherwise slow the first move."""
-        glance(private_board(position), 0, 0, True)
-        process_overhead()
-        if self._position is not None and self._position.stones:
-            self._settings.end_game()
+        """Begin on an empty board."""
+        self._brain.warm_up(position)
+        self._settings.end_game()
         self._position = position
         return "OK"
 
     def _start(self, text: str) -> str:
-        """START size"""
-        (size,) = read_numbers(text, "a size")
-        return self._new_game(empty_position(size, size))
+        """START size. Yixin-Board sends a width and a height, and gives points as row,column."""
+        if len(sides := text.split()) == 2:
+            width, height = read_numbers(",".join(sides), "width,height")
+            self._settings.is_yixin = True
+        else:
+            width = height = read_numbers(text, "a size")[0]
+        return self._new_game(empty_position(height, width))
 
     def _rectstart(self, text: str) -> str:
         """RECTSTART width,height"""
-        width, height = read_numbers(text, "width,height")
-        return self._new_game(empty_position(width, height))
+        return self._new_game(empty_position(*read_numbers(text, "width,height")))
 
     def _restart(self, text: str) -> str:
         """RESTART: a new game of the same size."""
@@ -112,40 +125,62 @@ class Session:
         """TURN x,y: the opponent's move, which asks for ours."""
         return self._move(with_stones(self._started(), [(*read_numbers(text, "x,y"), OPPONENT)]))
 
-    def _board(self, text: str) -> None:
-        """BOARD: a whole position follows. Its one reply comes after DONE."""
-        self._listing = [f"BOARD {text}"] if text else []
+    def _begin_listing(self, word: str, text: str) -> None:
+        """BOARD and its like: a whole position follows. Any reply comes after DONE."""
+        self._listing = [word, f"{word} {text}"] if text else [word]
 
-    def _done(self, text: str) -> str:
-        """DONE: the end of a position, which asks for our move."""
+    def _done(self, text: str) -> str | None:
+        """DONE: the end of a position."""
         listing, self._listing = self._listing, None
         if listing is None:
             raise ValueError("DONE without BOARD")
         _expect_nothing(text)
-        stones = (read_numbers(line, "x,y,field") for line in listing)
-        return self._move(with_stones(Position(self._started().rules), stones))
+        return self._listed[listing[0]](listing[1:])
 
-    def _about(self, text: str) -> str:
-        """ABOUT"""
-        return f'name="gomoku-fast", version="{__version__}"'
+    def _listed_position(self, lines: list[str]) -> Position:
+        """The position in lines of x,y,field."""
+        stones = (read_numbers(line, "x,y,field") for line in lines)
+        return with_stones(Position(self._started().rules), stones)
 
-    def _thinker(self) -> Thinker:
-        """The search, with a table that fits the manager's memory limit."""
-        limit = self._settings.max_memory
-        if limit not in self._thinkers:
-            self._thinkers.clear()
-            self._thinkers[limit] = Thinker(native_seed(None), table_budget(limit), self._hurry)
-        return self._thinkers[limit]
+    def _board(self, lines: list[str]) -> str:
+        """BOARD asks for our move."""
+        return self._move(self._listed_position(lines))
+
+    def _yxboard(self, lines: list[str]) -> None:
+        """yxboard only shows a position. Field 1 is the side to move, whose TURN may follow."""
+        self._position = sides_exchanged(self._listed_position(lines))
+
+    def _swap2(self, lines: list[str]) -> str:
+        """SWAP2BOARD lists no, three or five stones. SWAP takes Black; or we add stones."""
+        owners = cycle((OWN, OPPONENT))
+        stones = ((*read_numbers(line, "x,y"), next(owners)) for line in lines)
+        position = with_stones(Position(self._started().rules), stones)
+        position = replace(position, turn=Stone.WHITE if lines else Stone.BLACK)
+        added = [point_of(position, cell) for cell in self._brain.swap2(position)]
+        opened = with_stones(position, ((*point, next(owners)) for point in added))
+        self._position = sides_exchanged(opened) if len(added) == 1 else opened
+        return " ".join(f"{x},{y}" for x, y in added) or "SWAP"
+
+    def _yixin_swap2(self, step: int, text: str) -> str:
+        """The same three decisions, on the position of the last yxboard."""
+        position = self._started() if step > 1 else Position(self._started().rules)
+        added = [point_of(position, cell) for cell in self._brain.swap2(position)]
+        if len(added) < 2:
+            return f"MESSAGE SWAP2 SWAP{step - 1} {'NO' if added else 'YES'}"
+        numbered = enumerate(added, len(position.stones) + 1)
+        return "\n".join(f"MESSAGE SWAP2 MOVE{number} {x} {y}" for number, (x, y) in numbered)
+
+    def _show_forbidden(self, text: str) -> str:
+        """yxshowforbid: the points that Black, if it is to move under renju, may not take."""
+        position = self._started()
+        board = board_for(position, self._settings.checked_rule())
+        cells = (cell for cell in board.legal_moves() if loses_at_once(board, cell))
+        return f"FORBID {''.join('{:02}{:02}'.format(*point_of(position, c)) for c in cells)}."
 
     def _move(self, position: Position) -> str:
-        """Choose and play a move in `position`, which then becomes the board."""
-        started = time.monotonic()
-        self._settings.check()
-        thinker, board = self._thinker(), private_board(position)
-        seconds = self._settings.move_time() - (time.monotonic() - started)
-        x, y = point_of(position, thinker.for_seconds(board, max(0.0, seconds)).move)
-        self._position = with_stones(position, [(x, y, OWN)])
-        self._settings.spend(time.monotonic() - started)
+        """Choose and play our move in `position`, which then becomes the board."""
+        x, y = point_of(position, self._brain.move(replace(position, turn=Stone.BLACK)))
+        self._position = replace(with_stones(position, [(x, y, OWN)]), turn=Stone.WHITE)
         return f"{x},{y}"
 
 

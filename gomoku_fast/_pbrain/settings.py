@@ -2,17 +2,23 @@
 
 import math
 
+from gomoku_fast._game.rules import RULE_NUMBERS
 from gomoku_fast._pbrain.lines import read_numbers, split_word
 from gomoku_fast.players._search import DEFAULT_MOVE_TIME
 
 _KEYS = ("timeout_turn", "timeout_match", "time_left", "max_memory", "rule")
-_OTHER_RULES = {1: "exactly five", 2: "continuous play", 4: "renju", 8: "caro"}
+_RULES = {number: name for name, number in RULE_NUMBERS.items()}
+_YIXIN_RULES = {**_RULES, 2: "renju"}  # to other managers, 2 is continuous play
 
 _SHARE_OF_MATCH = 1 / 15  # of the time left, for one move
 _RESERVE = 0.3  # of the match clock, for start-up and for the instant moves of a long game
 _SHARE_KEPT = 0.97  # of a move's time; the rest and the margin are for the pipes and the scheduler
 _MARGIN = 0.02
 _SHORTEST = 0.001
+
+
+class UnplayableRule(ValueError):
+    """The manager asks for a rule that the engine does not play."""
 
 
 class Settings:
@@ -22,6 +28,7 @@ class Settings:
         self._values: dict[str, int] = {}
         self._faults: dict[str, str] = {}  # by key
         self._spent = 0.0  # seconds of thought since time_left was given, or the game began
+        self.is_yixin = False  # whether the manager speaks as Yixin-Board does
 
     def note(self, text: str) -> None:
         """Take in "key value"; an unknown key is ignored."""
@@ -41,17 +48,17 @@ class Settings:
         if key == "time_left":
             self._spent = 0.0
 
-    def check(self) -> None:
-        """Raise for a bad INFO line, once, and for a rule that may not be ours, every time."""
+    def checked_rule(self) -> str:
+        """The rule. Raises for a bad INFO line, once, and for a rule that is not ours, always."""
+        rules, number = _YIXIN_RULES if self.is_yixin else _RULES, self._values.get("rule", 0)
+        if "rule" in self._faults or number not in rules:
+            known = ", ".join(f"{number} ({name})" for number, name in _RULES.items())
+            fault = self._faults.get("rule", f"rule {number} is not supported")
+            raise UnplayableRule(f"{fault}; the rules are {known}")
         if faults := self._faults:
-            self._faults = {key: fault for key, fault in faults.items() if key == "rule"}
+            self._faults = {}
             raise ValueError("; ".join(faults.values()))
-        if rule := self._values.get("rule", 0):
-            names = ", ".join(name for bit, name in _OTHER_RULES.items() if rule & bit)
-            raise ValueError(
-                f"rule {rule} ({names or 'unknown'}) is not supported, "
-                "only rule 0: five or more in a row"
-            )
+        return rules[number]
 
     @property
     def max_memory(self) -> int | None:
@@ -59,8 +66,9 @@ class Settings:
         return self._values.get("max_memory") or None
 
     def end_game(self) -> None:
-        """Forget the match clock of the game that was played."""
-        self._values.pop("time_left", None)
+        """Forget the match clock of the game that was played, unless it was set since."""
+        if self._spent:
+            self._values.pop("time_left", None)
         self._spent = 0.0
 
     def spend(self, seconds: float) -> None:

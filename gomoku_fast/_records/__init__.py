@@ -1,1 +1,1 @@
-"""Game files: SGF, Piskvork's .psq and plain move lists."""
+"""Game files: a reader for each format, and SGF to write."""

@@ -4,10 +4,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from gomoku_fast._board import Board
+from gomoku_fast._game.drawing import winning_reason
 from gomoku_fast._game.notation import Cell
 from gomoku_fast._game.position import position_from
 from gomoku_fast._game.rules import Facts, combine_facts
 from gomoku_fast._runtime.errors import IllegalMove
+
+RESULT_WORDS = {
+    "black": "a win for Black",
+    "white": "a win for White",
+    "draw": "a draw",
+    "unfinished": "no result",
+}
 
 
 class RecordError(ValueError):
@@ -27,6 +35,10 @@ class RecordError(ValueError):
         return f"{place}: {self.reason}" if place else self.reason
 
 
+class UnknownKind(RecordError):
+    """A file that fails as a list of moves from its very first word."""
+
+
 @dataclass
 class Record:
     """A game that was read: the board, and what its reader should be told about the file."""
@@ -34,6 +46,23 @@ class Record:
     board: Board
     games_in_file: int = 1
     notes: list[str] = field(default_factory=list)
+    result: str | None = None  # "black", "white" or "draw", as the file records it
+    players: tuple[str | None, str | None] = (None, None)  # Black's name and White's
+    date: str | None = None
+
+    def compare_result(self) -> None:
+        """Add a note if the moves do not lead to the recorded result."""
+        replayed = replayed_result(self.board)
+        if self.result not in (None, replayed):
+            ours = f"under the {self.board.rule} rule its moves give {RESULT_WORDS[replayed]}"
+            if replayed == "unfinished":
+                ours = "its moves stop before the end, as after a resignation"
+            self.notes.append(f"it records {RESULT_WORDS[str(self.result)]}, but {ours}")
+
+
+def replayed_result(board: Board) -> str:
+    """One of "black", "white", "draw" and "unfinished"."""
+    return board.winner.value if board.winner else "draw" if board.is_over else "unfinished"
 
 
 def new_board(
@@ -50,16 +79,16 @@ def new_board(
         raise RecordError(str(error), line=line) from None
 
 
-def move_error(board: Board, reason: str, line: int) -> RecordError:
+def move_error(board: Board, reason: str, line: int | None) -> RecordError:
     """The error for the move that `board` is waiting for."""
     return RecordError(f"move {board.move_count + 1}: {reason}", line=line)
 
 
-def replay(board: Board, row: int | None, col: int, line: int) -> None:
+def replay(board: Board, row: int | None, col: int, line: int | None) -> None:
     """Play the move found on `line`. Under gravity a row of None means where the stone lands."""
     if board.winner is not None:
-        won = f"{board.winner.value.title()} made {board.in_a_row} in a row"
-        raise move_error(board, f"the game is over, since {won} on move {board.move_count}", line)
+        won = f"{board.winner.value.title()} won on move {board.move_count}"
+        raise move_error(board, f"the game is over, since {won}: {winning_reason(board)}", line)
     try:
         board._play_all([(row, col)])
     except IllegalMove as error:

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from itertools import cycle, product
+from itertools import product
 from string import ascii_letters
 
 from gomoku_fast._board import Board
 from gomoku_fast._game.notation import Cell
-from gomoku_fast._game.position import Position
-from gomoku_fast._game.rules import Facts, Rules
+from gomoku_fast._game.rules import RULE_NUMBERS, Facts, Rules
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._records.record import Record, RecordError, move_error, new_board, replay
 from gomoku_fast._records.sgf_syntax import Parse, Property
@@ -17,17 +16,20 @@ from gomoku_fast._runtime.checks import brief
 MAX_SIDE = len(ascii_letters)
 
 # Our own properties: their version, the line length, and gravity as 0 or 1.
-_VERSION, _IN_A_ROW, _GRAVITY = "XV", "XK", "XG"
-_CURRENT_VERSION = 2  # adds a start position; a game without one is written as version 1
-_GOMOKU = 4
-_MOVERS = {"B": Stone.BLACK, "W": Stone.WHITE}
-_LETTERS = {stone: letter for letter, stone in _MOVERS.items()}
+VERSION, IN_A_ROW, GRAVITY = "XV", "XK", "XG"
+CURRENT_VERSION = 2  # adds a start position, and the rules other than freestyle
+GOMOKU = 4
+MOVERS = {"B": Stone.BLACK, "W": Stone.WHITE}
 _SET_UP = ("AB", "AW", "AE")
-_SETTINGS = ("GM", "SZ", _VERSION, _IN_A_ROW, _GRAVITY)
-_WANTED = frozenset({*_MOVERS, *_SET_UP, *_SETTINGS, "PL"})
+_SETTINGS = ("GM", "SZ", "RU", VERSION, IN_A_ROW, GRAVITY)
+_DETAILS = ("PB", "PW", "DT", "RE")
+_PRIVATE_STONES = ("QPR", "QSLW")  # in which Gomoku Quest seems to keep its opening
+_WANTED = frozenset({*MOVERS, *_SET_UP, *_SETTINGS, *_DETAILS, *_PRIVATE_STONES, "PL"})
+_RENJU_KINDS = (1, 5, 11)  # what renju programs write in GM
+_RULES = {key: name for name, number in RULE_NUMBERS.items() for key in (name, str(number))}
+_RESULTS = {"black": r"b\b|black|黑胜", "white": r"w\b|white|白胜", "draw": r"0$|draw|jigo|和"}
 _SIZE = re.compile(r"([0-9]{1,9})(?:\s*[:xX]\s*([0-9]{1,9}))?")
-_MOVES_PER_LINE = 12
-_LONGEST_NUMBER = 100
+LONGEST_NUMBER = 100
 
 
 def read_sgf(text: str, wanted: Facts, game: int) -> Record:
@@ -36,19 +38,48 @@ def read_sgf(text: str, wanted: Facts, game: int) -> Record:
     if found.games == 0:
         raise RecordError("this is not SGF, in which a game starts with (;", line=1)
     settings = _settings(found.main_line)
-    _check_kind(settings)
+    _check_kind(settings, has_rule="rule" in wanted or _rule(settings) is not None)
     items = found.main_line
-    first_move = next((n for n, item in enumerate(items) if item.name in _MOVERS), len(items))
-    board = _start(_facts(settings), wanted, items[: first_move + 1])
+    if private := [item for item in items if item.name in _PRIVATE_STONES and item.value]:
+        names = " and ".join(dict.fromkeys(item.name for item in private))
+        reason = f"{names} may hold opening stones, in a private form that cannot be read"
+        raise RecordError(reason, line=private[0].line)
+    record = _described(Record(_replayed(items, _facts(settings), wanted), found.games), items)
+    if "RU" in settings and _rule(settings) is None and "rule" not in wanted:
+        unknown = brief(settings["RU"].value)
+        record.notes.append(
+            f"its rule {unknown} is unknown, so freestyle is used; --rule gives another"
+        )
+    return record
+
+
+def _replayed(items: list[Property], stated: Facts, wanted: Facts) -> Board:
+    """The board after the set-up stones and the moves."""
+    first_move = next((n for n, item in enumerate(items) if item.name in MOVERS), len(items))
+    board = _start(stated, wanted, items[: first_move + 1])
     for item in items[first_move:]:
-        if item.name in _MOVERS:
+        if item.name in MOVERS:
             _play(board, item)
         elif item.name in _SET_UP and item.value:
             reason = f"{item.name} sets up stones, which can be done only before the first move"
             raise RecordError(reason, line=item.line)
-        elif item.name == "PL" and _MOVERS.get(item.value.upper(), board.turn) is not board.turn:
+        elif item.name == "PL" and MOVERS.get(item.value.upper(), board.turn) is not board.turn:
             raise move_error(board, "PL gives the turn to the other colour", item.line)
-    return Record(board, found.games)
+    return board
+
+
+def _described(record: Record, items: list[Property]) -> Record:
+    """The record with the players, the date and the result."""
+    texts = {item.name: re.sub(r"\\(.)", r"\1", item.value) for item in items if item.value}
+    record.players, record.date = (texts.get("PB"), texts.get("PW")), texts.get("DT")
+    result = texts.get("RE", "").lower()
+    record.result = next((name for name, form in _RESULTS.items() if re.match(form, result)), None)
+    return record
+
+
+def _rule(settings: dict[str, Property]) -> str | None:
+    """The rule that RU gives by its name or its number."""
+    return _RULES.get(settings["RU"].value.lower()) if "RU" in settings else None
 
 
 def _start(stated: Facts, wanted: Facts, items: list[Property]) -> Board:
@@ -59,8 +90,8 @@ def _start(stated: Facts, wanted: Facts, items: list[Property]) -> Board:
         if item.name in _SET_UP and item.value:
             owners |= dict.fromkeys(_set_up_cells(rules, item), item.name)
             line = item.line
-        elif item.name == "PL" or (item.name in _MOVERS and turn is None):
-            turn = _MOVERS.get(item.value.upper() if item.name == "PL" else item.name)
+        elif item.name == "PL" or (item.name in MOVERS and turn is None):
+            turn = MOVERS.get(item.value.upper() if item.name == "PL" else item.name)
     black, white = ([cell for cell in owners if owners[cell] == name] for name in ("AB", "AW"))
     return new_board({**stated, "turn": turn}, wanted, line, (black, white))
 
@@ -84,21 +115,22 @@ def _settings(main_line: list[Property]) -> dict[str, Property]:
     return settings
 
 
-def _check_kind(settings: dict[str, Property]) -> None:
+def _check_kind(settings: dict[str, Property], has_rule: bool) -> None:
     """Refuse another game, or our own properties as a later release defines them."""
-    if (kind := _number(settings, "GM", 0)) not in (None, _GOMOKU):
-        reason = f"GM[{kind}] is {'Go' if kind == 1 else 'another game'}; Gomoku is GM[{_GOMOKU}]"
-        raise RecordError(reason, line=settings["GM"].line)
-    if (_number(settings, _VERSION, 1) or 0) > _CURRENT_VERSION:
+    if (kind := _number(settings, "GM", 0)) not in (None, GOMOKU, *_RENJU_KINDS * has_rule):
+        reason = f"GM[{kind}] is {'Go' if kind == 1 else 'another game'}; Gomoku is GM[{GOMOKU}]"
+        advice = ". If this is five in a row after all, give its rule with --rule"
+        raise RecordError(reason + advice * (kind in _RENJU_KINDS), line=settings["GM"].line)
+    if (_number(settings, VERSION, 1) or 0) > CURRENT_VERSION:
         reason = "a later release of gomoku-fast wrote this game; upgrade to read it"
-        raise RecordError(reason, line=settings[_VERSION].line)
+        raise RecordError(reason, line=settings[VERSION].line)
 
 
 def _number(settings: dict[str, Property], name: str, least: int) -> int | None:
     """The value of a numeric property, or None if the game lacks it."""
     if (item := settings.get(name)) is None:
         return None
-    digits = item.value.isascii() and item.value.isdigit() and len(item.value) <= _LONGEST_NUMBER
+    digits = item.value.isascii() and item.value.isdigit() and len(item.value) <= LONGEST_NUMBER
     if not digits or int(item.value) < least:
         reason = f"{name} must be a whole number from {least}, not {brief(item.value)}"
         raise RecordError(reason, line=item.line)
@@ -114,10 +146,11 @@ def _facts(settings: dict[str, Property]) -> Facts:
         if not (rows and cols and max(rows, cols) <= MAX_SIDE):
             reason = f"SZ must be a size from 1 to {MAX_SIDE}, such as 15 or 7:6"
             raise RecordError(f"{reason}, not {brief(item.value)}", line=item.line)
-    if (gravity := _number(settings, _GRAVITY, 0)) not in (None, 0, 1):
-        raise RecordError(f"{_GRAVITY} must be 0 or 1", line=settings[_GRAVITY].line)
-    in_a_row = _number(settings, _IN_A_ROW, 1)
-    return {"rows": rows, "cols": cols, "in_a_row": in_a_row, "gravity": gravity}
+    if (gravity := _number(settings, GRAVITY, 0)) not in (None, 0, 1):
+        raise RecordError(f"{GRAVITY} must be 0 or 1", line=settings[GRAVITY].line)
+    in_a_row = _number(settings, IN_A_ROW, 1)
+    rule = _rule(settings)
+    return {"rows": rows, "cols": cols, "in_a_row": in_a_row, "gravity": gravity, "rule": rule}
 
 
 def _cell(rules: Rules, item: Property, value: str) -> Cell:
@@ -139,40 +172,7 @@ def _play(board: Board, move: Property) -> None:
         row, col = _cell(board.rules, move, move.value)
     except ValueError as error:
         raise move_error(board, str(error), move.line) from None
-    if _MOVERS[move.name] is not board.turn and not board.is_over:
-        mover, due = _MOVERS[move.name].value.title(), board.turn.value.title()
+    if MOVERS[move.name] is not board.turn and not board.is_over:
+        mover, due = MOVERS[move.name].value.title(), board.turn.value.title()
         raise move_error(board, f"{mover} moves, but it is {due}'s turn", move.line)
     replay(board, row, col, move.line)
-
-
-def write_sgf(board: Board) -> str:
-    """The game as the text of an SGF file."""
-    rows, cols = board.rows, board.cols
-    if max(rows, cols) > MAX_SIDE:
-        raise RecordError(f"SGF holds boards of up to {MAX_SIDE} a side, not {rows}x{cols}")
-    if board.in_a_row >= 10**_LONGEST_NUMBER:
-        raise RecordError(f"a line length of over {_LONGEST_NUMBER} digits cannot be saved")
-    root = f"(;FF[4]GM[{_GOMOKU}]CA[UTF-8]SZ[{cols if rows == cols else f'{cols}:{rows}'}]"
-    start = board.start
-    is_plain = start == Position(start.rules)
-    root += f"{_VERSION}[{1 if is_plain else _CURRENT_VERSION}]{_IN_A_ROW}[{board.in_a_row}]"
-    root += f"{_GRAVITY}[{board.gravity:d}]" + ("" if is_plain else _set_up_text(start))
-    if board.is_over:
-        root += f"RE[{_LETTERS[board.winner]}+]" if board.winner else "RE[0]"
-    movers = cycle((start.turn, start.turn.opponent))
-    nodes = [f";{_LETTERS[next(movers)]}{_point(start.rules, move)}" for move in board.moves]
-    starts = range(0, len(nodes), _MOVES_PER_LINE)
-    return "\n".join([root, *("".join(nodes[at : at + _MOVES_PER_LINE]) for at in starts)]) + ")\n"
-
-
-def _set_up_text(start: Position) -> str:
-    """The properties for a start position."""
-    lists = {"AB": start.black, "AW": start.white}
-    points = {name: [_point(start.rules, cell) for cell in sorted(lists[name])] for name in lists}
-    stones = "".join(name + "".join(each) for name, each in points.items() if each)
-    return f"{stones}PL[{_LETTERS[start.turn]}]"
-
-
-def _point(rules: Rules, cell: Cell) -> str:
-    """Such as [hh]."""
-    return f"[{ascii_letters[cell[1]]}{ascii_letters[rules.rows - 1 - cell[0]]}]"

@@ -16,6 +16,7 @@ _TOKEN = re.compile(
 _STRAY_MOVE = re.compile(r";\s*+[BW]\s*+\[", re.IGNORECASE)
 # In the wrong encoding a ] is lost after a foreign letter, and its value takes in the next one.
 _SWALLOWED = re.compile(r"[^\x00-\x7f](?:\\\])?[\s;()]*+([A-Z]{1,2})\[[^\\\[\]]*+\]")
+_UNESCAPED = re.compile(r"[^\[\];()]*+\]")
 _LOWER_CASE = re.compile("[a-z]+")
 
 
@@ -97,6 +98,8 @@ class Parse:
         if token[0] == "[" or (token["name"] and self._text.startswith("[", token.end())):
             closed = re.compile(_VALUE, re.DOTALL).match(self._text, token.end() - 1)
             return "a [value] has no property name" if closed else "a [ is never closed by a ]"
+        if _UNESCAPED.match(self._text, token.start()):
+            return "a ] inside a name or a comment ends it too soon; write that bracket as \\]"
         return f"expected a property such as B[hh], not {brief(token[0].strip())}"
 
     def _line_at(self, offset: int) -> int:

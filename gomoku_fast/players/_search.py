@@ -70,7 +70,7 @@ class SearchPlayer:
                 is_lost = solution.winner is board.turn.opponent
                 move = None if is_lost else solution.best_move
                 return Advice(move or self.choose(board), solution.result)
-        move, outcome = self._search(playable(board), prove=True)
+        move, outcome, _ = self._search(playable(board), prove=True)
         if outcome is None:
             return Advice(move, None)
         winner = board.turn if outcome > 0 else board.turn.opponent

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from threading import Event
 from typing import NamedTuple
 
 from gomoku_fast._engines.needs import PACKED
@@ -31,6 +30,7 @@ class Choice(NamedTuple):
 
     move: Cell
     outcome: int | None = None
+    score: int = 0  # the search's opinion for the mover; 200 is a factor e in the odds
 
 
 def _new_patterns(in_a_row: int, rule: str, gravity: bool) -> Patterns:
@@ -72,11 +72,11 @@ def glance(board: LinkedBoard, seed: int, blur: int, wary: bool) -> Cell:
 class Thinker:
     """Searches, and keeps its table of at most `table_bytes` from one timed move to the next.
 
-    A search is cut short once `hurry` is set.
+    A search is cut short once `hurry()` is true.
     """
 
     def __init__(
-        self, seed: int, table_bytes: int = DEFAULT_TABLE, hurry: Event | None = None
+        self, seed: int, table_bytes: int = DEFAULT_TABLE, hurry: Callable[[], bool] = bool
     ) -> None:
         self._hurry = hurry
         self._seed = seed
@@ -118,12 +118,12 @@ class Thinker:
         control = Control()  # no deadline: the engine finishes a trivial endgame regardless
 
         def tick() -> None:
-            if self._hurry is not None and self._hurry.is_set():
+            if self._hurry():
                 control.stop()
 
         def ask(engine: Engine) -> Choice:
             def work(_: int) -> Choice:
-                return Choice(*engine.think(control, memory, clock.seconds_left, nodes, prove)[:2])
+                return Choice(*engine.think(control, memory, clock.seconds_left, nodes, prove)[:3])
 
             return run_workers(control, work, tick=tick)[0]
 

@@ -33,7 +33,7 @@ def test_a_column_is_enough_under_gravity():
         ((3, 3, 3), "-1 2", "not a move"),
         ((3, 3, 3), "", "type a move such as b2"),
         ((3, 3, 3), "b2 c3", "not one move"),
-        ((3, 3, 3), "undo 2", "nothing after it"),
+        ((3, 3, 3), "moves 2", "nothing after it"),
         ((3, 3, 3), "save", "needs a file name"),
         ((3, 3, 3), "\x1b[A", r"'\x1b[A' is not a move"),
         pytest.param((3, 3, 3), "9" * 50_000, "not a move", id="long"),

@@ -63,3 +63,23 @@ def test_the_command_line():
     assert "Example:" in commands.run("pbrain", "--help").stdout
     assert commands.run("pbrain", "--version").stdout.startswith("pbrain-gomoku-fast, version")
     assert commands.run("pbrain", "--fast").returncode == 2
+
+
+def test_nothing_is_printed_after_end():
+    with commands.start("pbrain") as engine:
+        assert ask(engine, LONG_SEARCH) == "OK\n"
+        assert (ask(engine, "END"), engine.wait(60)) == ("", 0)
+
+
+def test_yxstop_gets_the_move_at_once_and_the_engine_goes_on():
+    with commands.start("pbrain") as engine:
+        assert ask(engine, LONG_SEARCH) == "OK\n"
+        assert "," in ask(engine, "yxstop")
+        assert ask(engine, "RESTART") == "OK\n"
+
+
+def test_the_engine_exits_after_refusing_a_rule():
+    with commands.start("pbrain") as engine:
+        assert ask(engine, "START 15\nINFO rule 2\nBEGIN") == "OK\n"
+        assert engine.stdout.readline().startswith("ERROR rule 2")
+        assert engine.wait(60) == 2

@@ -97,16 +97,13 @@ def test_anything_else_is_unknown(say, text):
     assert reply.isprintable()
 
 
-@pytest.mark.parametrize(
-    ("rule", "name"),
-    [(1, "exactly five"), (2, "continuous"), (4, "renju"), (9, "caro"), (16, "unknown")],
-)
-def test_another_rule_is_never_played(say, rule, name):
+@pytest.mark.parametrize("rule", [2, 3, 5, 8, 16])
+def test_another_rule_is_never_played(say, rule):
     assert say(f"INFO rule {rule};START 15") == ["OK"]
     for request in ("BEGIN", "TURN 1,1", OWN_FOUR):
         (reply,) = say(request)
         assert reply.startswith("ERROR")
-        assert name in reply
+        assert f"rule {rule} is not supported" in reply
     assert say("INFO rule 0;BEGIN") == ["7,7"]
 
 
@@ -175,3 +172,61 @@ def test_an_endless_line_is_cut_and_stays_wrong(say):
     assert len(first) < 2 * LONGEST_LINE
     assert kinds(say(first)) == ["ERROR"]
     assert second == "ABOUT"
+
+
+def listing(own, opponent, word="BOARD"):
+    stones = [
+        f"{point},{field}" for field, side in ((1, own), (2, opponent)) for point in side.split()
+    ]
+    return ";".join([word, *stones, "DONE"])
+
+
+FAR_AWAY = "0,14 2,14 4,14 6,14 8,14 10,14 12,14 14,14 0,12"
+DOUBLE_THREE = "6,7 8,7 7,6 7,8"
+
+
+@pytest.mark.parametrize(("rule", "is_a_win"), [(0, True), (1, False), (9, False), (4, False)])
+def test_six_in_a_row_wins_only_under_freestyle(say, rule, is_a_win):
+    position = listing("0,0 1,0 2,0 4,0 5,0", "9,9 9,10 9,11 9,12 0,14")
+    position = position.replace(";DONE", ";9,8,1;2,14,2;DONE")
+    assert say(f"START 15;INFO rule {rule};{position}")[1] == ("3,0" if is_a_win else "9,13")
+
+
+def test_under_renju_the_engine_is_white_if_it_has_fewer_stones(say):
+    assert say(f"START 15;INFO rule 4;{listing('0,0 1,0 2,0 4,0 5,0', FAR_AWAY)}")[1] == "3,0"
+
+
+@pytest.mark.parametrize("rule", [0, 1, 4])
+def test_a_whole_swap2_opening(say, rule):
+    three = say(f"START 15;INFO rule {rule};SWAP2BOARD;DONE")[1].split()
+    assert len(set(three)) == 3
+    for stones in (three, ["7,7", "0,0", "8,8", "14,0", "8,7"]):
+        (reply,) = say(";".join(["SWAP2BOARD", *stones, "DONE"]))
+        assert reply == "SWAP" or (kinds(reply.split())[0], set(reply.split()) & {*stones}) == (
+            "move",
+            set(),
+        )
+    assert reply == "SWAP"  # three black stones together
+    assert kinds(say("SWAP2BOARD;0,0;7,7;14,14;8,8;0,14;DONE;TURN 14,0")) == ["move", "move"]
+    assert kinds(say("SWAP2BOARD;7,7;DONE")) == ["ERROR"]
+
+
+def test_yixin_board(say):
+    assert say("yxshowinfo;START 15 15;INFO rule 2;yxhashclear;yxstop") == ["OK"]
+    position = listing(DOUBLE_THREE, "0,0 0,2 0,4 0,6", "yxboard")
+    assert say(f"{position};yxshowforbid") == ["FORBID 0707."]
+    assert kinds(say("TURN 14,14")) == ["move"]
+    assert say("INFO rule 1;yxshowforbid") == ["FORBID ."]
+    assert [line.split()[2] for line in say("yxswap2step1")] == ["MOVE1", "MOVE2", "MOVE3"]
+    position = listing("0,0 14,0", "7,7 8,8 8,7", "yxboard")
+    assert say(f"{position};yxswap2step3") == ["MESSAGE SWAP2 SWAP2 YES"]
+    assert kinds(say("start 20 6;TURN 5,19;TURN 19,5")) == ["OK", "move", "ERROR"]
+
+
+def test_a_time_left_that_comes_before_start_is_kept():
+    session = Session()
+    for line in ("INFO timeout_turn 0", "START 15", "BEGIN", "INFO timeout_turn 3000"):
+        session.answer(line)
+    session.answer("INFO time_left 500")
+    session.answer("START 15")
+    assert session._settings.move_time() < 0.5

@@ -16,7 +16,7 @@ BROKEN = [
     ("(;PL[B];W[hh])", 1, "move 1: White moves, but it is Black's turn"),
     ("(;B[hh];B[ii])", 1, "move 2: Black moves"),
     ("(;B[hh]PL[B])", 1, "PL gives the turn"),
-    ("(;XK[1];B[aa];W[bb])", 1, "move 2: the game is over, since Black made 1 in a row on move 1"),
+    ("(;XK[1];B[aa];W[bb])", 1, "move 2: the game is over, since Black won on move 1: a15"),
     ("(;XG[1];B[aa])", 1, "would float"),
     ("(;W[cc];AB[aa][bb])", 1, "only before the first move"),
     ("(;AB[aa][bb])", 1, "give the turn"),
@@ -43,7 +43,7 @@ BROKEN = [
     ("(;B[hh]);W[ii])", 1, "outside any game"),
     ("()", 1, "not SGF"),
     ("(;" * 100_000, 1, "nested more than 3,000 deep"),
-    ("Piskvorky 15x15\n8,8,0\n\n8,8,0\n", 4, "move 2: h8 is already occupied"),
+    ("Piskvorky 15x15\n8,8,0\n\n8,8,0\n1,1,0\n", 4, "move 2: h8 is already occupied"),
     ("Piskvorky 15x10\n1,11,0\n", 2, "move 1: '1,11' is off the 10x15 board"),
     ("Piskvorky 15x15\n-1,0,0\n", 2, "is off the"),
     (f"Piskvorky 15x15\n{'9' * 5000},1\n", 2, "is off the"),
@@ -53,7 +53,7 @@ BROKEN = [
     ("h8\np1", 2, "move 2: p1 is off the board"),
     ("# only a comment", None, "holds no moves"),
     (" \n", None, "is empty"),
-    ("\x89PNG\r\n\x1a\n\0\0\0\rIHDR", None, "not a text file"),
+    ("\x89PNG\r\n\x1a\n\0\0\0\rIHDR", None, "no kind of game file"),
     ("h8" + " " * MAX_FILE_SIZE, None, "larger than 4 MiB"),
 ]
 
@@ -70,7 +70,7 @@ def test_name_place_and_cause(read, tmp_path, text, line, cause):
 
 
 def test_bytes_that_are_no_text(read):
-    with pytest.raises(RecordError, match="not a text file"):
+    with pytest.raises(RecordError, match="no kind of game file"):
         read(bytes(range(256)) + b"\0")
 
 

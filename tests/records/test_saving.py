@@ -1,5 +1,6 @@
 """Saving keeps the whole game, and never damages another file."""
 
+import datetime
 import errno
 import os
 import random
@@ -41,9 +42,10 @@ def test_round_trip(path, rules):
 def test_the_format(path):
     board = Board(2, 3, 2, gravity=True)
     board.play_text("a c a")
-    save(board, path)
+    save(board, path, white="a]b", date=datetime.date(2026, 1, 2))
     assert path.read_bytes() == (
-        b"(;FF[4]GM[4]CA[UTF-8]SZ[3:2]XV[1]XK[2]XG[1]RE[B+]\n;B[ab];W[cb];B[aa])\n"
+        b"(;FF[4]GM[4]CA[UTF-8]SZ[3:2]RU[0]XV[1]XK[2]XG[1]\n"
+        b"PW[a\\]b]DT[2026-01-02]RE[B+]\n;B[ab];W[cb];B[aa])\n"
     )
 
 

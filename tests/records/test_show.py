@@ -25,7 +25,12 @@ def test_json(moves, result):
     rules = {"rows": 3, "cols": 3, "in_a_row": 3, "gravity": False}
     board = Board(**rules)
     board.play_text(moves)
-    now = {"rule": "freestyle", "turn": board.turn.value, "position": str(board.position)}
+    now = {
+        "rule": "freestyle",
+        "recorded_result": None,
+        "turn": board.turn.value,
+        "position": str(board.position),
+    }
     assert json.loads(done.stdout) == {**rules, **now, "moves": moves.split(), "result": result}
 
 

@@ -34,6 +34,7 @@ def _player_option(colour: str, default: str, help_text: str) -> Decorator:
 @position_options
 @_player_option("black", HUMAN, f"Who moves first: {', '.join(PLAYER_NAMES)}.")
 @_player_option("white", "random", "Who moves second.")
+@click.option("--swap2", is_flag=True, help="Open with swap2; --black puts down the first stones.")
 @move_time_option
 @nodes_option
 @seed_option
@@ -41,6 +42,7 @@ def command(
     board: Board,
     black: str,
     white: str,
+    swap2: bool,
     move_time: float | None,
     nodes: int | None,
     seed: int | None,
@@ -51,7 +53,7 @@ def command(
     """
     from gomoku_fast._cli.console.game import Game  # not needed for --help
 
-    game = Game(Dialogue(), board, black, white, Thinking(seed, move_time, nodes))
+    game = Game(Dialogue(), board, black, white, Thinking(seed, move_time, nodes), swap2)
     if HUMAN in (black, white):
         game.play_with_rematches()
     else:

@@ -8,8 +8,10 @@ import click
 from gomoku_fast._board import Board
 from gomoku_fast._cli.display import board_text, moves_text, state_text
 from gomoku_fast._cli.position import describe, position_options
+from gomoku_fast._records.record import RESULT_WORDS, Record, replayed_result
 from gomoku_fast._terminal.dialogue import Dialogue
 from gomoku_fast._terminal.options import examples, json_option, print_json
+from gomoku_fast._terminal.text import printable
 
 
 @click.command(
@@ -18,25 +20,27 @@ from gomoku_fast._terminal.options import examples, json_option, print_json
 )
 @position_options
 @json_option
-def command(board: Board, as_json: bool) -> None:
+def command(board: Board, record: Record, as_json: bool) -> None:
     """Show a game: its board, moves and result.
 
-    The result is found by replaying the moves, whatever a file claims.
+    The result is found by replaying the moves. What a file records is shown beside it.
     """
     if as_json:
-        game = {"moves": moves_text(board).split(), "result": _result(board)}
+        game = {"moves": moves_text(board).split(), "result": replayed_result(board)}
         now = {"turn": board.turn.value, "position": str(board.position)}
-        print_json(asdict(board.rules) | game | now)
+        print_json(asdict(board.rules) | game | now | {"recorded_result": record.result})
         return
-    lines = [describe(board), board_text(board)]
+    lines = [describe(board), *_details(record), board_text(board)]
     if board.move_count:
         lines.append(textwrap.fill(f"Moves: {moves_text(board)}", 79, subsequent_indent=" " * 7))
     lines.append(state_text(board) if board.is_over else f"Unfinished: {state_text(board)}")
+    if record.result is not None:
+        lines.append(f"The file records {RESULT_WORDS[record.result]}.")
     Dialogue().say("\n".join(lines))
 
 
-def _result(board: Board) -> str:
-    """The `result` field of the JSON."""
-    if board.winner is not None:
-        return board.winner.value
-    return "draw" if board.is_over else "unfinished"
+def _details(record: Record) -> list[str]:
+    """A line with the players and the date, if the file has any."""
+    known = zip(("Black", "White", "Date"), (*record.players, record.date), strict=True)
+    line = ". ".join(f"{label}: {printable(text)}" for label, text in known if text)
+    return [f"{line}."] if line else []

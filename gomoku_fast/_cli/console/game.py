@@ -1,53 +1,72 @@
 """Games at the console, shown turn by turn."""
 
-import re
 from collections.abc import Callable
 from typing import TypeAlias
 
 from gomoku_fast._board import Board
 from gomoku_fast._cli.console import analysis, help_text
-from gomoku_fast._cli.console.saving import save_game
+from gomoku_fast._cli.console.files import loaded_game, save_game
+from gomoku_fast._cli.console.moving import History, play_typed_move
 from gomoku_fast._cli.console.seats import Thinking
+from gomoku_fast._cli.console.swap2 import Swap2
 from gomoku_fast._cli.display import board_text, last_move_text, moves_text, side_name, state_text
 from gomoku_fast._cli.position import describe
-from gomoku_fast._game.notation import cell_name, read_moves
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.checks import brief
-from gomoku_fast._runtime.errors import UnreadableMove
-from gomoku_fast._terminal.dialogue import YES_OR_NO, Dialogue, Leave
+from gomoku_fast._terminal.dialogue import YES_OR_NO, Dialogue, Leave, read_number
+from gomoku_fast.players._swap2 import check_swap2
 
 Commands: TypeAlias = dict[str, Callable[[], object]]
-
-_SPACE_IN_CELL = re.compile(r"(?<=[a-zA-Z])\s+(?=[0-9])")
 
 
 class Game:
     """A board, its two players and the dialogue with whoever is at the keyboard."""
 
     def __init__(
-        self, dialogue: Dialogue, board: Board, black: str, white: str, thinking: Thinking
+        self,
+        dialogue: Dialogue,
+        board: Board,
+        black: str,
+        white: str,
+        thinking: Thinking,
+        swap2: bool = False,
     ) -> None:
-        self._dialogue = dialogue
-        self._board = board
-        self._thinking = thinking
+        if swap2:
+            check_swap2(board.rules)
+            if board.stone_count or board.turn is not Stone.BLACK:
+                raise ValueError("a swap2 opening starts on the empty board, with Black to move")
+        self._dialogue, self._board, self._thinking, self._swap2 = dialogue, board, thinking, swap2
+        self._names = black, white  # of the first player and the second
         self._seats = thinking.seats(black, white)
+        self._history = History(board, kept=False)
+        self._resigned: Stone | None = None
         self._rematches = 0
 
     def play_once(self) -> None:
         """Play to the end of the game."""
-        self._introduce()
+        self._begin()
         self._play_on()
 
     def play_with_rematches(self) -> None:
         """Play, and after each ending offer more, until the user leaves."""
-        self._introduce()
+        self._begin()
         while True:
             self._play_on()
-            while self._board.is_over:
+            ending = self._state()
+            while self._state() == ending:
                 self._dialogue.ask(self._question_after_game(), self._answer_after_game, "no")
 
-    def _introduce(self) -> None:
-        """Say what is played, by whom, and how."""
+    def _state(self) -> object:
+        """Differs after whatever calls for showing the board again."""
+        return self._history, self._board.move_count, self._resigned
+
+    def _begin(self) -> None:
+        """Play the opening if there is one, and say what is played, by whom, and how."""
+        if self._swap2:
+            seed = self._thinking.seed
+            opening = Swap2(self._dialogue, self._board, seed and seed + (self._rematches << 64))
+            self._seats = opening.play(*self._seats.values())
+        self._history, self._resigned = History(self._board, kept=self._swap2), None
         sides = (f"{side_name(stone)}: {seat.name}." for stone, seat in self._seats.items())
         self._dialogue.say(f"{describe(self._board)}. {' '.join(sides)}")
         if any(map(self._is_human, Stone)):
@@ -55,17 +74,20 @@ class Game:
 
     def _play_on(self) -> None:
         """Show the board and take a turn, until the game is over."""
-        board = self._board
-        while not board.is_over:
+        while not (self._board.is_over or self._resigned):
             self._show()
+            board, before = self._board, self._state()
             if (computer := self._seats[board.turn].computer) is not None:
                 computer(board)
-                continue
-            made = board.move_count
-            while board.move_count == made:
-                self._dialogue.ask(f"Move {made + 1}, {side_name(board.turn)}:", self._answer)
-        self._show()
-        self._dialogue.say(state_text(board))
+            while self._state() == before:
+                question = f"Move {board.move_count + 1}, {side_name(board.turn)}:"
+                self._dialogue.ask(question, self._answer)
+        if self._resigned:
+            winner = self._resigned.opponent.value.title()
+            self._dialogue.say(f"{side_name(self._resigned)} resigns, so {winner} wins.")
+        else:
+            self._show()
+            self._dialogue.say(state_text(self._board))
 
     def _show(self) -> None:
         """Print the board and the number of moves made."""
@@ -73,27 +95,14 @@ class Game:
 
     def _answer(self, text: str) -> None:
         """Act on an answer at the move prompt. A wrong one raises ValueError."""
-        if not self._obey(text, self._commands()):
-            self._move(text)
-
-    def _move(self, text: str) -> None:
-        """Play a typed move: exactly one, so that nobody moves for the opponent."""
-        board, move = self._board, _SPACE_IN_CELL.sub("", text)
-        try:
-            moves = read_moves(move, board.cols, board.gravity)
-        except UnreadableMove:
-            moves = []
-        if len(moves) != 1:
-            fault = "not one move" if moves else "not a move or a command"
-            advice = f"type {help_text.move_example(board)}, or help"
-            raise ValueError(f"{brief(text)} is {fault}; {advice}" if text else advice)
-        board.play_text(move)
+        if not self._obey(text, {**self._commands(), "resign": self._resign}):
+            play_typed_move(self._dialogue, self._board, text)
 
     def _commands(self) -> Commands:
-        """The words that both prompts take, beside `save` and `quit`."""
+        """The words that both prompts take with nothing after them, beside `quit`."""
         dialogue, board = self._dialogue, self._board
         return {
-            "undo": self._undo,
+            "redo": lambda: dialogue.say(self._history.redo()),
             "hint": lambda: analysis.give_hint(dialogue, board, self._thinking),
             "count": lambda: analysis.count_continuations(dialogue, board, self._thinking.seed),
             "count recursive": lambda: analysis.count_as_the_exercise_does(dialogue, board),
@@ -105,8 +114,9 @@ class Game:
     def _obey(self, text: str, commands: Commands) -> bool:
         """Carry out `text` if it is a command, and say whether it was."""
         word, *rest = text.split(maxsplit=1) or [""]
-        if word.lower() == "save":
-            save_game(self._dialogue, self._board, "".join(rest))
+        with_more = {"undo": self._undo, "save": self._save, "load": self._load}
+        if word.lower() in with_more:
+            with_more[word.lower()]("".join(rest))
         elif (words := " ".join(text.lower().split())) in commands:
             commands[words]()
         elif forms := [name for name in commands if name.split()[0] == word.lower()]:
@@ -121,24 +131,46 @@ class Game:
 
     def _moves_to_undo(self) -> int:
         """How many moves lead back to before the asking human's last move; 0 if there is none."""
-        board = self._board
-        if self._is_human(board.turn) and board.move_count >= 2:
+        board, depth = self._board, self._history.depth
+        if self._is_human(board.turn) and depth >= 2:
             return 2
-        return int(board.is_over and board.move_count > 0 and self._is_human(board.turn.opponent))
+        return int(
+            (board.is_over or depth == 1) and depth > 0 and self._is_human(board.turn.opponent)
+        )
 
-    def _undo(self) -> None:
-        """Take back the human's own last move, and the reply if there was one."""
-        taken = [cell_name(*self._board.undo()) for _ in range(self._moves_to_undo())]
-        if not taken:
+    def _undo(self, typed: str) -> None:
+        """Take back a resignation, a typed number of moves, or the human's move and its reply."""
+        if self._resigned and not typed:
+            self._resigned = None
+            return
+        depth = self._history.depth
+        moves = read_number(typed, 1, depth) if typed and depth else self._moves_to_undo()
+        if not moves:
             raise ValueError("there is no move of yours to undo")
-        self._dialogue.say(f"Took back {' and '.join(reversed(taken))}.")
+        self._resigned = None
+        self._dialogue.say(self._history.undo(moves))
+
+    def _resign(self) -> None:
+        """Give up the game."""
+        self._resigned = self._board.turn
+
+    def _save(self, typed: str) -> None:
+        """Save the game with its players."""
+        names = {stone.value: seat.name for stone, seat in self._seats.items()}
+        save_game(self._dialogue, self._board, typed, resigned=self._resigned, **names)
+
+    def _load(self, typed: str) -> None:
+        """Let the same players go on with the game in a file."""
+        if (board := loaded_game(self._dialogue, self._board, typed)) is not self._board:
+            self._board, self._swap2 = board, False
+            self._begin()
 
     def _question_after_game(self) -> str:
         """The offer after an ending, with only the choices that apply."""
         choices = ["yes", "no"]
-        if self._seats[Stone.BLACK].name != self._seats[Stone.WHITE].name:
+        if len(set(self._names)) > 1:
             choices.append("swap colours")
-        if self._moves_to_undo():
+        if self._resigned or self._moves_to_undo():
             choices.append("undo the ending")
         return f"A rematch? ({', '.join(choices)}, save FILE)"
 
@@ -154,16 +186,15 @@ class Game:
         self._restart()
 
     def _swap(self) -> None:
-        """Start a rematch with the colours exchanged."""
-        self._seats = {stone: self._seats[stone.opponent] for stone in Stone}
+        """Start a rematch with the first and the second player exchanged."""
+        self._names = self._names[1], self._names[0]
         self._restart()
 
     def _restart(self) -> None:
         """Start a rematch from the start, with players who do not repeat their last game."""
         self._rematches += 1
-        black, white = self._seats[Stone.BLACK].name, self._seats[Stone.WHITE].name
-        self._seats = self._thinking.seats(black, white, self._rematches)
+        self._seats = self._thinking.seats(*self._names, self._rematches)
         while self._board.move_count:
             self._board.undo()
         self._dialogue.say()
-        self._introduce()
+        self._begin()

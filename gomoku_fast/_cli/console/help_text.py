@@ -15,14 +15,25 @@ For counting, solving and more, see gomoku --help."""
 
 _COMMANDS = {
     "undo": "take back your last move and the reply, as often as you like",
+    "undo N": "take back exactly N moves",
+    "redo": "make the moves of the last undo again",
     "hint": "suggest a move, and say if a win or a loss is proved",
     "count": "count the games that can follow from here",
     "count recursive": "the same by the exercise's own recursion, with its time",
-    "save FILE": "save the game as SGF; resume with gomoku play --load FILE",
+    "save FILE": "save the game as SGF",
+    "load FILE": "go on with the game in a file",
     "board": "show the board: [X] is the last move, and (X) a winning line",
     "moves": "list the moves so far",
+    "resign": "give up the game",
     "help": "show this list",
     "quit": "leave",
+}
+_WHAT_WINS = {
+    "freestyle": "A line of {} or more stones wins.",
+    "standard": "A line of exactly {} stones wins; a longer one does not.",
+    "caro": "A line of exactly {} stones wins, unless the opponent has closed both ends.",
+    "renju": "Five in a row wins, and for White a longer line too. Black loses by making\n"
+    "six or more in a row, two fours at once, or two open threes at once.",
 }
 
 
@@ -35,8 +46,9 @@ def move_example(board: Board) -> str:
 
 
 def reminder(board: Board) -> str:
-    """One line on what the move prompt takes."""
-    return f"Type {move_example(board)}, or undo, hint, count, save FILE, help or quit."
+    """What the move prompt takes, and what wins unless that is as in the exercise."""
+    rule = "" if board.rule == "freestyle" else _WHAT_WINS[board.rule].format(board.in_a_row) + "\n"
+    return f"{rule}Type {move_example(board)}, or undo, hint, count, save FILE, help or quit."
 
 
 def commands(board: Board) -> str:
@@ -53,4 +65,4 @@ def commands(board: Board) -> str:
             f"{row + 1} {col + 1}": "the same, as row and column",
         }
     lines = (f"  {word:<15} {meaning}" for word, meaning in {**moves, **_COMMANDS}.items())
-    return "\n".join([f"A line of {board.in_a_row} or more stones wins. You can type:", *lines])
+    return "\n".join([_WHAT_WINS[board.rule].format(board.in_a_row), "You can type:", *lines])

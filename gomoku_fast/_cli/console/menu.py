@@ -8,7 +8,7 @@ from gomoku_fast._cli.console.help_text import OPENING
 from gomoku_fast._cli.console.seats import HUMAN, PLAYER_NAMES, Thinking
 from gomoku_fast._cli.display import side_name
 from gomoku_fast._cli.reports import simulation_text
-from gomoku_fast._game.rules import MAX_SIDE, READY_BOARDS
+from gomoku_fast._game.rules import MAX_SIDE, READY_BOARDS, RULE_NAMES
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._statistics.simulation import MAX_GAMES, simulate
@@ -20,6 +20,7 @@ _MAX_IN_A_ROW = MAX_SIDE * MAX_SIDE
 _USUAL_IN_A_ROW = 5
 _READY_SIZES = {name.replace("-", ""): facts for name, facts in READY_BOARDS.items()}
 _READY_SIZES["connect4"] = READY_BOARDS["connect-four"]
+_READY_SIZES |= {rule: {"rule": rule} for rule in RULE_NAMES} | {"swap2": {"rule": "standard"}}
 _PLAYERS = f"""
 A player is a human or the computer, which moves at random. For a better
 opponent, answer with its name:
@@ -29,7 +30,11 @@ _SIZES = """
 Give the number of rows, or the name of a ready size:
   gomoku         15x15, 5 in a row
   tic-tac-toe    3x3, 3 in a row
-  connect four   6x7, 4 in a row, with gravity"""
+  connect four   6x7, 4 in a row, with gravity
+  standard       15x15, exactly 5 in a row
+  caro           as standard, but a line closed at both ends does not win
+  renju          15x15, with forbidden moves for Black
+  swap2          standard, with an opening that is fair to both colours"""
 
 
 def run_menu(dialogue: Dialogue) -> None:
@@ -39,13 +44,13 @@ def run_menu(dialogue: Dialogue) -> None:
     black = _ask_player(dialogue, f"First player, {side_name(Stone.BLACK)}", HUMAN)
     white = _ask_player(dialogue, f"Second player, {side_name(Stone.WHITE)}", "computer")
     dialogue.say(_SIZES)
-    board = _ask_board(dialogue)
+    board, swap2 = _ask_board(dialogue)
     games = 1
-    if HUMAN not in (black, white):
+    if HUMAN not in (black, white) and not swap2:
         games = dialogue.ask_number("How many games? A single one is shown.", 1, MAX_GAMES, 1)
     dialogue.say()
     if games == 1:
-        Game(dialogue, board, black, white, Thinking()).play_with_rematches()
+        Game(dialogue, board, black, white, Thinking(), swap2).play_with_rematches()
         return
     with progress_bar("Playing") as progress:
         result = simulate(board, games, black=black, white=white, progress=progress)
@@ -65,25 +70,25 @@ def _read_player(text: str) -> str:
     raise ValueError(f"{brief(text)} is not a player; type human, computer or a name from above")
 
 
-def _ask_board(dialogue: Dialogue) -> Board:
-    """Ask for m, n, h and gravity, unless the first answer is a ready size."""
+def _ask_board(dialogue: Dialogue) -> tuple[Board, bool]:
+    """Ask for m, n, h and gravity, or take a ready size. Also says whether that is swap2."""
     rows = dialogue.ask("Rows (m), or a ready size?", _read_rows, "15")
-    if isinstance(rows, Board):
-        return rows
+    if isinstance(rows, str):
+        return Board(**_READY_SIZES[rows]), rows == "swap2"
     cols = dialogue.ask_number("Columns (n)?", 1, MAX_SIDE, rows)
     usual = min(_USUAL_IN_A_ROW, max(rows, cols))
     in_a_row = dialogue.ask_number("Stones in a row to win (h)?", 1, _MAX_IN_A_ROW, usual)
     gravity = dialogue.ask_yes_no("Gravity, so that stones fall down their column?", False)
-    return Board(rows, cols, in_a_row, gravity)
+    return Board(rows, cols, in_a_row, gravity), False
 
 
-def _read_rows(text: str) -> int | Board:
-    """A number of rows, or the board of the ready size whose name starts with `text`."""
+def _read_rows(text: str) -> int | str:
+    """A number of rows, or the first name of a ready size that starts with `text`."""
     word = re.sub(r"[\s-]", "", text.lower())
-    for name, facts in _READY_SIZES.items():
+    for name in _READY_SIZES:
         if word and name.startswith(word):
-            return Board(**facts)
+            return name
     try:
         return read_number(text, 1, MAX_SIDE)
     except ValueError as error:
-        raise ValueError(f"{error}, or gomoku, tic-tac-toe or connect four") from None
+        raise ValueError(f"{error}, or a ready size such as gomoku, tic-tac-toe or renju") from None
