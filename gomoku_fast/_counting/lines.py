@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, TypeAlias
 
-from gomoku_fast._counting.gravity.line_states import MOST_EMPTY_CELLS
+from gomoku_fast._counting.gravity.frame import MOST_EMPTY_CELLS
 from gomoku_fast._engines.lines import possible_lines
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._runtime.errors import BudgetExceeded

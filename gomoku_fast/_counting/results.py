@@ -1,9 +1,9 @@
 """What a count returns."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import cycle, zip_longest
+from itertools import cycle
 from typing import TypeAlias
 
 from gomoku_fast._game.linked_board import LinkedBoard
@@ -52,15 +52,6 @@ class Forecast:
     memory: int
     parts: int
     parts_done: int = field(default=0, repr=False)  # in the checkpoint, and not in `seconds`
-
-
-def add_tallies(continuations: Iterable[tuple[int, Tally]]) -> Tally:
-    """The tally of a position, from (how many moves later, the tally there) of its branches."""
-    total = [0]
-    for moves, (draws, *wins) in continuations:
-        shifted = [draws, *[0] * moves, *wins]
-        total = [first + second for first, second in zip_longest(total, shifted, fillvalue=0)]
-    return total
 
 
 def tally_endings(board: LinkedBoard, tally: Tally) -> Endings:

@@ -61,7 +61,7 @@ def test_a_plan_that_cannot_fit_is_refused(memory):
 
 @pytest.mark.parametrize(
     ("rules", "method", "budget"),
-    [((5, 6, 4), "sweep", 700_000), ((4, 5, 4, True), "gravity", 2 << 20)],
+    [((5, 6, 4), "sweep", 700_000), ((4, 5, 4, True), "gravity", 800_000)],
 )
 def test_a_tight_budget_splits_the_count(rules, method, budget):
     def tally_and_peak(memory):
@@ -78,8 +78,8 @@ def test_a_tight_budget_splits_the_count(rules, method, budget):
     ("rules", "budget", "expected"),
     [
         ("[6, 7, 4]", 64, 10804923900736954185837687629304008160146363210496),
-        ("[5, 5, 4, true]", 60, 122331779437450),
-        pytest.param("[6, 5, 4, true]", 218, 107882263988132120, marks=pytest.mark.slow),
+        ("[4, 6, 4, true]", 48, 961280381276028),
+        pytest.param("[6, 5, 4, true]", 64, 107882263988132120, marks=pytest.mark.slow),
     ],
 )
 def test_the_budget_holds_for_the_whole_process(rules, budget, expected):

@@ -1,88 +1,97 @@
-"""The count under gravity as a job. What does not fit in memory is split by its first moves."""
+"""The count under gravity as a job: whole if it fits the memory, and otherwise in slices."""
 
+import math
 import threading
-from typing import TypeAlias
 
-from gomoku_fast._counting.branches import BranchingJob, count_after, next_cells, openings
-from gomoku_fast._counting.gravity.layers import Layers
-from gomoku_fast._counting.gravity.probe import MOST_SPLITS, Probe, work
-from gomoku_fast._counting.job import Setting
-from gomoku_fast._counting.results import Tally, add_tallies
+from gomoku_fast._counting.gravity.slices import Slicer
+from gomoku_fast._counting.gravity.survey import BEYOND_ANY_MACHINE, Effort, Survey, survey
+from gomoku_fast._counting.gravity.walk import Walk
+from gomoku_fast._counting.job import Job, Part, Setting
+from gomoku_fast._counting.results import Endings, tally_endings
 from gomoku_fast._engines.needs import GRAVITY, LASTING_LINES
 from gomoku_fast._game.linked_board import LinkedBoard
-from gomoku_fast._game.position import position_of
-from gomoku_fast._runtime.errors import MemoryBudgetExceeded
+from gomoku_fast._runtime.budget import format_memory
+from gomoku_fast._runtime.errors import BudgetExceeded, MemoryBudgetExceeded
 
-_Stones: TypeAlias = tuple[tuple[str, int, int], ...]
+_MOST_FIXED_IN_A_PART = 12  # cells; a part is cut further while it runs
+_LONGEST_PART = 200  # seconds of work, if parts are saved or sent away
+_MEMORY_CUT, _WORK_CUT = 1.6, 1.55  # of a slice, by one more fixed cell
+_GLANCE, _BRIEF, _THOROUGH = Effort(0.01, 0.4), Effort(0.08, 1.2), Effort(0.15, 12.0)
+_DOUBT = 4  # a short survey may be wrong by this factor
 
 
-class GravityJob(BranchingJob):
-    """Plans by counting the first layers, and carries on from there if it is not split."""
+class GravityJob(Job):
+    """Its parts are slices. They run one after another, each on all threads."""
 
     needs = (GRAVITY, LASTING_LINES)
 
     def __init__(self, board: LinkedBoard, setting: Setting) -> None:
         super().__init__(board, setting)
-        self._one_at_a_time = threading.Lock()  # a part uses all threads and memory
-        self._counted: dict[_Stones, Tally] = {}
-        self._too_early = -1  # positions with up to this many moves do not fit
-        self._probe = Probe(board, setting)
-        self.parts = openings(board, 2) if setting.needs_parts else [()]
+        self._one_at_a_time = threading.Lock()
+        self._slicer = Slicer(board, merges_mirrors=setting.route % 2 == 0)
+        self._survey = self._choose_depth()
+        self._walk = Walk(self._slicer, setting, self._survey.depth, self._advance)
+        depth = len(setting.saved_part) or min(self._survey.depth, _MOST_FIXED_IN_A_PART)
+        self.parts = list(self._slicer.cut((), max(d for d in self._slicer.depths if d <= depth)))
 
-    def count_position(self, board: LinkedBoard) -> Tally:
-        """Count in one go if that fits, and otherwise by first moves."""
+    def _choose_depth(self) -> Survey:
+        """The survey of the coarsest slices that will do."""
+        effort, depths = _GLANCE if self.setting.is_hurried else _BRIEF, self._slicer.depths
+        found = survey(self._slicer, 0, self.setting, _GLANCE)
+        if found.states > BEYOND_ANY_MACHINE:
+            raise BudgetExceeded(
+                "an exact count of this position is beyond any machine: one layer would have "
+                f"more than {BEYOND_ANY_MACHINE:.0e} states"
+            )
+        if 1 / _DOUBT < found.memory / max(1, self.setting.control.memory_limit) < _DOUBT:
+            found = survey(self._slicer, 0, self.setting, effort)
+        while (wanted := self._wanted_depth(found)) > found.depth and found.depth < depths[-1]:
+            depth = next((depth for depth in depths if depth >= wanted), depths[-1])
+            found = survey(self._slicer, depth, self.setting, effort)
+        if found.memory > self.setting.control.memory_limit:
+            raise MemoryBudgetExceeded(
+                "even the smallest slices of this count need more memory than the "
+                f"{format_memory(self.setting.control.memory_limit)} that the budget leaves"
+            )
+        return found
+
+    def _wanted_depth(self, found: Survey) -> float:
+        """About how many cells must be fixed, to go by a survey."""
+        excess = found.memory / max(1, self.setting.control.memory_limit)
+        more = math.log(max(1, excess), _MEMORY_CUT)
+        if not self.setting.needs_parts:
+            return found.depth + more
+        shorter = math.log(max(1, sum(found.work) / 2**found.depth / _LONGEST_PART), _WORK_CUT)
+        least = len(self.setting.saved_part) or min(found.depth + shorter, _MOST_FIXED_IN_A_PART)
+        return max(1, least, found.depth + more)
+
+    def run(self, part: Part) -> list[int]:
+        """Count one slice."""
         with self._one_at_a_time:
-            tally = self._count(board, 1.0)
-            self.running_share = 0.0
-            return tally
+            try:
+                return self._walk.run(part)
+            finally:
+                self.running_share = 0.0
 
-    def _count(self, board: LinkedBoard, share: float) -> Tally:
-        """The tally of a position that makes up `share` of the running part.
+    def _advance(self, moves: int, share: float) -> None:
+        """Note that a layer is done, in a slice that is `share` of the running part."""
+        work = self._survey.work
+        done = share * work[moves] / sum(work) if moves < len(work) else 0.0
+        self.running_share = min(1.0, self.running_share + done)
 
-        Once a position has not fitted, others with as few moves are split without trying.
-        """
-        key, before = self._key(board), self.running_share
-        if key not in self._counted:
-            tally = self._count_whole(board, share) if board.move_count > self._too_early else None
-            if tally is None:
-                self.running_share = before
-                self._too_early = max(self._too_early, board.move_count)
-            self._counted[key] = tally or self._count_split(board, share)
-        self.running_share = before + share
-        return self._counted[key]
-
-    def _key(self, board: LinkedBoard) -> _Stones:
-        """The same for all move orders, and on an even route for the mirror image too."""
-        stones = [(stone.value, *cell) for cell, stone in position_of(board).stones.items()]
-        image = [(colour, row, board.cols - 1 - col) for colour, row, col in stones]
-        return tuple(min(sorted(stones), sorted(stones if self.setting.route % 2 else image)))
-
-    def _count_whole(self, board: LinkedBoard, share: float) -> Tally | None:
-        """The tally, or None if it does not fit."""
-        layers = self._probe.take_layers() or Layers(board, self.setting)
-        before, whole = self.running_share, work(self._probe.sizes)
-
-        def report() -> bool:
-            self.running_share = before + share * min(1.0, work(layers.sizes) / whole)
-            return False
-
-        return layers.tally() if layers.advance_until(report) else None
-
-    def _count_split(self, board: LinkedBoard, share: float) -> Tally:
-        """Add up the first moves."""
-        if board.move_count - self.board.move_count >= MOST_SPLITS:
-            raise MemoryBudgetExceeded("this count does not fit its memory budget, even in parts")
-        cells = next_cells(board)
-        return add_tallies(
-            (0, count_after(board, (cell,), lambda branch: self._count(branch, share / len(cells))))
-            for cell in cells
-        )
+    def combine(self, results: dict[Part, list[int]]) -> Endings:
+        """Check the slices against each other, and add them up."""
+        return tally_endings(self.board, self._walk.tally(results))
 
     def seconds(self, rough: bool = False) -> float:
-        """What the probe predicts, splits included."""
-        return self._probe.seconds
+        """From the survey, or from a longer one if the count may be in time."""
+        seconds = sum(self._survey.work) / self.setting.threads
+        if rough or self.setting.is_hurried or seconds > _DOUBT * self.setting.seconds_left:
+            return seconds
+        self._survey = survey(self._slicer, self._survey.depth, self.setting, _THOROUGH)
+        return sum(self._survey.work) / self.setting.threads
 
     def memory(self) -> int:
-        """The widest layer, or the budget if the count has to be split."""
-        wanted = min(self._probe.memory, self.setting.control.memory_limit)
+        """The widest layer of the largest slice."""
+        wanted = min(self._survey.memory, self.setting.control.memory_limit)
         return max(int(wanted), super().memory())

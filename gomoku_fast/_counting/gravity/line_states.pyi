@@ -1,24 +1,13 @@
-from collections.abc import Sequence
 from typing import Self, final
 
 from gomoku_fast._runtime.control import Control
 
-MOST_EMPTY_CELLS: int
-
 @final
 class LineSet:
     def __new__(
-        cls,
-        control: Control,
-        cells: int,
-        lines: list[tuple[int, ...]],
-        mirror: Sequence[int] | None = None,
+        cls, control: Control, cells: int, lines: list[tuple[int, ...]], mirror: list[int]
     ) -> Self: ...
-    @property
-    def count(self) -> int: ...
-    @property
-    def cells(self) -> int: ...
 
 @final
 class Stepper:
-    def __new__(cls, control: Control, lines: LineSet) -> Self: ...
+    def __new__(cls, control: Control) -> Self: ...

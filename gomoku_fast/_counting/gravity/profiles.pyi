@@ -1,18 +1,9 @@
 from typing import Self, final
 
-from gomoku_fast._counting.gravity.line_states import LineSet
 from gomoku_fast._runtime.control import Control
 
-@final
-class Profile:
-    @property
-    def ways(self) -> int: ...
-    @property
-    def states(self) -> int: ...
+__pyx_capi__: dict[str, object]  # its function is for other extensions only
 
 @final
 class Merger:
-    def __new__(cls, control: Control, first: LineSet, second: LineSet) -> Self: ...
-    def merge(
-        self, sources: list[tuple[Profile, int, bool]], undecided: bytes, mover: int
-    ) -> Profile: ...
+    def __new__(cls, control: Control) -> Self: ...

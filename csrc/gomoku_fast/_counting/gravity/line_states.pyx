@@ -1,206 +1,248 @@
-"""One colour's states, and how deciding one more cell changes them. The .pxd defines them."""
+"""One colour's states, and how filling one more cell changes them. The .pxd defines them."""
 cimport cython
 from libc.string cimport memcpy, memset
 
-from gomoku_fast._runtime.control cimport poll
-from gomoku_fast._runtime.key_table cimport number_key
-from gomoku_fast._runtime.native cimport lowest_bit
-
-MOST_EMPTY_CELLS = MAX_CELLS
+from gomoku_fast._counting.gravity.storage cimport (
+    field_mask, has_bit, load_field, store_field,
+)
+from gomoku_fast._runtime.control cimport Control
+from gomoku_fast._runtime.key_table cimport hash_key, same_key
+from gomoku_fast._runtime.native cimport highest_bit, lowest_bit
 
 cdef enum:
-    BATCH = 1024
+    VALUES = 256  # of a byte
 
 
-cdef inline bint has_bit(const uint64_t* bits, int index) noexcept nogil:
-    """Whether a bit is set."""
-    return (bits[index >> 6] >> (index & 63)) & 1
-
-
-cdef inline void set_bit(uint64_t* bits, int index) noexcept nogil:
-    """Set a bit."""
-    bits[index >> 6] |= (<uint64_t>1) << (index & 63)
+cdef int* store_lists(Lists* lists, list given, int* place) except NULL:
+    """Lay out lists of numbers at `place`, and return where they end."""
+    cdef int index, size = 0
+    lists.starts, lists.items = place, place + len(given) + 1
+    for index in range(len(given)):
+        for item in given[index]:
+            lists.items[size] = item
+            size += 1
+        lists.starts[index + 1] = size
+    return lists.items + size
 
 
 @cython.final
 cdef class LineSet:
-    """One colour's lines: a sorted list of sorted tuples of cell numbers."""
+    """One colour's lines, as tuples of cell numbers, and the number of each one's mirror image."""
 
-    def __cinit__(self, Control control not None, int cells, list lines not None, mirror=None):
-        cdef int line, cell = 0
-        if not 0 < cells <= MAX_CELLS:
-            raise ValueError("too many or too few cells")
-        self.cells, self.count, self.words = cells, len(lines), (cells + 63) // 64
-        self.memory = Buffer(control, self.count * (8 * self.words + sizeof(Span) + sizeof(int))
-                             + (cells + 1) * sizeof(int))
-        self.sets = <uint64_t*>self.memory.data
-        self.spans = <Span*>(self.sets + self.count * self.words)
-        self.mirror = <int*>(self.spans + self.count)
-        self.first_with = self.mirror + self.count
+    def __cinit__(self, Control control not None, int cells, list lines not None, list mirror):
+        cdef int line
+        through = [[] for _ in range(cells)]
+        for line in range(len(lines)):
+            for cell in lines[line]:
+                through[cell].append(line)
+        self.count, self.cell_count = len(lines), cells
+        numbers = 2 * sum(map(len, lines)) + 2 * self.count + cells + 2
+        self.memory = Buffer(control, sizeof(int) * numbers)
+        self.mirror = store_lists(&self.through, through,
+                                  store_lists(&self.cells, lines, <int*>self.memory.data))
         for line in range(self.count):
-            self.store(line, lines[line])
-            self.mirror[line] = line if mirror is None else mirror[line]
-            while cell <= lines[line][0]:
-                self.first_with[cell] = line
-                cell += 1
-        for cell in range(cell, cells + 1):
-            self.first_with[cell] = self.count
-
-    cdef int store(self, int line, cells) except -1:
-        """Record one line's cells."""
-        cdef int cell
-        for cell in cells:
-            if not 0 <= cell < self.cells:
-                raise ValueError("a line has a cell that does not exist")
-            set_bit(self.sets + line * self.words, cell)
-        self.spans[line] = Span(min(cells) // 64, max(cells) // 64 + 1)
-        return 0
-
-    cdef inline bint within(self, int line, const uint64_t* cells) noexcept nogil:
-        """Whether all of a line is among `cells`."""
-        cdef int word
-        for word in range(self.spans[line].low, self.spans[line].high):
-            if self.sets[line * self.words + word] & ~cells[word]:
-                return False
-        return True
-
-    cdef inline bint avoids(self, int line, const uint64_t* cells) noexcept nogil:
-        """Whether none of a line is among `cells`."""
-        cdef int word
-        for word in range(self.spans[line].low, self.spans[line].high):
-            if self.sets[line * self.words + word] & cells[word]:
-                return False
-        return True
-
-    cdef inline bint covered(self, int line, int by, const uint64_t* undecided) noexcept nogil:
-        """Whether the remainder of `by` contains that of `line`."""
-        cdef int word
-        for word in range(self.spans[line].low, self.spans[line].high):
-            if (self.sets[line * self.words + word] & undecided[word]
-                    & ~self.sets[by * self.words + word]):
-                return False
-        return True
-
-    cdef bint holds_whole_line(self, int line, const uint64_t* undecided) noexcept nogil:
-        """Whether a line's remainder contains a line that has no decided cell."""
-        cdef int word, cell, other
-        cdef uint64_t rest
-        for word in range(self.spans[line].low, self.spans[line].high):
-            rest = self.sets[line * self.words + word] & undecided[word]
-            while rest:
-                cell = 64 * word + lowest_bit(rest)
-                rest &= rest - 1
-                for other in range(self.first_with[cell], self.first_with[cell + 1]):
-                    if self.within(other, undecided) and self.covered(other, line, undecided):
-                        return True
-        return False
-
-    cdef int find_open(self, const uint64_t* undecided, int* found) noexcept nogil:
-        """List the open lines, and return how many there are."""
-        cdef int line, index, count = 0
-        for line in range(self.count):
-            if self.within(line, undecided) or self.avoids(line, undecided):
-                continue
-            for index in range(count):
-                if (self.covered(line, found[index], undecided)
-                        and self.covered(found[index], line, undecided)):
-                    break
-            else:
-                if not self.holds_whole_line(line, undecided):
-                    found[count] = line
-                    count += 1
-        return count
+            self.mirror[line] = mirror[line]
 
 
 @cython.final
 cdef class Stepper:
-    """Collects the states of one target, reached from sources with one decided cell fewer."""
+    """Collects the states of one target, reached from sources with one stone fewer."""
 
-    def __cinit__(self, Control control not None, LineSet lines not None):
-        cdef int words = state_words(lines.count)
-        self.control, self.lines, self.reached = control, lines, KeyTable(control)
-        self.memory = Buffer(control, 4 * 8 * words + lines.count * sizeof(int))
-        self.image_memory = Buffer(control, 8 * min(lines.count, 64))
-        self.started = <uint64_t*>self.memory.data
-        self.through = self.started + words
-        self.completing = self.through + words
-        self.successor = self.completing + words
-        self.target.lines = <int*>(self.successor + words)
+    def __cinit__(self, Control control not None):
+        self.line_memory, self.bit_memory = Scratch(control), Scratch(control)
+        self.state_memory = Scratch(control)
 
-    cdef int aim(self, const uint64_t* undecided, size_t expected) except -1 nogil:
-        """Begin a target, with about `expected` states."""
-        memcpy(self.undecided, undecided, 8 * self.lines.words)
-        self.target.line_count = self.lines.find_open(undecided, self.target.lines)
-        self.target.count = 0
-        return self.reached.reset(state_words(self.target.line_count), expected, False)
+    cdef int aim(self, const uint64_t* empty, size_t most_states) except -1 nogil:
+        """Begin the target that has these empty cells."""
+        cdef size_t count = self.line_set.count, cells = self.line_set.cell_count
+        self.lines = <int*>self.line_memory.room(3 * count * sizeof(int))
+        self.lacking, self.blocked_at = self.lines + count, self.lines + 2 * count
+        self.words = self.count_lacking(empty) // 64 + 1
+        self.holders = <uint64_t*>self.bit_memory.room(
+            8 * self.words * (cells + count + table_size(count)))
+        self.images = self.holders + cells * self.words
+        self.tables = self.images + count * self.words
+        self.choose_lines(empty)
+        return self.clear_states(most_states + 2)
 
-    cdef void add_image(self, int line, uint64_t* bits) noexcept nogil:
-        """Set the target bits that hold while `line` is possible."""
-        cdef int index
-        for index in range(self.target.line_count):
-            if self.lines.covered(line, self.target.lines[index], self.undecided):
-                set_bit(bits, index)
+    cdef int count_lacking(self, const uint64_t* empty) noexcept nogil:
+        """Measure every remainder, list all open lines, and return how many there are."""
+        cdef Lists cells = self.line_set.cells
+        cdef int line, index, lacking, count = 0
+        for line in range(self.line_set.count):
+            lacking = 0
+            for index in range(cells.starts[line], cells.starts[line + 1]):
+                lacking += has_bit(empty, cells.items[index])
+            self.lacking[line], self.blocked_at[line], self.lines[count] = lacking, -1, line
+            count += (lacking > 0) & (lacking < cells.starts[line + 1] - cells.starts[line])
+        self.line_count = count
+        return count
 
-    cdef int prepare(self, States* source, int cell, bint mirrored) except -1 nogil:
-        """Work out the step from `source`, or from its mirror image, that decides `cell`."""
-        cdef int index, line, words = state_words(self.target.line_count)
-        cdef size_t size = 8 * <size_t>words * source.line_count
-        if self.image_memory.size < size:
-            with gil:
-                self.image_memory = Buffer(self.control, 2 * size)
-        self.images = <uint64_t*>memset(self.image_memory.data, 0, size)
-        memset(self.started, 0, 3 * 8 * state_words(self.lines.count))  # through and completing too
-        for index in range(source.line_count):
-            line = self.lines.mirror[source.lines[index]] if mirrored else source.lines[index]
-            if has_bit(self.lines.sets + line * self.lines.words, cell):
-                set_bit(self.through, index)
-            if self.lines.avoids(line, self.undecided):
-                set_bit(self.completing, index)
-            else:
-                self.add_image(line, self.images + index * words)
-        self.start_lines(cell)
+    cdef inline void find_image(self, int line) noexcept nogil:
+        """Find the open lines, of those chosen so far, whose remainders contain this line's."""
+        cdef Lists cells = self.line_set.cells
+        cdef int word, index
+        cdef uint64_t bits
+        for word in range(self.words):
+            bits = field_mask(8)
+            for index in range(cells.starts[line], cells.starts[line + 1]):
+                bits &= self.holders[cells.items[index] * self.words + word]
+            self.images[line * self.words + word] = bits
+
+    cdef inline bint is_repeated(self, int line) noexcept nogil:
+        """Whether a line with the same remainder has been chosen."""
+        cdef int word
+        cdef uint64_t bits
+        self.find_image(line)
+        for word in range(self.words):
+            bits = self.images[line * self.words + word]
+            while bits:
+                if self.lacking[self.lines[64 * word + lowest_bit(bits)]] == self.lacking[line]:
+                    return True
+                bits &= bits - 1
+        return False
+
+    cdef void choose_lines(self, const uint64_t* empty) noexcept nogil:
+        """Keep one open line for each remainder, and find the images of all lines."""
+        cdef Lists cells = self.line_set.cells
+        cdef int cell, word, candidate, line, index, count = 0
+        for word in range(self.words):
+            for cell in range(self.line_set.cell_count):
+                self.holders[cell * self.words + word] = <uint64_t>has_bit(empty, cell) - 1
+        for candidate in range(self.line_count):
+            line = self.lines[candidate]
+            if not self.is_repeated(line):
+                for index in range(cells.starts[line], cells.starts[line + 1]):
+                    word = cells.items[index] * self.words + count // 64
+                    self.holders[word] |= (<uint64_t>1) << count % 64
+                self.lines[count] = line
+                count += 1
+        self.line_count = count
+        for line in range(self.line_set.count):
+            self.find_image(line)
+
+    cdef int clear_states(self, size_t most_states) except -1 nogil:
+        """Empty the table, but for the completed state. It never has to grow."""
+        self.slot_bits = highest_bit(most_states) + 1
+        cdef size_t slot_bytes = sizeof(uint32_t) << self.slot_bits
+        self.states = <uint64_t*>self.state_memory.room(8 * self.words * most_states + slot_bytes)
+        self.slots = <uint32_t*>memset(self.states + self.words * most_states, 0, slot_bytes)
+        memset(self.states, 0xFF, 8 * self.words)
+        self.slots[spread(self.states, self.words) >> 64 - self.slot_bits] = COMPLETED + 1
+        self.count = 1
         return 0
 
-    cdef void start_lines(self, int cell) noexcept nogil:
-        """Handle the lines of which `cell` is the first to be decided."""
-        cdef uint64_t[CELL_WORDS] before
-        cdef int line
-        memcpy(before, self.undecided, 8 * self.lines.words)
-        set_bit(before, cell)
-        self.always_completes = False
-        for line in range(self.lines.first_with[cell + 1]):
-            if (has_bit(self.lines.sets + line * self.lines.words, cell)
-                    and self.lines.within(line, before)):
-                self.always_completes |= self.lines.avoids(line, self.undecided)
-                self.add_image(line, self.started)
+    cdef void tabulate(self, States* source, int cell, bint mirrored, bint own) noexcept nogil:
+        """Work out the step from `source`, or from its mirror image, that puts a stone on `cell`:
+        this colour's `own`, or the other's."""
+        cdef Lists cells = self.line_set.cells, through = self.line_set.through
+        cdef int word, index, line
+        cdef uint64_t* table
+        for word in range(self.words):
+            table = self.tables + word * table_size(source.line_count)
+            for index in range(table_size(source.line_count) // VALUES):
+                table[index * VALUES] = 0
+            for index in range(through.starts[cell], through.starts[cell + 1]):
+                line = through.items[index]
+                if not own:
+                    self.blocked_at[line] = cell
+                elif self.lacking[line] == cells.starts[line + 1] - cells.starts[line] - 1:
+                    table[0] |= self.images[line * self.words + word]  # its first stone
+            for index in range(source.line_count):
+                line = source.lines[index]
+                line = self.line_set.mirror[line] if mirrored else line
+                extend_table(table + index // 8 * VALUES, 1 << index % 8,
+                             self.images[line * self.words + word]
+                             & (<uint64_t>((self.blocked_at[line] == cell) & (not own)) - 1))
 
-    cdef inline uint32_t follow(self, const uint64_t* state, int words, bint own) noexcept nogil:
-        """The target state's number if the cell gets this colour's stone (`own`), or does not."""
-        cdef int word, part, target_words = self.reached.table.words
-        cdef uint64_t alive, gathered
-        cdef const uint64_t* images
-        for word in range(words if own else 0):
-            if self.always_completes or state[word] & self.completing[word]:
-                return COMPLETED
-        for part in range(target_words):
-            gathered = self.started[part] if own else 0
+    cdef void advance(self, States* source, int cell, bint mirrored, bint own,
+                      uint32_t* numbers) noexcept nogil:
+        """Take that step from every source state, and write where each arrives."""
+        self.tabulate(source, cell, mirrored, own)
+        cdef uint64_t* stepped = self.states + (<size_t>self.count + 1) * self.words
+        if self.words == 1 and source.line_count < 64:  # the compiler drops the inner loops
+            step_states(self, source, stepped, 1, 1)
+            number_states(self, stepped, source.count, numbers, 1)
+        else:
+            step_states(self, source, stepped, source.line_count // 64 + 1, self.words)
+            number_states(self, stepped, source.count, numbers, self.words)
+
+    cdef void store(self, States* stored, const uint32_t* in_use) noexcept nogil:
+        """Write the open lines, and the states for which `in_use` is not 0."""
+        cdef int word, size = state_bytes(self.line_count), words = self.words
+        cdef const uint64_t* states = self.states
+        cdef uint8_t* place = stored.bits
+        cdef size_t index
+        memcpy(stored.lines, self.lines, self.line_count * sizeof(int))
+        for index in range(self.count):
+            for word in range((size + 7) // 8):
+                store_field(place + 8 * word, states[index * words + word])
+            place += size * (in_use[index] != 0)
+
+
+cdef inline int table_size(int line_count) noexcept nogil:
+    """The entries in the tables of one word: eight tables for each word of a source state."""
+    return (line_count // 64 + 1) * 8 * VALUES
+
+
+cdef inline void extend_table(uint64_t* table, int size, uint64_t image) noexcept nogil:
+    """Double a table, for one more bit of the byte."""
+    cdef int value
+    for value in range(size):
+        table[size + value] = table[value] | image
+
+
+cdef inline uint64_t look_up(const uint64_t* tables, uint64_t bits) noexcept nogil:
+    """The bits that the lower half of a word sets."""
+    return (tables[bits & 255] | tables[VALUES + (bits >> 8 & 255)]
+            | tables[2 * VALUES + (bits >> 16 & 255)] | tables[3 * VALUES + (bits >> 24 & 255)])
+
+
+cdef inline void step_states(Stepper stepper, States* source, uint64_t* stepped,
+                             int source_words, int words) noexcept nogil:
+    """Write the successor of every source state."""
+    cdef int word, part, size = state_bytes(source.line_count)
+    cdef uint64_t bits, image, last_mask = field_mask(size - 8 * (source_words - 1))
+    cdef const uint8_t* state = source.bits
+    cdef const uint64_t* tables = stepper.tables
+    cdef const uint64_t* table
+    cdef size_t _index
+    for _index in range(source.count):
+        for word in range(words):
+            image = 0
+            for part in range(source_words):
+                table = tables + word * table_size(source.line_count) + part * 8 * VALUES
+                bits = load_field(state + 8 * part)
+                bits &= last_mask if part == source_words - 1 else field_mask(8)
+                image |= look_up(table, bits)
+                if size > 4:
+                    image |= look_up(table + 4 * VALUES, bits >> 32)
+            stepped[word] = image
+        state, stepped = state + size, stepped + words
+
+
+cdef inline uint64_t spread(const uint64_t* state, int words) noexcept nogil:
+    """A hash in the top bits. One product is enough here."""
+    return state[0] * 0x9E3779B97F4A7C15ULL if words == 1 else hash_key(state, words)
+
+
+cdef inline void number_states(Stepper stepper, const uint64_t* stepped, size_t count,
+                               uint32_t* numbers, int words) noexcept nogil:
+    """Number states, and keep the new ones."""
+    cdef uint64_t* states = stepper.states
+    cdef uint32_t* slots = stepper.slots
+    cdef int word, shift = 64 - stepper.slot_bits
+    cdef size_t index, slot, known = stepper.count
+    for index in range(count):
+        slot = spread(stepped, words) >> shift
+        while slots[slot] and not same_key(states + <size_t>(slots[slot] - 1) * words, stepped,
+                                           words):
+            slot = (slot + 1) & (field_mask(8) >> shift)
+        if not slots[slot]:
             for word in range(words):
-                alive = state[word] if own else state[word] & ~self.through[word]
-                while alive:
-                    images = self.images + (64 * word + lowest_bit(alive)) * target_words
-                    gathered |= images[part]
-                    alive &= alive - 1
-            self.successor[part] = gathered
-        return number_key(&self.reached.table, self.successor, target_words)
-
-    cdef int advance(self, States* source, bint own, uint32_t* numbers) except -1 nogil:
-        """Take the prepared step from every source state, and write where each arrives."""
-        cdef int words = state_words(source.line_count)
-        cdef size_t state
-        for state in range(source.count):
-            if state % BATCH == 0:
-                poll(self.control)
-                self.reached.reserve(min(source.count - state, <size_t>BATCH))
-            numbers[state] = self.follow(source.bits + state * words, words, own)
-        self.target.bits, self.target.count = self.reached.table.keys, self.reached.table.size
-        return 0
+                states[known * words + word] = stepped[word]
+            known += 1
+            slots[slot] = known
+        numbers[index] = slots[slot] - 1
+        stepped += words
+    stepper.count = known

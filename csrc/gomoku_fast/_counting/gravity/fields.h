@@ -1,0 +1,36 @@
+/* Numbers that take only as many bytes as they need, lowest byte first, at any address.
+   Both functions touch eight bytes, so an array of fields ends with that much slack. */
+#ifndef GOMOKU_FAST_FIELDS_H
+#define GOMOKU_FAST_FIELDS_H
+
+#include <stdint.h>
+#include <string.h>
+
+/* The loops over fields are written once for any number of words, and called with a constant for
+   the usual numbers. That only pays if `inline` is obeyed. */
+#if defined(__GNUC__)
+#undef CYTHON_INLINE
+#define CYTHON_INLINE inline __attribute__((always_inline))
+#elif defined(_MSC_VER)
+#undef CYTHON_INLINE
+#define CYTHON_INLINE __forceinline
+#endif
+
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+#define LOWEST_FIRST(word) __builtin_bswap64(word)
+#else
+#define LOWEST_FIRST(word) (word)
+#endif
+
+static inline uint64_t load_field(const uint8_t *place) {
+    uint64_t word;
+    memcpy(&word, place, 8);
+    return LOWEST_FIRST(word);
+}
+
+static inline void store_field(uint8_t *place, uint64_t word) {
+    word = LOWEST_FIRST(word);
+    memcpy(place, &word, 8);
+}
+
+#endif

@@ -1,0 +1,270 @@
+"""All profiles after some number of moves. Threads share nothing but finished profiles."""
+cimport cython
+from libc.stdint cimport INT64_MAX, int64_t, uint32_t, uint64_t
+from libc.string cimport memcpy
+
+from gomoku_fast._counting.gravity.frame cimport CELL_WORDS, Cell, Frame
+from gomoku_fast._counting.gravity.profiles cimport Merger, Move, Profile, starting_profile
+from gomoku_fast._counting.gravity.storage cimport flip_bit, has_bit
+from gomoku_fast._runtime.control cimport Buffer, Control, Watch, interrupted, new_watch, poll
+from gomoku_fast._runtime.key_table cimport KeyTable, number_key, same_key
+from gomoku_fast._runtime.limbs cimport add_multiple, as_integer
+from gomoku_fast._runtime.native cimport atomic_add, atomic_read, atomic_write
+
+cdef enum:
+    LARGE_PAGE = 1 << 21
+    BUFFER_SLACK = 64  # what a Buffer adds to its size
+    SMALLEST_BLOCK = 1 << 12
+    POLL_CELLS = 1 << 16
+    POLL_BYTES = 1 << 12
+
+
+cdef struct Node:  # a profile's place in its layer
+    Move* moves  # that lead to it
+    Profile* profile  # NULL if no game gets here
+    Shelf* shelf  # NULL for the start
+
+
+cdef struct Shelf:  # begins a block of memory that holds profiles
+    int64_t last_use  # the last profile of the next layer that needs any of them
+    size_t used
+
+
+cdef struct Edge:  # a move, before its target has a node
+    uint32_t source
+    uint32_t target
+    int cell
+    bint mirrored
+
+
+@cython.final
+cdef class Layer:
+    """Made from a Frame it is the start, and `following` plans the next.
+
+    A profile's key is its empty cells, and then those of its mirror image, which it stands for too.
+    """
+
+    cdef Frame frame
+    cdef KeyTable keys
+    cdef Buffer move_memory
+    cdef Buffer node_memory
+    cdef Node* nodes
+    cdef uint64_t* totals  # for each profile, the ways that arrive and those that make no line
+    cdef int limbs  # of a total
+    cdef int colour  # of the next stone
+    cdef list blocks
+    cdef list source_blocks  # of the layer before, until they have been used
+    cdef size_t block_size
+    cdef int64_t next_number
+    cdef Buffer worker_memory
+    cdef int64_t* working_on  # for each thread, a number below which it needs no sources
+    cdef int threads
+    cdef readonly size_t moves  # between profiles, to this layer
+    cdef readonly size_t entries  # that those moves carry
+
+    def __cinit__(self, Frame frame not None, bint is_start=True):
+        cdef uint64_t[2 * CELL_WORDS] key
+        self.frame, self.keys, self.blocks = frame, KeyTable(frame.control), []
+        self.keys.reset(2 * frame.words, 1, False)
+        if is_start:
+            frame.read_cells(key, range(frame.count))
+            frame.read_cells(key + frame.words, range(frame.count))
+            number_key(&self.keys.table, key, 2 * frame.words)
+            self.make_nodes(1)
+            self.nodes[0].profile, self.totals[1] = starting_profile(), 1
+
+    cdef int make_nodes(self, int limbs) except -1:
+        """Allocate for all keys."""
+        self.limbs = limbs
+        self.node_memory = Buffer(self.frame.control,
+                                  self.keys.table.size * (sizeof(Node) + 16 * limbs))
+        self.totals = <uint64_t*>self.node_memory.data
+        self.nodes = <Node*>(self.totals + 2 * limbs * self.keys.table.size)
+        return 0
+
+    def following(self):
+        """The next layer, still to be built. It takes over this one's profiles."""
+        if self.blocks is None:
+            raise ValueError("this layer has been followed already")
+        cdef Layer layer = Layer(self.frame, False)
+        cdef Control control = self.frame.control
+        self.move_memory = self.source_blocks = None
+        cdef size_t number, most_moves = 0
+        for number in range(self.keys.table.size):  # one move may come with its mirror image
+            most_moves += (self.nodes[number].profile != NULL) * (self.frame.columns + 1)
+        layer.move_memory = Buffer(control, most_moves * (sizeof(Move) + sizeof(Edge)))
+        cdef Edge* edges = <Edge*>(<Move*>layer.move_memory.data + most_moves)
+        with nogil:
+            self.list_moves(layer, edges)
+        layer.make_nodes((self.ways((), ())[1] * self.frame.columns).bit_length() // 64 + 1)
+        with nogil:
+            self.link_moves(layer, edges)
+        layer.colour = 1 - self.colour
+        layer.block_size = block_size(sum([(<Buffer>block).size for block in self.blocks]))
+        layer.source_blocks, self.blocks = self.blocks, None
+        return layer
+
+    cdef int list_moves(self, Layer layer, Edge* edges) except -1 nogil:
+        """Make every move from every profile. Targets are numbered as they turn up, so each source
+        is finished with soon."""
+        cdef Watch watch = new_watch(self.frame.control, POLL_CELLS)
+        cdef Cell* cells = self.frame.cells
+        cdef const uint64_t* empty
+        cdef size_t source
+        cdef int cell
+        for source in range(self.keys.table.size):
+            if interrupted(&watch, self.frame.count * self.frame.words):
+                poll(self.frame.control)
+            empty = self.keys.table.keys + source * 2 * self.frame.words
+            for cell in range(self.frame.count if self.nodes[source].profile != NULL else 0):
+                if (has_bit(empty, cell) and cells[cell].barred != self.colour
+                        and (cells[cell].is_lowest or not has_bit(empty, cell - 1))):
+                    self.add_move(layer, edges, source, cell)
+        return 0
+
+    cdef int add_move(self, Layer layer, Edge* edges, size_t source, int cell) except -1 nogil:
+        """Of a target and its mirror image, the one with the lower key is kept."""
+        cdef uint64_t[3 * CELL_WORDS] key  # the empty cells, their image, and the first again
+        cdef int words = self.frame.words, image = self.frame.cells[cell].mirror, word = 0
+        memcpy(key, self.keys.table.keys + source * 2 * words, 16 * words)
+        cdef bint was_symmetric = same_key(key, key + words, words)
+        flip_bit(key, cell)
+        flip_bit(key + words, image)
+        memcpy(key + 2 * words, key, 8 * words)
+        while word < words - 1 and key[word] == key[words + word]:
+            word += 1
+        if key[word] <= key[words + word]:
+            layer.add_edge(edges, key, Edge(source, 0, cell, False))
+        if key[word] >= key[words + word] and not was_symmetric:
+            layer.add_edge(edges, key + words, Edge(source, 0, image, True))
+        return 0
+
+    cdef int add_edge(self, Edge* edges, const uint64_t* key, Edge edge) except -1 nogil:
+        """List a move to the profile with this key."""
+        self.keys.reserve(1)
+        edge.target = number_key(&self.keys.table, key, 2 * self.frame.words)
+        edges[self.moves] = edge
+        self.moves += 1
+        return 0
+
+    cdef void link_moves(self, Layer layer, Edge* edges) noexcept nogil:
+        """Give each target its moves, and the ways that they bring."""
+        cdef Move* move = <Move*>layer.move_memory.data
+        cdef Node* source
+        cdef Edge edge
+        cdef size_t index
+        for index in range(layer.moves):
+            edge = edges[index]
+            source = &self.nodes[edge.source]
+            move[index] = Move(source.profile, layer.nodes[edge.target].moves, [NULL, NULL],
+                               edge.cell, self.colour, edge.mirrored)
+            layer.nodes[edge.target].moves = &move[index]
+            layer.entries += source.profile.count
+            add_multiple(layer.total(edge.target, 0), self.total(edge.source, 1),
+                         min(self.limbs, layer.limbs), 1)
+            if source.shelf != NULL:
+                source.shelf.last_use = max(source.shelf.last_use, <int64_t>edge.target)
+
+    cdef inline uint64_t* total(self, size_t number, bint running) noexcept nogil:
+        """The ways that arrive at a profile, or those of them that are still running."""
+        return self.totals + (2 * number + running) * self.limbs
+
+    def expect(self, int threads):
+        """Say how many threads will build this layer."""
+        self.worker_memory, self.threads = Buffer(self.frame.control, 8 * threads), threads
+        self.working_on = <int64_t*>self.worker_memory.data
+
+    def build(self, Merger merger not None, int thread):
+        """Build profiles until none is left. Every thread calls this once."""
+        cdef Buffer block = None
+        cdef Shelf* shelf = NULL
+        cdef int64_t number
+        cdef size_t size
+        cdef Watch watch = new_watch(self.frame.control, POLL_BYTES)
+        if not 0 <= thread < self.threads:
+            raise ValueError("this thread was not expected")
+        merger.use(self.frame.first, self.frame.second)
+        with nogil:
+            while self.take_number(thread, &number):
+                size = self.merge(merger, number)
+                if interrupted(&watch, size):
+                    poll(self.frame.control)
+                if merger.shape.count == 0:
+                    continue
+                if shelf == NULL or shelf.used + size > block.size:
+                    with gil:
+                        block = self.new_block(sizeof(Shelf) + size)
+                    shelf = <Shelf*>block.data
+                self.nodes[number].shelf = shelf
+                self.nodes[number].profile = merger.store(<char*>shelf + shelf.used,
+                                                          self.total(number, True))
+                shelf.used += size
+        self.free_sources()
+
+    def abandon(self):
+        """Let the threads that build this layer end."""
+        atomic_write(&self.next_number, self.keys.table.size)
+
+    cdef bint take_number(self, int thread, int64_t* number) noexcept nogil:
+        """Give a thread the next profile to build, if one is left."""
+        number[0] = atomic_add(&self.next_number, 1)
+        atomic_write(&self.working_on[thread], number[0])
+        return number[0] < <int64_t>self.keys.table.size
+
+    cdef size_t merge(self, Merger merger, size_t number) except 0 nogil:
+        """Build a profile in the merger, with no more limbs than its ways need."""
+        cdef int limbs = self.limbs
+        while limbs > 1 and self.total(number, False)[limbs - 1] == 0:
+            limbs -= 1
+        return merger.merge(self.nodes[number].moves,
+                            self.keys.table.keys + number * 2 * self.frame.words, limbs)
+
+    cdef Buffer new_block(self, size_t size):
+        """A further block for profiles, in place of those that have been used."""
+        self.free_sources()
+        cdef Buffer block = Buffer(self.frame.control, max(size, self.block_size))
+        (<Shelf*>block.data)[0] = Shelf(-1, sizeof(Shelf))
+        self.blocks.append(block)
+        return block
+
+    cdef int free_sources(self) except -1:
+        """Free the blocks of the layer before that no thread can need any more."""
+        cdef int64_t unfinished = INT64_MAX
+        cdef Buffer block
+        cdef int thread
+        for thread in range(self.threads):
+            unfinished = min(unfinished, atomic_read(&self.working_on[thread]))
+        self.source_blocks = [block for block in self.source_blocks
+                              if (<Shelf*>block.data).last_use >= unfinished]
+        return 0
+
+    def ways(self, filled, empty):
+        """The move sequences that arrive in this layer, and those of them that make no line.
+        Only profiles count in which the given cells are filled, and empty."""
+        cdef uint64_t[CELL_WORDS] filled_bits, empty_bits
+        cdef int word, side, words = self.frame.words
+        cdef Buffer memory = Buffer(self.frame.control, 16 * (self.limbs + 1))
+        cdef uint64_t* sums = <uint64_t*>memory.data
+        cdef const uint64_t* key
+        cdef size_t number
+        cdef uint64_t misfits
+        self.frame.read_cells(filled_bits, filled)
+        self.frame.read_cells(empty_bits, empty)
+        for number in range(self.keys.table.size):
+            key = self.keys.table.keys + number * 2 * words
+            for side in range(1 if same_key(key, key + words, words) else 2):
+                misfits = 0
+                for word in range(words):
+                    misfits |= key[side * words + word] & filled_bits[word]
+                    misfits |= ~key[side * words + word] & empty_bits[word]
+                if not misfits:
+                    add_multiple(sums, self.total(number, False), self.limbs, 1)
+                    add_multiple(sums + self.limbs + 1, self.total(number, True), self.limbs, 1)
+        return as_integer(sums, self.limbs + 1), as_integer(sums + self.limbs + 1, self.limbs + 1)
+
+
+cdef size_t block_size(size_t layer_size) noexcept:
+    """A small share of a layer. Whole large pages are much the cheapest to get from the system."""
+    if layer_size < 12 * LARGE_PAGE:
+        return SMALLEST_BLOCK + layer_size // 32
+    return (layer_size // 64 // LARGE_PAGE + 1) * LARGE_PAGE - BUFFER_SLACK
