@@ -1,9 +1,10 @@
-"""Compiles every .pyx under csrc/ into the module with the same dotted path."""
+"""Compiles every .pyx under csrc/ into the module with the same dotted path, and the catalogues."""
 
 import os
 import sys
 from pathlib import Path
 
+import polib
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 
@@ -43,6 +44,17 @@ def extension(source: Path) -> Extension:
     )
 
 
+def compile_catalogues() -> None:
+    """Join the Dutch .po files of both packages into the one file that gettext reads."""
+    first, *others = (polib.pofile(str(path)) for path in sorted(Path().glob("*/_locale/*.po")))
+    for other in others:
+        first.extend([entry for entry in other if entry not in first])
+    target = Path("gomoku_fast/_locale/nl/LC_MESSAGES/gomoku_fast.mo")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    first.save_as_mofile(str(target))
+
+
+compile_catalogues()
 setup(
     ext_modules=cythonize(
         [extension(source) for source in sorted(SOURCES.rglob("*.pyx"))],

@@ -10,6 +10,7 @@ from gomoku_fast import __version__
 from gomoku_fast._cli import commands
 from gomoku_fast._terminal.dialogue import Dialogue
 from gomoku_fast._terminal.exits import run
+from gomoku_fast._terminal.language_flag import language_option
 from gomoku_fast._terminal.options import HELP_SETTINGS, examples
 
 
@@ -18,6 +19,7 @@ from gomoku_fast._terminal.options import HELP_SETTINGS, examples
     context_settings=HELP_SETTINGS,
     epilog=examples("gomoku", "gomoku count -m 3 -n 3 -k 3"),
 )
+@language_option
 @click.version_option(__version__, prog_name="gomoku-fast")
 @click.pass_context
 def gomoku(context: click.Context) -> None:

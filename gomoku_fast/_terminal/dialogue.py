@@ -13,14 +13,15 @@ import click
 
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.errors import BudgetExceeded
+from gomoku_fast._runtime.language import dutch, tr
 from gomoku_fast._terminal.lines import LineReader
-from gomoku_fast._terminal.text import reason
+from gomoku_fast._terminal.text import either, reason
 
 T = TypeVar("T")
 
 _LONGEST_ANSWER = 10_000
 YES_OR_NO = {"yes": True, "y": True, "ja": True, "j": True, "no": False, "n": False, "nee": False}
-_QUIT_WORDS = frozenset({"quit", "exit"})
+_QUIT_WORDS = frozenset({"quit", "exit", "stop"})
 
 
 class Leave(Exception):
@@ -29,11 +30,17 @@ class Leave(Exception):
 
 def read_number(text: str, least: int, most: int) -> int:
     """A typed whole number within the bounds; otherwise a ValueError that explains."""
-    wanted = f"a whole number from {least:,} to {most:,}"
+    wanted = tr("a whole number from {least:,} to {most:,}", least=least, most=most)
     if not re.fullmatch(r"[+-]?[0-9]+", text):
-        raise ValueError(f"{brief(text)} is not {wanted}" if text else f"type {wanted}")
+        raise ValueError(
+            tr("{text} is not {wanted}", text=brief(text), wanted=wanted)
+            if text
+            else tr("type {wanted}", wanted=wanted)
+        )
     if len(text) > 100 or not least <= int(text) <= most:
-        raise ValueError(f"{brief(text)} is out of range; type {wanted}")
+        raise ValueError(
+            tr("{text} is out of range; type {wanted}", text=brief(text), wanted=wanted)
+        )
     return int(text)
 
 
@@ -66,7 +73,7 @@ class Dialogue:
 
     def complain(self, error: Exception | str) -> None:
         """Explain a wrong answer, as a sentence. On a terminal its lines break between words."""
-        text = f"Sorry, {reason(error).rstrip('.')}."
+        text = tr("Sorry, {reason}.", reason=reason(error).rstrip("."))
         if self._output.isatty():
             width = max(shutil.get_terminal_size().columns - 1, 1)
             text = textwrap.fill(text, width, break_long_words=False, break_on_hyphens=False)
@@ -78,7 +85,7 @@ class Dialogue:
         try:
             yield
         except KeyboardInterrupt:
-            self.say("\nStopped. The game is as it was.")
+            self.say("\n" + tr("Stopped. The game is as it was."))
         except (BudgetExceeded, MemoryError) as error:
             self.complain(error)
 
@@ -97,26 +104,37 @@ class Dialogue:
         return self.ask(question, lambda text: read_number(text, least, most), shown)
 
     def ask_choice(self, question: str, options: Mapping[str, T], default: str | None = None) -> T:
-        """Ask for one of the lower-case keys of `options`, or the start of exactly one."""
+        """Ask for one of the lower-case keys of `options`, or the start of exactly one.
+
+        A key that is a `phrase` may be answered in Dutch too, whatever the language.
+        """
+
+        def in_dutch(word: str) -> set[str]:
+            return {name for name in options if dutch(name).startswith(word)}
 
         def parse(text: str) -> T:
             word = text.lower()
-            names = [word] if word in options else [n for n in options if n.startswith(word)]
+            english = {name for name in options if name.startswith(word)}
+            shown = {name for name in options if tr(name).startswith(word)}
+            names = [word] if word in options else [*(shown or english or in_dutch(word))]
             if len(names) != 1:
-                raise ValueError(f"{brief(text)} is not a choice; type {' or '.join(options)}")
+                choices = either([tr(name) for name in options])
+                raise ValueError(
+                    tr("{text} is not a choice; type {choices}", text=brief(text), choices=choices)
+                )
             return options[names[0]]
 
-        return self.ask(question, parse, default)
+        return self.ask(question, parse, default and tr(default))
 
     def ask_yes_no(self, question: str, default: bool) -> bool:
         """Ask for yes or no, in English or Dutch."""
 
         def parse(text: str) -> bool:
             if text.lower() not in YES_OR_NO:
-                raise ValueError(f"{brief(text)} is not an answer; type yes or no")
+                raise ValueError(tr("{text} is not an answer; type yes or no", text=brief(text)))
             return YES_OR_NO[text.lower()]
 
-        return self.ask(question, parse, "yes" if default else "no")
+        return self.ask(question, parse, tr("yes") if default else tr("no"))
 
 
 def _edited_line(prompt: str) -> str:

@@ -15,7 +15,9 @@ from gomoku_fast._runtime.errors import (
     OutsideFailure,
     TimeLimitExceeded,
 )
+from gomoku_fast._runtime.language import tr
 from gomoku_fast._terminal.dialogue import Leave
+from gomoku_fast._terminal.language_flag import choose_language
 from gomoku_fast._terminal.text import printable, reason
 
 DONE, OUTSIDE_FAILURE, BAD_INPUT, OVER_BUDGET = 0, 1, 2, 3
@@ -26,13 +28,15 @@ _FLAG_TO_RAISE = {MemoryBudgetExceeded: "--memory", TimeLimitExceeded: "--time-l
 def run(command: click.Command, name: str, arguments: Sequence[str] | None = None) -> NoReturn:
     """Run `command` as the program `name`, and exit."""
     _prepare_streams()
+    arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        status = _status_of(command, name, sys.argv[1:] if arguments is None else arguments)
+        choose_language(command, arguments)
+        status = _status_of(command, name, arguments)
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = DONE
     except KeyboardInterrupt:
-        click.echo("\nInterrupted.", err=True)
+        click.echo("\n" + tr("Interrupted."), err=True)
         status = INTERRUPTED
         # An interrupt that passed through an exec(), as in any dataclass definition, makes
         # `python -m` kill itself on exit although it was caught. The next exec() clears that.
@@ -74,11 +78,11 @@ def _status_of(command: click.Command, name: str, arguments: Sequence[str]) -> i
 def _with_advice(error: Exception, command: click.Command, arguments: Sequence[str]) -> str:
     """The error, and the flag that would allow more if the command that was run has it."""
     message = reason(error)
-    if isinstance(command, click.Group) and arguments:
-        command = command.commands.get(arguments[0], command)
+    named = getattr(command, "commands", {})
+    command = next((named[word] for word in arguments if word in named), command)
     flag = _FLAG_TO_RAISE.get(type(error))  # type: ignore[arg-type]
     if any(flag in parameter.opts for parameter in command.params):
-        return f"{message}\nA larger {flag} may help."
+        return message + "\n" + tr("A larger {flag} may help.", flag=flag)
     return message
 
 
@@ -92,5 +96,6 @@ def _fail_with_usage(error: click.ClickException) -> int:
 
 def _fail(message: str, status: int) -> int:
     """Print an error."""
-    click.echo("Error: " + "\n".join(map(printable, message.split("\n"))), err=True)
+    lines = "\n".join(map(printable, message.split("\n")))
+    click.echo(tr("Error: {message}", message=lines), err=True)
     return status

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import click
 
 from gomoku_fast._runtime.budget import DEFAULT_TIME_LIMIT, MAX_THREADS
+from gomoku_fast._runtime.language import phrase
 
 Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -40,7 +41,7 @@ time_limit_option: Decorator = click.option(
 
 def examples(*commands: str) -> str:
     """The end of a command's help: example commands, which click leaves unwrapped."""
-    heading = "Examples:" if len(commands) > 1 else "Example:"
+    heading = phrase("Examples:") if len(commands) > 1 else phrase("Example:")
     return "\n".join(["\b", heading, *(f"  {command}" for command in commands)])
 
 

@@ -2,7 +2,10 @@
 
 import math
 import unicodedata
+from collections.abc import Sequence
 from decimal import MAX_EMAX, MAX_PREC, Context, Decimal
+
+from gomoku_fast._runtime.language import local_digits, tr
 
 # Control codes, surrogates and line separators, and the characters that reverse a line.
 _UNSAFE_CATEGORIES = frozenset({"Cc", "Cs", "Zl", "Zp"})
@@ -24,9 +27,9 @@ def printable(text: str) -> str:
 def reason(error: Exception | str) -> str:
     """What went wrong, without an error number. Python's own MemoryError comes without words."""
     if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+        return f"{error.filename}: {tr(error.strerror)}" if error.filename else tr(error.strerror)
     silent = isinstance(error, MemoryError) and not str(error)
-    return "the system has no more memory" if silent else str(error)
+    return tr("the system has no more memory") if silent else str(error)
 
 
 def _decimal(number: int) -> Decimal:
@@ -45,12 +48,13 @@ def digits(number: int) -> str:
 
 def grouped(number: int) -> str:
     """All decimal digits, with thousands separators."""
-    return f"{_decimal(number):,}"
+    return local_digits(f"{_decimal(number):,}")
 
 
 def rounded(number: int) -> str:
     """Four significant digits, such as 1.020e40."""
-    return f"{Context(prec=4, Emax=MAX_EMAX).plus(_decimal(number)):.3e}".replace("e+", "e")
+    text = f"{Context(prec=4, Emax=MAX_EMAX).plus(_decimal(number)):.3e}"
+    return local_digits(text.replace("e+", "e"))
 
 
 def short_count(number: int) -> str:
@@ -60,12 +64,20 @@ def short_count(number: int) -> str:
 
 def full_count(number: int) -> str:
     """An exact count, followed by its rounded form if it is huge."""
-    return grouped(number) + (f" (about {rounded(number)})" if number >= _ROUNDED_FROM else "")
+    if number < _ROUNDED_FROM:
+        return grouped(number)
+    return tr("{exact} (about {rounded})", exact=grouped(number), rounded=rounded(number))
 
 
 def plural(number: int, noun: str) -> str:
     """Such as "1 move" or "1,024 moves"."""
     return f"{grouped(number)} {noun}{'' if number == 1 else 's'}"
+
+
+def either(choices: Sequence[str]) -> str:
+    """Such as "a, b or c"."""
+    *first, last = choices
+    return tr("{first} or {last}", first=", ".join(first), last=last) if first else last
 
 
 def table(rows: list[list[str]]) -> str:
@@ -79,4 +91,5 @@ def percent(part: int, whole: int) -> str:
     share = 100 * part / whole
     if part in (0, whole):
         return f"{math.floor(share)}%"
-    return "<0.01%" if share < 0.01 else ">99.99%" if share > 99.99 else f"{share:.2f}%"
+    text = "<0.01%" if share < 0.01 else ">99.99%" if share > 99.99 else f"{share:.2f}%"
+    return local_digits(text)

@@ -9,6 +9,7 @@ import click
 from gomoku_fast import __version__
 from gomoku_fast._terminal.dialogue import Dialogue
 from gomoku_fast._terminal.exits import run
+from gomoku_fast._terminal.language_flag import language_option
 from gomoku_fast._terminal.options import HELP_SETTINGS, examples, seed_option
 from nim import Rules
 from nim._cli.analysis import count_command, solve_command
@@ -48,6 +49,7 @@ from nim._game.notation import read_piles
 @click.option("--piles", metavar="SIZES", help="The piles, such as 1,2,3 or 4x15.  [default: 20]")
 @rule_options
 @seed_option
+@language_option
 @click.version_option(__version__, prog_name="gomoku-fast")
 @click.pass_context
 def drnim(

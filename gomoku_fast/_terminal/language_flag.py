@@ -1,0 +1,43 @@
+"""The flag --lang, and the translation of a program's help."""
+
+import inspect
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any
+
+import click
+
+from gomoku_fast._runtime.language import LANGUAGES, tr, use_language
+from gomoku_fast._terminal.options import Decorator
+
+language_option: Decorator = click.option(
+    "--lang",
+    type=click.Choice(LANGUAGES),
+    expose_value=False,
+    help="English or Dutch (Nederlands).  [default: the terminal's locale]",
+)
+
+
+def choose_language(program: click.Command, arguments: Sequence[str]) -> None:
+    """Act on --lang before click parses anything, so that its complaints are translated too."""
+    words = [part for argument in arguments for part in argument.split("=", 1)]
+    code = next((value for flag, value in pairwise(words) if flag == "--lang"), None)
+    if code is None and sys.stdout.isatty():
+        names = map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+        code = next(filter(None, names), "")[:2]
+    if code in LANGUAGES and code != "en":
+        use_language(code)
+        for owner in with_help(program):
+            owner.help = tr(inspect.cleandoc(owner.help))
+            if epilog := getattr(owner, "epilog", None):
+                start, heading, *commands = epilog.split("\n")
+                owner.epilog = "\n".join([start, tr(heading), *commands])
+
+
+def with_help(command: click.Command) -> Iterator[Any]:
+    """The command, its flags and its subcommands, as far as they have a help text."""
+    yield from (each for each in (command, *command.params) if getattr(each, "help", None))
+    for subcommand in getattr(command, "commands", {}).values():
+        yield from with_help(subcommand)
