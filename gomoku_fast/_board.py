@@ -1,20 +1,28 @@
 """The public board: a thin class over the linked cells."""
 
+from __future__ import annotations
+
 import copyreg
 import random
 from contextlib import suppress
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from gomoku_fast._counting.count import count
+from gomoku_fast._game.arrays import legal_array, stone_array
 from gomoku_fast._game.drawing import draw_board
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.notation import cell_name, may_be_two_columns, read_moves
-from gomoku_fast._game.position import Position, position_of
+from gomoku_fast._game.picture import draw_svg
+from gomoku_fast._game.position import Position, position_of, private_board
 from gomoku_fast._game.rules import Rules
 from gomoku_fast._game.stone import Stone
-from gomoku_fast._runtime.checks import instance
+from gomoku_fast._runtime.checks import flag, instance
 from gomoku_fast._runtime.errors import IllegalMove
 from gomoku_fast._runtime.pickles import unpack_state
+
+if TYPE_CHECKING:
+    from numpy import bool_
+    from numpy.typing import DTypeLike, NDArray
 
 _PICKLE_VERSION = 2  # format 1 had no start position, but the fields of the rules
 
@@ -61,6 +69,21 @@ class Board(LinkedBoard):
         instance("rng", rng, random.Random)
         return self._random_move(rng.randrange, play=True)
 
+    def playout(self, rng: random.Random | None = None) -> Stone | None:
+        """The winner of one random game from here, or None for a draw. The board stays as it is."""
+        if rng is None:
+            return self._playout(random.getrandbits(64))
+        instance("rng", rng, random.Random)
+        return self._playout(rng.getrandbits(64))
+
+    def legal_mask(self) -> NDArray[bool_]:
+        """A NumPy array in which [row, col] says whether that move is legal."""
+        return legal_array(self)
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        """For numpy.asarray: [row, col] is 1 for Black, -1 for White and 0 if it is empty."""
+        return stone_array(self, dtype, copy)
+
     def forbidden_moves(self) -> list[tuple[int, int]]:
         """The sorted (row, col) on which Black, to move under renju, would lose at once."""
         if self.rule != "renju" or self.turn is not Stone.BLACK:
@@ -83,6 +106,14 @@ class Board(LinkedBoard):
     def __str__(self) -> str:
         """The board as text (drukaf)."""
         return draw_board(self)
+
+    def to_svg(self, *, numbers: bool = False) -> str:
+        """The board as an SVG picture. With `numbers`, each move's stone shows its number."""
+        return draw_svg(private_board(self), flag("numbers", numbers))
+
+    def _repr_svg_(self) -> str:
+        """The picture that a notebook shows."""
+        return self.to_svg()
 
     def __repr__(self) -> str:
         moves = " ".join(cell_name(*move) for move in self.moves)

@@ -1,13 +1,13 @@
 """Cells as people write them: a column letter and a row number, with a1 bottom left."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from string import ascii_lowercase
 from typing import TypeAlias
 
 from gomoku_fast._game.rules import Rules
 from gomoku_fast._runtime.checks import brief
-from gomoku_fast._runtime.errors import IllegalMove, UnreadableMove
+from gomoku_fast._runtime.errors import IllegalMove, UnreadableMove, WrongType
 
 Cell: TypeAlias = tuple[int, int]
 """A (row, col), from 0, with row 0 at the bottom."""
@@ -117,3 +117,12 @@ def _lettered_moves(text: str, rules: Rules) -> list[Move]:
             raise UnreadableMove(reason, None if alone else len(moves) + 1)
         moves.append((int(digits) - 1 if digits else None, column_index(letters)))
     return moves
+
+
+def as_cell(move: object) -> Cell:
+    """A move that was given as one value. Text, sets and dicts would unpack too, but wrongly."""
+    is_ordered = isinstance(move, tuple | list) or getattr(move, "ndim", None) == 1
+    if not (is_ordered and isinstance(move, Collection) and len(move) == 2):
+        raise WrongType(f"a move is (row, col), or under gravity a column, not {brief(move)}")
+    row, col = move
+    return row, col

@@ -4,18 +4,25 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
+from gomoku_fast._game.arrays import stone_array
 from gomoku_fast._game.diagram import read_diagram
 from gomoku_fast._game.linked_board import CELL_BYTES, LinkedBoard
 from gomoku_fast._game.notation import Cell
+from gomoku_fast._game.picture import draw_svg
 from gomoku_fast._game.rules import Facts, Rules, combine_facts
 from gomoku_fast._game.stone import Stone, as_stone
+from gomoku_fast._game.symmetry import MIRROR, QUARTER_TURNS, Symmetry, symmetries
 from gomoku_fast._runtime.budget import format_memory
 from gomoku_fast._runtime.checks import brief, instance, whole_number
 from gomoku_fast._runtime.control import Control
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded, WrongType
 from gomoku_fast._runtime.pickles import Versioned
+
+if TYPE_CHECKING:
+    from numpy.typing import DTypeLike, NDArray
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -73,6 +80,30 @@ class Position(Versioned):
         """The number of cells without a stone."""
         return self.rules.rows * self.rules.cols - len(self.black) - len(self.white)
 
+    def mirrored(self) -> Position:
+        """The position with left and right exchanged."""
+        return _image(self, MIRROR)
+
+    def rotated(self, quarter_turns: int = 1) -> Position:
+        """The position turned clockwise. A quarter turn makes 7x6 of a 6x7 board."""
+        turns = whole_number("quarter_turns", quarter_turns) % 4
+        if turns and self.rules.gravity:
+            raise ValueError("a position with gravity cannot be rotated, only mirrored")
+        return _image(self, QUARTER_TURNS[turns])
+
+    def canonical(self) -> Position:
+        """The one position that stands for all mirror images and rotations on the same board."""
+        images = (_image(self, symmetry) for symmetry in symmetries(self.rules))
+        return min(images, key=lambda image: (sorted(image.black), sorted(image.white)))
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        """For numpy.asarray: [row, col] is 1 for Black, -1 for White and 0 if it is empty."""
+        return stone_array(private_board(self), dtype, copy)
+
+    def _repr_svg_(self) -> str:
+        """The picture that a notebook shows."""
+        return draw_svg(private_board(self))
+
     def __str__(self) -> str:
         """One line that `parse` reads, such as "x.o/.x./... 3x3, 3 in a row, white to move"."""
         rows = [["."] * self.rules.cols for _ in range(self.rules.rows)]
@@ -101,13 +132,24 @@ def position_of(board: LinkedBoard, moves: int | None = None) -> Position:
     """The position on a board after its first `moves`, or all. A board's stones need no check."""
     (black, white, turn), made = board._start, board.moves[:moves]
     first = 0 if turn is Stone.BLACK else 1
+    black, white = black.union(made[first::2]), white.union(made[1 - first :: 2])
+    return _unchecked(board.rules, black, white, turn.opponent if len(made) % 2 else turn)
+
+
+def _image(position: Position, symmetry: Symmetry) -> Position:
+    """Where a symmetry takes a position."""
+    old = position.rules
+    new = replace(old, rows=old.cols, cols=old.rows) if symmetry.transposes else old
+    black, white = (symmetry.images(side, old) for side in (position.black, position.white))
+    return _unchecked(new, black, white, position.turn)
+
+
+def _unchecked(
+    rules: Rules, black: frozenset[Cell], white: frozenset[Cell], turn: Stone
+) -> Position:
+    """A position whose stones are known to stand rightly."""
     position = Position.__new__(Position)
-    vars(position).update(
-        rules=board.rules,
-        black=black.union(made[first::2]),
-        white=white.union(made[1 - first :: 2]),
-        turn=turn.opponent if len(made) % 2 else turn,
-    )
+    vars(position).update(rules=rules, black=black, white=white, turn=turn)
     return position
 
 

@@ -1,12 +1,16 @@
 """The reflections and rotations of a board that keep its rules."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from itertools import product
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from gomoku_fast._game.notation import Cell
-from gomoku_fast._game.position import Position
 from gomoku_fast._game.rules import Rules
+
+if TYPE_CHECKING:
+    from gomoku_fast._game.position import Position
 
 
 class Symmetry(NamedTuple):
@@ -25,6 +29,15 @@ class Symmetry(NamedTuple):
     def images(self, cells: Iterable[Cell], rules: Rules) -> frozenset[Cell]:
         """Where some cells go."""
         return frozenset(self.image(cell, rules) for cell in cells)
+
+
+MIRROR = Symmetry(True, False, False)
+QUARTER_TURNS = (  # none, one, two and three, clockwise
+    Symmetry(False, False, False),
+    Symmetry(True, False, True),
+    Symmetry(True, True, False),
+    Symmetry(False, True, True),
+)
 
 
 def symmetries(rules: Rules) -> list[Symmetry]:

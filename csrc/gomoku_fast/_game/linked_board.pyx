@@ -1,5 +1,6 @@
 """The linked board. No method runs Python code between checking a move and making it, so the
 GIL alone keeps a board whole when threads share it."""
+from libc.stdint cimport uint64_t
 from libc.stdlib cimport calloc, free
 
 from gomoku_fast._game.cells cimport (
@@ -11,10 +12,12 @@ from gomoku_fast._game.renju cimport DOUBLE_FOUR, DOUBLE_THREE, OVERLINE, foul_o
 from gomoku_fast._game.rules cimport (
     CARO, FREESTYLE, RENJU, STANDARD, makes_line, play_cell, winner_after, wins_along,
 )
+from gomoku_fast._runtime.rng cimport Rng, random_below, seeded_rng
 
+from numbers import Integral
 from operator import attrgetter
 
-from gomoku_fast._game.notation import cell_name, column_name, off_board_message
+from gomoku_fast._game.notation import as_cell, cell_name, column_name, off_board_message
 from gomoku_fast._game.rules import Rules
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.checks import whole_number
@@ -193,9 +196,16 @@ cdef class LinkedBoard:
         undo_cell(&self.grid, cell)
         return cell
 
-    def play(self, row, col):
-        """Put the mover's stone on a cell. A bad move raises MoveError and changes nothing."""
+    def play(self, row, col=...):
+        """Put the mover's stone on a cell. A bad move raises MoveError and changes nothing.
+
+        A single argument is a (row, col), or under gravity the number of a column.
+        """
         cdef Grid* grid = self.ready()
+        if col is ...:
+            if grid.gravity and isinstance(row, Integral):
+                return self._play_all([(None, row)])
+            row, col = as_cell(row)
         cdef Cell* cell = NULL
         cdef int row_index = coordinate("row", row, grid.rows)
         cdef int col_index = coordinate("col", col, grid.cols)
@@ -240,6 +250,34 @@ cdef class LinkedBoard:
         if play:
             self.make_move(cell)
         return cell.row, cell.col
+
+    def _playout(self, uint64_t seed):
+        """Play randomly to the end, take all of it back, and return the Stone that won, or None."""
+        cdef Grid* grid = self.ready()
+        cdef Rng rng = seeded_rng(seed, 0)
+        cdef Py_ssize_t made = self.history.size
+        try:
+            while not game_over(grid):
+                self.make_move(grid.open_cells[random_below(&rng, grid.open_count)])
+            return STONES[grid.winner]
+        finally:
+            while self.history.size > made:
+                self.take_back()
+
+    def _cell_bytes(self, bint legal):
+        """A signed byte a cell, row by row: if it is `legal`, or else 1 for Black, -1 for White."""
+        cdef Grid* grid = self.ready()
+        cdef bytearray found = bytearray(grid.rows * grid.cols)
+        cdef char* values = found
+        cdef Cell* cell
+        cdef int place
+        for place in range(grid.rows * grid.cols):
+            cell = grid.cells + place
+            if legal:
+                values[place] = is_open(grid, cell) and not game_over(grid)
+            else:
+                values[place] = (cell.stone == BLACK) - (cell.stone == WHITE)
+        return found
 
     def _copy_from(self, LinkedBoard source not None):
         """Set up a new board as a copy of `source`."""

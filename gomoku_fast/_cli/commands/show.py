@@ -2,11 +2,13 @@
 
 import textwrap
 from dataclasses import asdict
+from pathlib import Path
 
 import click
 
 from gomoku_fast._board import Board
 from gomoku_fast._cli.display import board_text, moves_text, state_text
+from gomoku_fast._cli.pictures import output_option, write_picture
 from gomoku_fast._cli.position import describe, position_options
 from gomoku_fast._records.record import RESULT_WORDS, Record, replayed_result
 from gomoku_fast._terminal.dialogue import Dialogue
@@ -20,23 +22,36 @@ from gomoku_fast._terminal.text import printable
 )
 @position_options
 @json_option
-def command(board: Board, record: Record, as_json: bool) -> None:
+@output_option(["svg"], "Also draw the board in an .svg file.")
+@click.option("--numbers", is_flag=True, help="Number the moves in the picture.")
+def command(
+    board: Board, record: Record, as_json: bool, output: Path | None, numbers: bool
+) -> None:
     """Show a game: its board, moves and result.
 
     The result is found by replaying the moves. What a file records is shown beside it.
     """
+    if numbers and output is None:
+        raise click.UsageError("--numbers numbers the moves in a picture, so it needs --output.")
     if as_json:
         game = {"moves": moves_text(board).split(), "result": replayed_result(board)}
         now = {"turn": board.turn.value, "position": str(board.position)}
         print_json(asdict(board.rules) | game | now | {"recorded_result": record.result})
-        return
+    else:
+        Dialogue().say(_game_text(board, record))
+    if output is not None:
+        write_picture(output, board.to_svg(numbers=numbers).encode(), aside=as_json)
+
+
+def _game_text(board: Board, record: Record) -> str:
+    """The board, the moves and the result."""
     lines = [describe(board), *_details(record), board_text(board)]
     if board.move_count:
         lines.append(textwrap.fill(f"Moves: {moves_text(board)}", 79, subsequent_indent=" " * 7))
     lines.append(state_text(board) if board.is_over else f"Unfinished: {state_text(board)}")
     if record.result is not None:
         lines.append(f"The file records {RESULT_WORDS[record.result]}.")
-    Dialogue().say("\n".join(lines))
+    return "\n".join(lines)
 
 
 def _details(record: Record) -> list[str]:

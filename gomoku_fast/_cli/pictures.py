@@ -1,0 +1,46 @@
+"""The --output flag of the commands that write a picture."""
+
+import os
+from collections.abc import Collection
+from pathlib import Path
+
+import click
+
+from gomoku_fast._runtime.checks import brief
+from gomoku_fast._runtime.files import write_atomically
+from gomoku_fast._terminal.options import Decorator
+from gomoku_fast._terminal.text import printable
+
+
+def output_option(kinds: Collection[str], help: str, default: str | None = None) -> Decorator:
+    """The flag for a file of one of the `kinds`. It refuses a bad one before any work is done."""
+
+    def check(_context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
+        if path is None:
+            return None
+        if kind_of(path) not in kinds:
+            endings = ", ".join(f".{kind}" for kind in kinds)
+            raise click.BadParameter(
+                f"{brief(path.name)} must have one of these endings: {endings}"
+            )
+        if not path.parent.is_dir():
+            raise click.BadParameter(f"there is no folder {path.parent}")
+        if not os.access(path.parent, os.W_OK):
+            raise click.BadParameter(f"the folder {path.parent} cannot be written")
+        return path
+
+    file = click.Path(dir_okay=False, readable=False, writable=True, path_type=Path)
+    return click.option("-o", "--output", type=file, default=default, callback=check, help=help)
+
+
+def kind_of(path: Path) -> str:
+    """The format that a file's name asks for."""
+    return path.suffix[1:].lower()
+
+
+def write_picture(path: Path, picture: bytes, *, aside: bool) -> None:
+    """Write the file and say so: `aside`, on standard error, if the output is for a program."""
+    name = printable(str(path))
+    message = f"Replaced {name}" if path.exists() else f"Wrote {name}"
+    write_atomically(path.resolve(), picture)
+    click.echo(message, err=aside)
