@@ -15,7 +15,7 @@ _DIGITS = 4
 
 
 def simulation_text(result: Simulation) -> str:
-    """The outcomes, and a histogram of every length from 0 to a full board."""
+    """A histogram of every length, and then the totals, which so stay on a short screen."""
     outcomes = {
         "Black wins:": result.black_wins,
         "White wins:": result.white_wins,
@@ -29,10 +29,10 @@ def simulation_text(result: Simulation) -> str:
     lines = zip(table(rows).split("\n"), bars, strict=True)
     return "\n".join(
         [
+            *(f"{line}  {bar}".rstrip() for line, bar in lines),
+            "",
             f"{plural(result.games, 'game')}, of {result.mean_length:.2f} moves on average",
             table(summary),
-            "",
-            *(f"{line}  {bar}".rstrip() for line, bar in lines),
         ]
     )
 

@@ -15,6 +15,7 @@ from gomoku_fast._game.position import Position
 from gomoku_fast._runtime.budget import DEFAULT_TIME_LIMIT
 from gomoku_fast._runtime.checks import whole_number
 from gomoku_fast._runtime.errors import BudgetExceeded
+from gomoku_fast._runtime.frames import Columns, Framed
 from gomoku_fast._runtime.workers import Progress, reporter
 
 _DEEPEST = 10**6
@@ -24,10 +25,14 @@ _BYTES_PER_SET = 200
 
 
 @dataclass(frozen=True)
-class Perft:
+class Perft(Framed):
     """`by_depth[d]` is the number of sequences of d further moves; the last may end the game."""
 
     by_depth: tuple[int, ...]
+
+    def _columns(self) -> Columns:
+        """A row for each depth."""
+        return {"depth": range(len(self.by_depth)), "sequences": self.by_depth}
 
 
 def perft(

@@ -1,13 +1,17 @@
 """What a count returns."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import cycle
-from typing import TypeAlias
+from typing import Any, Generic, TypeAlias, TypeVar
 
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.stone import Stone
+from gomoku_fast._runtime.checks import whole_number
+from gomoku_fast._runtime.frames import Columns, Framed
+from gomoku_fast._runtime.notebook import Tabular
 
 Tally: TypeAlias = list[int]
 """The drawn games, followed by the games won on the first, second, ... further move."""
@@ -16,8 +20,33 @@ Endings: TypeAlias = Counter[tuple[int, Stone | None]]
 """Games by their length, which is the number of stones at the end, and their winner."""
 
 
+OUTCOMES = ("black_wins", "white_wins", "draws")
+
+Row = TypeVar("Row")
+
+
+class ByLength(Framed, Generic[Row]):
+    """A result whose `by_length` has a row of the OUTCOMES for some lengths, or for all."""
+
+    by_length: tuple[Any, ...]
+    _total = "games"  # the name of a row's sum
+
+    def at_length(self, length: int) -> Row:
+        """The row for the games of `length` moves. It holds zeros if no game has that length."""
+        length, first = whole_number("length", length, 0), self.by_length[0]
+        place = bisect_left(self.by_length, length, key=lambda row: row.length)
+        found = [row for row in self.by_length[place : place + 1] if row.length == length]
+        row: Row = found[0] if found else type(first)(length, *[first.draws * 0] * len(OUTCOMES))
+        return row
+
+    def _columns(self) -> Columns:
+        """The fields of the rows, and their sums."""
+        names = ("length", *OUTCOMES, self._total)
+        return {name: [getattr(row, name) for row in self.by_length] for name in names}
+
+
 @dataclass(frozen=True)
-class LengthCount:
+class LengthCount(Tabular):
     """The games of one length, which includes the stones already on the board."""
 
     length: int
@@ -32,7 +61,7 @@ class LengthCount:
 
 
 @dataclass(frozen=True)
-class GameCount:
+class GameCount(ByLength[LengthCount]):
     """The exact number of complete games from a position. `by_length` has no empty rows."""
 
     games: int
@@ -44,7 +73,7 @@ class GameCount:
 
 
 @dataclass(frozen=True)
-class Forecast:
+class Forecast(Tabular):
     """Roughly what an exact count will take: `seconds`, and the process's peak `memory`."""
 
     method: str

@@ -29,6 +29,8 @@ def _cell(value: object) -> str:
     """One cell, in which a long number may wrap."""
     if isinstance(value, tuple) and value and all(map(is_dataclass, value)):
         return f"<td>{_records(value)}</td>"
+    if isinstance(value, tuple) and any(isinstance(item, int) and item > 999 for item in value):
+        value = "; ".join(map(_text, value))  # str() refuses very long integers
     text = escape(_text(value))
     return f'<td style="overflow-wrap:anywhere">{text}</td>' if text[30:] else f"<td>{text}</td>"
 

@@ -15,13 +15,14 @@ from gomoku_fast._game.position import (
 )
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.budget import DEFAULT_TIME_LIMIT, new_control
+from gomoku_fast._runtime.notebook import Tabular
 from gomoku_fast._runtime.workers import Progress, reporter, run_workers
 from gomoku_fast._solving.any_rule import prove_under_any_rule
 from gomoku_fast._solving.rounds import prove
 
 
 @dataclass(frozen=True)
-class Solution:
+class Solution(Tabular):
     """The result under perfect play, and a move that keeps it: None once the game is over."""
 
     result: Literal["black", "white", "draw"]

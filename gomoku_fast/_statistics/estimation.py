@@ -12,6 +12,7 @@ from gomoku_fast._runtime import checks
 from gomoku_fast._runtime.budget import native_seed, new_control, thread_count
 from gomoku_fast._runtime.errors import BudgetExceeded
 from gomoku_fast._runtime.machine import usable_cores
+from gomoku_fast._runtime.notebook import Tabular
 from gomoku_fast._runtime.workers import Progress, reporter
 from gomoku_fast._statistics.interval import interval
 from gomoku_fast._statistics.sampler import Batch, Sampler
@@ -32,7 +33,7 @@ _LEAST_PATIENCE = 2.0  # seconds for the first pilot, however little time was gi
 
 
 @dataclass(frozen=True)
-class Estimate:
+class Estimate(Tabular):
     """About 10 ** `log10_games` games, with the 95% interval `log10_low` to `log10_high`.
 
     If the runs have not `converged`, the estimate may be far too low, and the interval

@@ -1,15 +1,18 @@
-"""The exercise's graph, drawn by matplotlib."""
+"""The exercise's graph and the histogram of a simulation, drawn by matplotlib."""
 
 import io
 import itertools
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, cast
 
 from gomoku_fast._runtime.errors import OutsideFailure
-from gomoku_fast._statistics.lengths import SPREAD, WinLengths
+from gomoku_fast._statistics.chances import Chances
+from gomoku_fast._statistics.lengths import SPREAD, WinLengths, size_order
+from gomoku_fast._statistics.simulation import Simulation
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 # Per format, the metadata to leave out, so that one seed gives one file.
 FORMATS: dict[str, dict[str, None]] = {
@@ -18,6 +21,7 @@ FORMATS: dict[str, dict[str, None]] = {
     "pdf": {"CreationDate": None},
 }
 _MARKERS = "os^Dv"  # tell the lines apart without colour
+_FEWEST_SHOWN = 0.01  # expected games, for a length that no game had
 
 
 def require_matplotlib() -> None:
@@ -32,39 +36,99 @@ def require_matplotlib() -> None:
 
 def draw_graph(points: Sequence[WinLengths], games: int, gravity: bool, kind: str) -> bytes:
     """The graph as the bytes of a file of one of the FORMATS."""
-    from matplotlib import rc_context
+    title = "How long random play takes to win"
+    if gravity:
+        title = "How long random play takes to win under gravity"
+    axes = _new_axes(f"{title}\nMean length of the won games, of {games:,} played on each board")
+    axes.set_ylabel("Moves, of both players")
+    legend = _draw_points(axes, points, _place_sizes(axes, points))
+    bands = f"Each band holds the middle {SPREAD[1] - SPREAD[0]:.0%} of the won games"
+    axes.legend(legend.values(), legend.keys(), title=bands, loc="upper left", alignment="left")
+    return _as_file(axes, kind)
+
+
+def draw_histogram(result: Simulation, exact: Chances | None, title: str, kind: str) -> bytes:
+    """The games by length and outcome, under the numbers that the `exact` chances expect."""
+    axes = _new_axes(title)
+    axes.set(xlabel="Moves, of both players", ylabel="Games")
+    expected = [float(row.chance * result.games) for row in exact.by_length] if exact else []
+    shown = [row.length for row in result.by_length if row.games]
+    shown += [length for length, games in enumerate(expected) if games > _FEWEST_SHOWN]
+    lengths = range(min(shown), max(shown) + 1)
+    rows, edges = result.by_length[lengths.start : lengths.stop], [*lengths, lengths.stop]
+    below = [0] * len(rows)
+    for label, colour, games in (
+        ("Black wins", "#4c5c68", [row.black_wins for row in rows]),
+        ("White wins", "#a9cce3", [row.white_wins for row in rows]),
+        ("Draws", "#e9b44c", [row.draws for row in rows]),
+    ):
+        top = [low + more for low, more in zip(below, games, strict=True)]
+        axes.stairs(
+            top, [z - 0.5 for z in edges], baseline=below, fill=True, fc=colour, label=label
+        )
+        below = top
+    if exact:
+        curve = expected[lengths.start : lengths.stop]
+        axes.plot(
+            lengths, curve, "o-", color="#c0392b", ms=4, label="expected from the exact chances"
+        )
+    axes.figure.legend(loc="outside lower center", ncols=4, frameon=False)
+    return _as_file(axes, kind)
+
+
+def _new_axes(title: str) -> "Axes":
+    """Empty axes on a figure of their own, with whole numbers along the bottom."""
     from matplotlib.figure import Figure
     from matplotlib.ticker import MaxNLocator
 
-    figure = Figure(figsize=(8, 5), dpi=130, layout="constrained")
-    axes = figure.add_subplot()
-    _draw_points(axes, points)
-    title = "How long random play takes to win" + " under gravity" * gravity
-    axes.set_title(f"{title}\nMean length of the won games, of {games:,} played on each board")
-    axes.set(xlabel="Board size n (n rows and n columns)", ylabel="Moves, of both players")
-    axes.set_ylim(bottom=0)
+    axes = Figure(figsize=(8, 5), dpi=130, layout="constrained").add_subplot()
+    axes.set_title(title)
     axes.xaxis.set_major_locator(MaxNLocator(20, steps=[1, 2, 5], integer=True, min_n_ticks=1))
     axes.grid(alpha=0.25)
+    axes.set_axisbelow(True)
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(loc="upper left")
-    picture = io.BytesIO()
+    return axes
+
+
+def _as_file(axes: "Axes", kind: str) -> bytes:
+    """The finished figure, in one of the FORMATS."""
+    from matplotlib import rc_context
+
+    axes.set_ylim(bottom=0)
+    picture, figure = io.BytesIO(), cast("Figure", axes.figure)
     with rc_context({"svg.hashsalt": "gomoku-fast"}):
         figure.savefig(picture, format=kind, metadata=FORMATS[kind])
     return picture.getvalue()
 
 
-def _draw_points(axes: "Axes", points: Sequence[WinLengths]) -> None:
-    """A line and a band for each line length, and a ring at each exact value."""
-    markers = itertools.cycle(_MARKERS)
+def _place_sizes(axes: "Axes", points: Sequence[WinLengths]) -> dict[tuple[int, int], int]:
+    """Label the bottom axis, and say where each size goes: a square at its side, others in turn."""
+    sizes = sorted({(point.rows, point.cols) for point in points}, key=size_order)
+    if all(rows == cols for rows, cols in sizes):
+        axes.set_xlabel("Board size n (n rows and n columns)")
+        return {size: size[0] for size in sizes}
+    axes.set_xlabel("Board (rows x columns), in the order of the number of cells")
+    labels = [f"{rows}x{cols}" for rows, cols in sizes]
+    axes.set_xticks(range(len(sizes)), labels, rotation=90 if len(sizes) > 12 else 0)
+    return {size: place for place, size in enumerate(sizes)}
+
+
+def _draw_points(
+    axes: "Axes", points: Sequence[WinLengths], places: dict[tuple[int, int], int]
+) -> dict[str, Any]:
+    """A line and a band for each line length, and a ring at each exact value: the legend."""
+    markers, legend = itertools.cycle(_MARKERS), dict[str, Any]()
     for in_a_row, group in itertools.groupby(points[::-1], lambda point: point.in_a_row):
-        rows = [(point.side, point.mean, point.shorter, point.longer) for point in group]
-        sides, means, shorter, longer = zip(*rows, strict=True)
-        (line,) = axes.plot(sides, means, marker=next(markers), ms=4, label=f"{in_a_row} in a row")
+        rows = [(places[p.rows, p.cols], p.mean, p.shorter, p.longer) for p in group]
+        along, means, shorter, longer = zip(*rows, strict=True)
+        (line,) = axes.plot(along, means, marker=next(markers), ms=4)
         # A band on a single size has no width, so it shows through its outline.
         outline = 8 if len(rows) == 1 else 0
-        axes.fill_between(sides, shorter, longer, color=line.get_color(), alpha=0.15, lw=outline)
-    band = f"middle {SPREAD[1] - SPREAD[0]:.0%} of the won games"
-    axes.fill_between([], [], [], color="grey", alpha=0.25, lw=0, label=band)
-    if exact := [(point.side, point.exact_mean) for point in points if point.exact_mean]:
-        sides, means = zip(*exact, strict=True)
-        axes.plot(sides, means, "o", ms=9, mfc="none", mec="black", label="exact mean")
+        band = axes.fill_between(
+            along, shorter, longer, color=line.get_color(), alpha=0.15, lw=outline
+        )
+        legend[f"{in_a_row} in a row"] = band, line
+    if exact := [(places[p.rows, p.cols], p.exact_mean) for p in points if p.exact_mean]:
+        along, means = zip(*exact, strict=True)
+        (legend["exact mean"],) = axes.plot(along, means, "o", ms=9, mfc="none", mec="black")
+    return legend

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gomoku_fast._board import Board
-from gomoku_fast._runtime.errors import BudgetExceeded
 from gomoku_fast._runtime.workers import Progress, reporter
-from gomoku_fast._statistics.chances import chances
+from gomoku_fast._statistics.chances import Chances, chances_within
 from gomoku_fast._statistics.simulation import simulate
 
 SPREAD = (0.1, 0.9)  # the shares of the won games that are no longer than `shorter` and `longer`
@@ -16,9 +15,10 @@ SPREAD = (0.1, 0.9)  # the shares of the won games that are no longer than `shor
 
 @dataclass(frozen=True)
 class WinLengths:
-    """The won games among random ones on a square board."""
+    """The won games among random ones on one board."""
 
-    side: int
+    rows: int
+    cols: int
     in_a_row: int
     won: int
     mean: float
@@ -27,8 +27,13 @@ class WinLengths:
     exact_mean: float | None  # None where the board was not counted
 
 
+def size_order(size: tuple[int, int]) -> tuple[int, int]:
+    """Sorts (rows, cols) by the number of cells."""
+    return size[0] * size[1], size[0]
+
+
 def win_lengths(
-    sides: Sequence[int],
+    sizes: Sequence[tuple[int, int]],
     lines: Sequence[int],
     games: int,
     *,
@@ -38,42 +43,41 @@ def win_lengths(
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> list[WinLengths]:
-    """Play `games` on each of the rising `sides` with each line length; skip those never won.
+    """Play `games` on each of the rising `sizes` with each line length; skip those never won.
 
     Boards are also counted exactly, from small to large, until one needs over `exact_seconds`.
     """
-    boards = [(line, side) for line in lines for side in sides if side >= line]
-    report, done, work = reporter(progress), 0, sum(side**2 for _, side in boards)
-    points, countable = [], dict.fromkeys(lines, exact_seconds > 0)
-    for line, side in boards:
+    boards = [(*size, line) for line in lines for size in sizes if max(size) >= line]
+    report, done, work = reporter(progress), 0, sum(rows * cols for rows, cols, _ in boards)
+    points, countable = [], dict.fromkeys(lines, True)
+    for rows, cols, line in boards:
 
-        def advance(share: float, start: int = done, size: int = side**2) -> None:
+        def advance(share: float, start: int = done, size: int = rows * cols) -> None:
             report((start + share * size) / work)
 
-        board = Board(side, side, line, gravity)
-        exact = _exact_mean(board, exact_seconds, threads) if countable[line] else None
+        board = Board(rows, cols, line, gravity)
+        exact = chances_within(board, exact_seconds, threads) if countable[line] else None
         countable[line] = exact is not None
         played = simulate(board, games, seed=seed, threads=threads, progress=advance)
         wins = [row.black_wins + row.white_wins for row in played.by_length]
         if any(wins):
             points.append(_summary(board, wins, exact))
-        done += side**2
+        done += rows * cols
     return points
 
 
-def _summary(board: Board, wins: list[int], exact: float | None) -> WinLengths:
+def _summary(board: Board, wins: list[int], exact: Chances | None) -> WinLengths:
     """The mean and the spread of a tally of won games by length."""
     running = list(itertools.accumulate(wins))
     won = running[-1]
     mean = sum(length * games for length, games in enumerate(wins)) / won
     shorter, longer = (bisect.bisect_left(running, share * won) for share in SPREAD)
-    return WinLengths(board.rows, board.in_a_row, won, mean, shorter, longer, exact)
+    exact_mean = None if exact is None else _mean_of_wins(exact)
+    return WinLengths(
+        board.rows, board.cols, board.in_a_row, won, mean, shorter, longer, exact_mean
+    )
 
 
-def _exact_mean(board: Board, seconds: float, threads: int | None) -> float | None:
-    """The exact mean length of a won random game, if that can be had in time."""
-    try:
-        exact = chances(board, time_limit=seconds, threads=threads)
-    except (BudgetExceeded, MemoryError):
-        return None
-    return float((exact.mean_length - exact.draws * board.rows * board.cols) / (1 - exact.draws))
+def _mean_of_wins(exact: Chances) -> float:
+    """The exact mean length of a won random game, on a board where some are won."""
+    return float((exact.mean_length - exact.draws * exact.by_length[-1].length) / (1 - exact.draws))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from gomoku_fast._board import Board, own_board
 from gomoku_fast._counting.results import (
+    ByLength,
     Endings,
     LengthCount,
     endings_by_winner,
@@ -24,7 +25,7 @@ MAX_GAMES = 10**15  # JSON readers hold every tally below this exactly
 
 
 @dataclass(frozen=True)
-class Simulation:
+class Simulation(ByLength[LengthCount]):
     """How the games ended. `by_length[z]` has those of z moves, the moves already made included."""
 
     games: int

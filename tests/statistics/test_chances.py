@@ -19,7 +19,19 @@ def test_tic_tac_toe_has_its_known_chances():
 
 @pytest.mark.parametrize(
     "rules",
-    [(2, 4, 3), (3, 3, 3, False, "b2"), (2, 2, 3), (1, 1, 1), (2, 2, 2, False, "a1 a2 b1")],
+    [
+        (2, 4, 3),
+        (3, 3, 3, False, "b2"),
+        (2, 2, 3),
+        (1, 1, 1),
+        (2, 2, 2, False, "a1 a2 b1"),
+        (3, 3, 3, True),
+        (3, 4, 3, True, "a a b c"),
+        (2, 2, 2, True, "a a b"),
+        (1, 7, 2, True),
+        (6, 2, 3, True),
+        (1, 1, 1, True),
+    ],
 )
 def test_chances_are_those_of_the_model(rules):
     board = position(*rules)
@@ -36,8 +48,22 @@ def test_the_simulated_histogram_fits_the_exact_one(rules, empty):
     assert_fits(simulate(board, 300_000, seed=2), endings(chances(board)))
 
 
-def test_gravity_and_large_boards_are_refused():
-    with pytest.raises(BudgetExceeded, match="gravity"):
-        chances(Board(3, 3, 3, gravity=True))
+@pytest.mark.parametrize(("gravity", "rule"), [(True, "standard"), (True, "caro"), (False, "caro")])
+def test_chances_follow_the_rule(gravity, rule):
+    board = Board(2, 5, 3, gravity, rule=rule)
+    board.play_text("a1 a2")
+    assert endings(chances(board)) == model_chances(Model.of(board))
+
+
+@pytest.mark.parametrize("rules", [(4, 4, 3), (40, 3, 2), (6, 3, 4)])
+def test_long_fractions_under_gravity_add_up_and_fit(rules):
+    board = Board(*rules, gravity=True)
+    exact = endings(chances(board))
+    assert sum(exact.values()) == 1
+    assert_fits(simulate(board, 100_000, seed=2), exact)
+
+
+@pytest.mark.parametrize("gravity", [False, True])
+def test_large_boards_are_refused(gravity):
     with pytest.raises(BudgetExceeded):
-        chances(Board(), time_limit=0.2)
+        chances(Board(gravity=gravity), time_limit=0.2)

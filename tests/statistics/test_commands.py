@@ -25,7 +25,8 @@ def test_simulate_says_the_same_as_text_json_and_csv():
     assert [{name: int(value) for name, value in row.items()} for row in table] == rows
     text = call(*command).stdout
     assert f"Black wins:  {expected.black_wins}" in text
-    histogram = [line.split()[:2] for line in text.splitlines()[-10:]]
+    histogram = [line.split()[:2] for line in text.splitlines()[2:12]]
+    assert "Black wins" in text.splitlines()[-3]  # where a short screen keeps them
     assert histogram == [[str(row.length), str(row.games)] for row in expected.by_length]
 
 
@@ -62,13 +63,32 @@ def test_plot_writes_the_format_that_the_name_asks_for(tmp_path, name, signature
 
 
 def test_the_graph_leaves_out_draws_and_knows_the_exact_mean():
-    (point,) = win_lengths([2, 3], [3], 100_000, exact_seconds=60, seed=1)
+    (point,) = win_lengths([(2, 2), (3, 3), (1, 3)], [3], 100_000, exact_seconds=60, seed=1)
     wins = {5: 1440 * 24, 6: 5328 * 6, 7: 47952 * 2, 8: 72576, 9: 81792}  # out of 9! orders
     exact = sum(length * orders for length, orders in wins.items()) / sum(wins.values())
     assert point.exact_mean == pytest.approx(exact)
     assert point.mean == pytest.approx(exact, abs=0.02)
-    assert (point.side, point.shorter, point.longer) == (3, 5, 9)
-    assert win_lengths([3], [3], 10, gravity=True, exact_seconds=60)[0].exact_mean is None
+    assert (point.rows, point.shorter, point.longer) == (3, 5, 9)
+
+
+def test_plot_takes_rectangles_and_prints_csv(tmp_path):
+    flags = ("--sizes", "3x4,2,3", "-k", 3, "--gravity", "--games", 20_000, "--seed", 1)
+    done = call("gomoku", "plot", *flags, "--csv", "-o", "a.svg", cwd=tmp_path)
+    rows = list(csv.DictReader(done.stdout.splitlines()))
+    assert [(row["rows"], row["cols"]) for row in rows] == [("3", "3"), ("3", "4")]
+    assert float(rows[1]["mean"]) == pytest.approx(float(rows[1]["exact_mean"]), abs=0.05)
+    picture = (tmp_path / "a.svg").read_text()
+    assert "3x4" in picture
+    assert picture.count("fill: #1f77b4; fill-opacity: 0.15") == 2  # the band, and its key
+
+
+@pytest.mark.parametrize("black", ["random", "tactical"])
+def test_simulate_draws_the_exact_curve_only_for_random_play(tmp_path, black):
+    flags = ("--black", black, "--games", 50, "--json", "-o", "a.svg")
+    done = call("gomoku", "simulate", *TIC_TAC_TOE, *flags, cwd=tmp_path)
+    assert json.loads(done.stdout)["games"] == 50
+    assert ("exact chances" in (tmp_path / "a.svg").read_text()) == (black == "random")
+    assert ("two random players" in done.stderr) == (black != "random")
 
 
 def test_plot_refuses_a_read_only_folder_before_it_plays(tmp_path, monkeypatch):
@@ -97,6 +117,7 @@ def test_plot_without_matplotlib_says_how_to_get_it():
         ("estimate --runs 5 --seconds 1", "not both"),
         ("estimate --seconds nan", "seconds"),
         ("plot --sizes 9-5", "lowest first"),
+        ("plot --sizes 0x4", "sides of 0x4"),
         ("plot --sizes five", "not a number"),
         ("plot --sizes 3,4", "no game was won"),
         ("plot --output graph.jpg", ".png"),

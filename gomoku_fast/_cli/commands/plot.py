@@ -1,23 +1,23 @@
 """`gomoku plot`: the graph of how long random play takes to win."""
 
-import os
 import re
 from pathlib import Path
 from typing import Any
 
 import click
 
+from gomoku_fast._cli.pictures import kind_of, output_option, write_picture
 from gomoku_fast._game.rules import MAX_SIDE
 from gomoku_fast._launch import exit_on_ctrl_c
 from gomoku_fast._runtime.checks import brief
-from gomoku_fast._runtime.files import write_atomically
 from gomoku_fast._statistics.graph import FORMATS, draw_graph, require_matplotlib
-from gomoku_fast._statistics.lengths import SPREAD, WinLengths, win_lengths
+from gomoku_fast._statistics.lengths import SPREAD, WinLengths, size_order, win_lengths
 from gomoku_fast._terminal.options import examples, seed_option, threads_option
 from gomoku_fast._terminal.progress import progress_bar
-from gomoku_fast._terminal.text import percent, printable, table
+from gomoku_fast._terminal.text import percent, table
 
 _RANGE = re.compile(r"([0-9]{1,9})(?:(?:-|\.\.)([0-9]{1,9}))?")
+_RECTANGLE = re.compile(r"([0-9]{1,9})[xX]([0-9]{1,9})")
 
 
 def _read_numbers(_context: click.Context, _option: click.Parameter, text: str) -> list[int]:
@@ -33,15 +33,19 @@ def _read_numbers(_context: click.Context, _option: click.Parameter, text: str) 
     return sorted(numbers)
 
 
-def _check_output(_context: click.Context, _option: click.Parameter, path: Path) -> Path:
-    """Refuse, before any game is played, a file that cannot take the graph."""
-    if path.suffix[1:].lower() not in FORMATS:
-        raise click.BadParameter(f"{brief(path.name)} must end in .png, .svg or .pdf")
-    if not path.parent.is_dir():
-        raise click.BadParameter(f"there is no folder {path.parent}")
-    if not os.access(path.parent, os.W_OK):
-        raise click.BadParameter(f"the folder {path.parent} cannot be written")
-    return path
+def _read_sizes(
+    context: click.Context, option: click.Parameter, text: str
+) -> list[tuple[int, int]]:
+    """The (rows, cols) in a list such as "3-9,6x7", from small to large."""
+    sizes: set[tuple[int, int]] = set()
+    for item in text.replace(",", " ").split() or [text]:
+        if not (size := _RECTANGLE.fullmatch(item)):
+            sizes.update((side, side) for side in _read_numbers(context, option, item))
+        elif all(1 <= int(side) <= MAX_SIDE for side in size.groups()):
+            sizes.add((int(size[1]), int(size[2])))
+        else:
+            raise click.BadParameter(f"the sides of {item} must lie from 1 to {MAX_SIDE}")
+    return sorted(sizes, key=size_order)
 
 
 @click.command(
@@ -51,11 +55,10 @@ def _check_output(_context: click.Context, _option: click.Parameter, path: Path)
 )
 @click.option(
     "--sizes",
-    "sides",
     default="5-20",
     metavar="LIST",
-    callback=_read_numbers,
-    help="Sides of the square boards, such as 5-9,15,19.",
+    callback=_read_sizes,
+    help="Sides of square boards, or rows x columns, such as 5-9,15,6x7.",
 )
 @click.option(
     "-k",
@@ -77,15 +80,9 @@ def _check_output(_context: click.Context, _option: click.Parameter, path: Path)
 )
 @seed_option
 @threads_option
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, readable=False, writable=True, path_type=Path),
-    default="random-play.png",
-    callback=_check_output,
-    help="The picture to write: .png, .svg or .pdf.",
-)
-def command(output: Path, **options: Any) -> None:
+@output_option(FORMATS, "The picture to write: .png, .svg or .pdf.", "random-play.png")
+@click.option("--csv", "as_csv", is_flag=True, help="Print the figures of the graph as CSV.")
+def command(output: Path, as_csv: bool, **options: Any) -> None:
     """Draw how long random play takes to win, by board size."""
     with exit_on_ctrl_c():
         require_matplotlib()
@@ -93,13 +90,24 @@ def command(output: Path, **options: Any) -> None:
         points = win_lengths(progress=progress, **options)
     if not points:
         raise ValueError("no game was won: choose larger --sizes, a smaller -k or more --games")
-    click.echo(_points_text(points, options["games"]))
-    if unwon := sorted(set(options["sides"]) - {point.side for point in points}):
-        click.echo(f"No game was won on size {', '.join(map(str, unwon))}.")
-    picture = draw_graph(points, options["games"], options["gravity"], output.suffix[1:].lower())
-    verb = "Replaced" if output.exists() else "Wrote"
-    write_atomically(output.resolve(), picture)
-    click.echo(f"{verb} {printable(str(output))}")
+    click.echo((_points_csv if as_csv else _points_text)(points, options["games"]))
+    won = {(point.rows, point.cols) for point in points}
+    if unwon := [size for size in options["sizes"] if size not in won]:
+        sizes = ", ".join(str(rows) if rows == cols else f"{rows}x{cols}" for rows, cols in unwon)
+        click.echo(f"No game was won on size {sizes}.", err=as_csv)
+    picture = draw_graph(points, options["games"], options["gravity"], kind_of(output))
+    write_picture(output, picture, aside=as_csv)
+
+
+def _points_csv(points: list[WinLengths], games: int) -> str:
+    """The figures behind the graph, unrounded. An exact mean that is not known is left empty."""
+    low, high = (f"percentile_{share * 100:.0f}" for share in SPREAD)
+    rows = [
+        f"{p.rows},{p.cols},{p.in_a_row},{games},{p.won},{p.shorter},{p.longer},{p.mean},"
+        f"{p.exact_mean or ''}"
+        for p in points
+    ]
+    return "\n".join([f"rows,cols,in_a_row,games,won,{low},{high},mean,exact_mean", *rows])
 
 
 def _points_text(points: list[WinLengths], games: int) -> str:
@@ -107,6 +115,6 @@ def _points_text(points: list[WinLengths], games: int) -> str:
     rows = [["board", "in a row", "won", *(f"{share:.0%}" for share in SPREAD), "mean", "exact"]]
     for point in points:
         exact = "-" if point.exact_mean is None else f"{point.exact_mean:.2f}"
-        board = [f"{point.side}x{point.side}", str(point.in_a_row), percent(point.won, games)]
+        board = [f"{point.rows}x{point.cols}", str(point.in_a_row), percent(point.won, games)]
         rows.append([*board, str(point.shorter), str(point.longer), f"{point.mean:.2f}", exact])
     return table(rows)

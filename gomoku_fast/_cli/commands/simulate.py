@@ -1,13 +1,18 @@
 """`gomoku simulate`: the computer plays itself."""
 
+from pathlib import Path
 from typing import Any
 
 import click
 
 from gomoku_fast._board import Board
+from gomoku_fast._cli.pictures import kind_of, output_option, write_picture
 from gomoku_fast._cli.player_options import move_time_option, nodes_option
 from gomoku_fast._cli.position import describe, position_options
 from gomoku_fast._cli.reports import simulation_csv, simulation_text
+from gomoku_fast._launch import exit_on_ctrl_c
+from gomoku_fast._statistics.chances import Chances, chances_within
+from gomoku_fast._statistics.graph import FORMATS, draw_histogram, require_matplotlib
 from gomoku_fast._statistics.simulation import simulate
 from gomoku_fast._terminal.options import (
     Decorator,
@@ -46,16 +51,49 @@ def _side_option(side: str) -> Decorator:
 @threads_option
 @json_option
 @click.option("--csv", "as_csv", is_flag=True, help="Print the games of each length as CSV.")
-def command(board: Board, as_json: bool, as_csv: bool, **options: Any) -> None:
+@output_option(FORMATS, "Draw the histogram against the exact curve: .png, .svg or .pdf.")
+@click.option(
+    "--exact-seconds",
+    type=click.FloatRange(0),
+    default=10,
+    show_default=True,
+    metavar="SECONDS",
+    help="Time that the exact curve may take; 0 for none.",
+)
+def command(
+    board: Board,
+    as_json: bool,
+    as_csv: bool,
+    output: Path | None,
+    exact_seconds: float,
+    **options: Any,
+) -> None:
     """Let the computer play itself, and tally the games."""
     if as_json and as_csv:
         raise click.UsageError("give either --json or --csv, not both")
+    if output is not None:
+        with exit_on_ctrl_c():
+            require_matplotlib()
     with progress_bar("Playing") as progress:
         result = simulate(board, progress=progress, **options)
+    title = f"{describe(board)}: {options['black']} against {options['white']}"
     if as_json:
         print_json({**vars(result), "by_length": [vars(row) for row in result.by_length]})
-    elif as_csv:
-        click.echo(simulation_csv(result))
     else:
-        click.echo(f"{describe(board)}: {options['black']} against {options['white']}")
-        click.echo(simulation_text(result))
+        click.echo(simulation_csv(result) if as_csv else f"{title}\n{simulation_text(result)}")
+    if output is not None:
+        picture = draw_histogram(
+            result, _curve(board, exact_seconds, options), title, kind_of(output)
+        )
+        write_picture(output, picture, aside=as_json or as_csv)
+
+
+def _curve(board: Board, seconds: float, options: dict[str, Any]) -> Chances | None:
+    """The exact chances that belong to these games, or a note on why there are none."""
+    if {options["black"], options["white"]} != {"random"}:
+        click.echo("Note: only games between two random players have an exact curve.", err=True)
+        return None
+    exact = chances_within(board, seconds, options["threads"])
+    if exact is None and seconds:
+        click.echo("Note: the exact curve is out of reach within --exact-seconds.", err=True)
+    return exact

@@ -11,17 +11,22 @@ from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.position import Position
 from gomoku_fast._runtime.budget import DEFAULT_TIME_LIMIT
 from gomoku_fast._runtime.checks import flag, whole_number
+from gomoku_fast._runtime.frames import Columns, Framed
 from gomoku_fast._runtime.workers import Progress, reporter
 
 _MERGE_UP_TO = 12  # empty cells: sooner done than the sweeps are planned
 
 
 @dataclass(frozen=True)
-class PositionCount:
+class PositionCount(Framed):
     """The different positions that play can reach. `by_ply[0]` is 1, for the position itself."""
 
     positions: int
     by_ply: tuple[int, ...]
+
+    def _columns(self) -> Columns:
+        """A row for each number of further moves."""
+        return {"ply": range(len(self.by_ply)), "positions": self.by_ply}
 
 
 def count_positions(

@@ -1,7 +1,7 @@
 """The count of games by merging equal positions, which works under any rule."""
 
 from gomoku_fast._counting.job import Job, Part, Setting
-from gomoku_fast._counting.positions.merging import Merging
+from gomoku_fast._counting.positions.merging import Merging, games_by_winner
 from gomoku_fast._counting.results import Endings, endings_by_winner
 from gomoku_fast._game.linked_board import LinkedBoard
 
@@ -16,8 +16,7 @@ class PositionsJob(Job):
 
     def run(self, part: Part) -> list[int]:
         """The draws, and then Black's and White's wins on each further move."""
-        plies = self._merging.run(self._advance)
-        return [plies[-1].running, *(n for ply in plies for n in (ply.black_wins, ply.white_wins))]
+        return games_by_winner(self._merging.run(self._advance))
 
     def _advance(self, share: float) -> None:
         """Note how far the part is."""

@@ -1,5 +1,6 @@
 """Plans and runs the merging of equal positions, for counts of games, positions and sequences."""
 
+import bisect
 import math
 import random
 from collections import Counter
@@ -36,7 +37,8 @@ class Ply(NamedTuple):
 class Merging:
     """The first `depth` further moves of an unfinished position. Making it does the planning.
 
-    The positions after the last move are counted only if they are `kept`.
+    The positions after the last move are counted only if they are `kept`. With `by_chance`, a ply
+    holds the chances of random play under gravity in place of sequences, as parts of `shares`.
     """
 
     def __init__(
@@ -47,6 +49,7 @@ class Merging:
         *,
         kept: bool = False,
         up_to_symmetry: bool = False,
+        by_chance: bool = False,
     ) -> None:
         self._board, self._control, self._up_to_symmetry = board, setting.control, up_to_symmetry
         self._depth = min(depth, board.empty_count)
@@ -57,8 +60,10 @@ class Merging:
         self._find_symmetries(setting.route)
         self._sizes = [1.0, *(size / len(self._symmetries) for size in self._expected_sizes())]
         self.seconds = _SECONDS_PER_CELL * len(self._cells) * sum(self._sizes)
-        self.memory = max(self._sizes) * (_BYTES_PER_POSITION + len(self._cells))
         setting.check_time(self.seconds / _DOUBT, "more than")
+        self.shares = _common_denominator(board) if by_chance else 0
+        position_bytes = _BYTES_PER_POSITION + len(self._cells) + self.shares.bit_length() // 4
+        self.memory = max(self._sizes) * position_bytes
         if self.memory / _DOUBT > self._control.memory_limit:
             needed, allowed = map(format_memory, (self.memory, self._control.memory_limit))
             raise MemoryBudgetExceeded(
@@ -94,7 +99,8 @@ class Merging:
 
     def run(self, report: Progress) -> list[Ply]:
         """Each further move, for as long as any game goes on."""
-        plies = Plies(private_board(self._board), self._control, self._cells, self._symmetries)
+        board = private_board(self._board)
+        plies = Plies(board, self._control, self._cells, self._symmetries, self.shares)
         found: list[Ply] = []
         while len(found) < self._depth and (not found or found[-1].running):
             sequences = plies.advance(keep=len(found) < self._last_kept)
@@ -110,6 +116,21 @@ class Merging:
         return run_workers(
             self._control, lambda _: self.run(shares.append), tick=lambda: report(shares[-1])
         )[0]
+
+
+def games_by_winner(plies: list[Ply]) -> list[int]:
+    """From the plies of whole games: the draws, and then each move's wins for Black and White."""
+    return [plies[-1].running, *(n for ply in plies for n in (ply.black_wins, ply.white_wins))]
+
+
+def _common_denominator(board: LinkedBoard) -> int:
+    """A multiple of the product of the numbers of legal moves along any game under gravity."""
+    rooms = sorted(filter(None, column_rooms(board)))
+    filling = list(accumulate(rooms))  # the fewest moves that fill one column, two columns, ...
+    return math.prod(
+        math.lcm(*range(len(rooms) - bisect.bisect(filling, made), min(len(rooms), left) + 1))
+        for made, left in enumerate(range(board.empty_count, 0, -1))
+    )
 
 
 def _shapes(rooms: list[int], most: int) -> list[int]:

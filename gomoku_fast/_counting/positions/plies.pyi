@@ -7,7 +7,12 @@ from gomoku_fast._runtime.control import Control
 @final
 class Plies:
     def __new__(
-        cls, board: LinkedBoard, control: Control, cells: list[Cell], symmetries: list[list[int]]
+        cls,
+        board: LinkedBoard,
+        control: Control,
+        cells: list[Cell],
+        symmetries: list[list[int]],
+        shares: int,
     ) -> Self: ...
     def advance(self, keep: bool) -> tuple[int, int, int]: ...
     @property

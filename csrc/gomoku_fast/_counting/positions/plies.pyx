@@ -3,9 +3,12 @@
 A key has two bits for each cell that can differ: 0 if it is empty, and otherwise 1 + its colour.
 Of a position's images under some symmetries only the lowest key is kept, with the sequences to
 all of them. A position in which the game has ended is kept with no sequences.
+
+For the chances of random play, the first position gets a whole number of shares instead of one
+sequence, and each position divides its shares evenly among its moves.
 """
 cimport cython
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy, memset
 
 from gomoku_fast._game.cells cimport EMPTY, Cell, Grid, is_open
@@ -30,9 +33,22 @@ cdef inline void set_stone(uint64_t* key, int place, int stone) noexcept nogil:
     key[place >> 5] |= <uint64_t>(stone + 1) << 2 * (place & 31)
 
 
+cdef void divide(uint64_t* number, size_t limbs, uint32_t divisor) noexcept nogil:
+    """Divide a long number in place, half a limb at a time."""
+    cdef uint64_t high, low, rest = 0
+    cdef size_t limb
+    for limb in reversed(range(limbs)):
+        high = rest << 32 | number[limb] >> 32
+        low = high % divisor << 32 | number[limb] & 0xFFFFFFFFU
+        number[limb], rest = high // divisor << 32 | low // divisor, low % divisor
+
+
 @cython.final
 cdef class Plies:
-    """Takes `board` as its scratch. A symmetry lists each cell's image by its place in `cells`."""
+    """Takes `board` as its scratch. A symmetry lists each cell's image by its place in `cells`.
+
+    `shares`, unless 0, must be a multiple of the product of the choices along any game.
+    """
 
     cdef LinkedBoard board
     cdef Control control
@@ -46,12 +62,13 @@ cdef class Plies:
     cdef KeyTable layer
     cdef KeyTable reached  # None if the next layer is not kept
     cdef int cell_count, symmetry_count, words, limbs, turn
+    cdef bint divides  # the values are shares, not sequences
     cdef object running  # the sequences that lead to the layer
     cdef readonly uint64_t positions  # in the latest layer
     cdef readonly uint64_t classes  # the same, up to the symmetries
 
     def __cinit__(self, LinkedBoard board not None, Control control not None, list cells not None,
-                  list symmetries not None):
+                  list symmetries not None, shares):
         cdef int place, count = len(cells)
         if not (cells and symmetries) or any(sorted(s) != list(range(count)) for s in symmetries):
             raise ValueError("these are no symmetries of the cells")
@@ -68,8 +85,11 @@ cdef class Plies:
             self.cells[place] = board.find(row, col)
             if self.cells[place].stone != EMPTY:
                 set_stone(self.images, place, self.cells[place].stone)
-        self.layer, self.running = self.new_layer(1, 1), 1
-        self.layer.value_for(self.images)[0] = self.positions = self.classes = 1
+        self.divides, self.running, self.positions, self.classes = shares > 0, shares or 1, 1, 1
+        self.layer = self.new_layer(1, self.running.bit_length() // 64 + 1)
+        for place in range(<int>self.layer.value_words):
+            limb = self.running >> 64 * place & 0xFFFFFFFFFFFFFFFF
+            self.layer.value_for(self.images)[place] = limb
 
     cdef void* allocate(self, size_t size) except NULL:
         """Zeroed memory that lasts as long as this object."""
@@ -114,13 +134,16 @@ cdef class Plies:
         cdef uint64_t* value
         cdef uint64_t any_way = 0
         cdef size_t known, limb, limbs = self.layer.value_words
-        cdef int child
+        cdef int child, children
         for limb in range(limbs):
             any_way |= ways[limb]
         if any_way == 0:
             return 0
         self.set_up(self.layer.table.keys + number * self.words)
-        for child in range(self.list_children()):
+        children = self.list_children()
+        if self.divides and children:
+            divide(ways, limbs, children)
+        for child in range(children):
             add_multiple(self.sums + self.children[child].winner * self.limbs, ways, limbs, 1)
             if self.reached is not None:
                 known = self.reached.table.size

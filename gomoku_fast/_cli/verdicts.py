@@ -1,0 +1,55 @@
+"""The verdict on a student's histogram, as text and as JSON."""
+
+from typing import Any
+
+from gomoku_fast._statistics.plausibility import LEVEL, Verdict
+
+_SMALLEST_P = 0.0001  # below it, the chi-squared distribution no longer gives the digits
+
+
+def verdict_fields(verdict: Verdict) -> dict[str, Any]:
+    """The `check` field of the JSON."""
+    tested = not verdict.impossible
+    return {
+        "plausible": verdict.plausible,
+        "test": "Pearson's chi-squared" if tested else "impossible games",
+        "games": verdict.games,
+        "chi_squared": verdict.chi_squared if tested else None,
+        "degrees_of_freedom": verdict.freedom if tested else None,
+        "p_value": verdict.p_value,
+        "level": LEVEL,
+        "impossible_lengths": sorted({group.first for group in verdict.impossible}),
+    }
+
+
+def verdict_text(verdict: Verdict) -> str:
+    """The verdict, and the grounds for it."""
+    lines = [f"Games in the histogram: {verdict.games:,}"]
+    if verdict.impossible:
+        length = verdict.impossible[0].first
+        return "\n".join(
+            [
+                *lines,
+                "Not plausible: some of these games cannot occur, so no test is needed.",
+                f"The first impossible games are on the line for length {length}.",
+                "A length counts the moves of both players, and the stones already on the board.",
+            ]
+        )
+    p_value = f"< {_SMALLEST_P}" if verdict.p_value < _SMALLEST_P else f"= {verdict.p_value:.4f}"
+    lines.append(
+        f"Pearson's chi-squared test: chi-squared = {verdict.chi_squared:.2f}, "
+        f"degrees of freedom = {verdict.freedom}, p {p_value}"
+    )
+    if verdict.plausible:
+        lines.append(f"Plausible: p is at least {LEVEL}, so the histogram fits random play.")
+        return "\n".join(lines)
+    lines.append(
+        f"Not plausible: a correct program has p below {LEVEL} in only {LEVEL:.0%} of its runs."
+    )
+    worst = max(verdict.groups, key=lambda group: group.misfit)
+    lengths = str(worst.first) if worst.first == worst.last else f"{worst.first}-{worst.last}"
+    seen, expected = worst.seen, float(worst.expected)
+    lines.append(
+        f"The worst fit is at length {lengths}: {seen:,} seen, and {expected:,.1f} expected."
+    )
+    return "\n".join(lines)

@@ -1,0 +1,157 @@
+"""Reads a histogram of game lengths, as a student's program or a spreadsheet writes it."""
+
+import csv
+import io
+import re
+from collections import Counter
+from typing import NamedTuple, TypeAlias
+
+from gomoku_fast._counting.results import OUTCOMES
+from gomoku_fast._records.loading import MAX_FILE_SIZE
+from gomoku_fast._records.record import RecordError
+from gomoku_fast._runtime.checks import brief
+
+_Line: TypeAlias = tuple[int, list[str]]  # its number in the file, and its cells
+
+# Headings in English and Dutch, in lower case and without anything but letters.
+_HEADINGS = {
+    "length": "(game|partij)?(length|lengte)|(numberof|aantal)?(moves|zetten)|z",
+    "games": "(numberof|aantal)?(games|partijen|spellen)|count|aantal|frequen(cy|tie)|totaa?l",
+    "black_wins": "black(wins)?|zwart(wint)?|winstzwart",
+    "white_wins": "white(wins)?|wit(wint)?|winstwit",
+    "draws": "draws?|remises?|gelijk(spel)?",
+}
+_SHARES = re.compile("%|percent|procent|share|chance|kans", re.I)
+_TOTAL = re.compile(r"(grand |sub|eind)?totaa?l\b|s[ou]m\b", re.I)
+_NUMERIC = re.compile(r"[-+]?\d[\d\s.,'\u2019]*")
+_PLAIN = re.compile(r"\+?(?P<whole>\d{1,18})([.,]0+)?")
+_GROUPED = re.compile(
+    r"\+?(?P<whole>\d{1,3}|[1-9]\d{0,2}(?P<mark>[\s.,'\u2019])\d{3}((?P=mark)\d{3}){0,4})"
+    r"((?!(?P=mark))[.,]00?)?"
+)
+
+
+class Histogram(NamedTuple):
+    """Games by (length, outcome). The outcome is None if the file has no `outcomes`."""
+
+    games: Counter[tuple[int, str | None]]
+    outcomes: tuple[str, ...]
+
+
+def read_histogram(path: str) -> Histogram:
+    """The histogram in a CSV file. RecordError names the line of anything that is unclear."""
+    with open(path, "rb") as file:
+        data = file.read(MAX_FILE_SIZE + 1)
+    try:
+        return _histogram(*_table(_lines(data)))
+    except RecordError as error:
+        raise RecordError(error.reason, path, error.line) from None
+
+
+def _lines(data: bytes) -> list[_Line]:
+    """The lines that hold anything, split at the separator that sets most numbers apart."""
+    from charset_normalizer import from_bytes
+
+    if len(data) > MAX_FILE_SIZE:
+        raise RecordError(f"the file is larger than {MAX_FILE_SIZE >> 20} MiB, the limit")
+    found = from_bytes(data).best()
+    if found is None or "\0" in (text := str(found).replace("\ufeff", "").rstrip("\0\x1a")):
+        raise RecordError("this is not a text file; save the histogram as CSV")
+    try:
+        readings = [_split(text, separator) for separator in ";\t|,: "]
+    except csv.Error as error:
+        raise RecordError(f"this is not a CSV file: {error}") from None
+    return max(readings, key=lambda lines: sum(_numbers_in(cells) > 1 for _, cells in lines))
+
+
+def _split(text: str, separator: str) -> list[_Line]:
+    """The cells of each line that is neither empty nor a comment."""
+    reader = csv.reader(io.StringIO(text, None), delimiter=separator, skipinitialspace=True)
+    lines = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+    return [(number, cells) for number, cells in lines if any(cells) and cells[0][:1] != "#"]
+
+
+def _numbers_in(cells: list[str]) -> int:
+    """How many cells look like a number."""
+    return sum(bool(_NUMERIC.fullmatch(cell)) for cell in cells)
+
+
+def _meaning(heading: str) -> str | None:
+    """The key of _HEADINGS that a heading stands for."""
+    word = re.sub(r"\(.*\)|[^a-z]", "", heading.lower())
+    return next((name for name, known in _HEADINGS.items() if re.fullmatch(known, word)), None)
+
+
+def _table(lines: list[_Line]) -> tuple[dict[str, int], list[_Line]]:
+    """The place of each column that counts, and the lines of figures without titles and totals."""
+    firsts = [next(filter(None, cells)) for _, cells in lines]
+    figures = [place for place, first in enumerate(firsts) if _NUMERIC.fullmatch(first)]
+    if not figures:
+        raise RecordError("the file has no line with a length and its number of games")
+    above = [line for line in lines[: figures[0]] if sum(map(bool, line[1])) > 1]
+    headings = above[-1] if above else (lines[figures[0]][0], [])
+    rows = [
+        line
+        for line, first in zip(lines[figures[0] :], firsts[figures[0] :], strict=True)
+        if line[1] != headings[1] and not _TOTAL.match(first)
+        if _numbers_in(line[1]) or line[0] < lines[figures[-1]][0] or first[0].isdigit()
+    ]
+    used = sorted({place for _, cells in rows for place, cell in enumerate(cells) if cell})
+    for number, cells in rows:
+        if any(map(_meaning, headings[1])) and any(cells[len(headings[1]) :]):
+            raise RecordError("this line has more cells than there are headings", line=number)
+    return _columns(headings, used), rows
+
+
+def _columns(headings: _Line, used: list[int]) -> dict[str, int]:
+    """Find the columns by their headings. Just two columns are the length and the games."""
+    line, names = headings
+    known = [
+        (m, place) for place, n in enumerate(names) if (m := _meaning(n)) and not _SHARES.search(n)
+    ]
+    places = dict(known)
+    if len(places) < len(known):
+        raise RecordError("two columns have headings that mean the same", line=line)
+    for wanted in (("length", *OUTCOMES), ("length", "games")):
+        if places.keys() >= set(wanted):
+            return {name: places[name] for name in wanted}
+    usual = dict(zip(("length", "games"), used, strict=False))
+    if len(used) == 2 and places.items() <= usual.items() and not _SHARES.search(" ".join(names)):
+        return {"length": used[0], "games" if "games" in places else "unnamed": used[1]}
+    raise RecordError(
+        "the columns must be length and games, or length, black_wins, white_wins and draws",
+        line=line,
+    )
+
+
+def _histogram(places: dict[str, int], rows: list[_Line]) -> Histogram:
+    """Read the figures. Each length has at most one line."""
+    cells = [(n, "".join(row[place : place + 1])) for n, row in rows for place in places.values()]
+    numbers, outcomes = iter(_whole_numbers(cells)), tuple(n for n in places if n in OUTCOMES)
+    games: Counter[tuple[int, str | None]] = Counter()
+    for line, _ in rows:
+        length = next(numbers)
+        for outcome in outcomes or (None,):
+            if (length, outcome) in games:
+                raise RecordError(f"length {length} has a line already", line=line)
+            games[length, outcome] = next(numbers)
+    if not games.total():
+        raise RecordError("the histogram has no games")
+    has_marks = any(re.search("[.,][0-9]{3}", text) for _, text in cells)
+    if "unnamed" in places and has_marks and abs(games.total() - 100_000) <= len(rows):
+        raise RecordError("these figures may be percentages; if they are not, head them with games")
+    return Histogram(games, outcomes)
+
+
+def _whole_numbers(cells: list[tuple[int, str]]) -> list[int]:
+    """Read all cells in one style: plain, as 1234 or 1234.0, or grouped, as 1,234 or 1.234."""
+    styles = [[style.fullmatch(text) for _, text in cells] for style in (_PLAIN, _GROUPED)]
+    readings = [[int(re.sub(r"\D", "", m["whole"])) for m in s if m] for s in styles if all(s)]
+    if not readings:
+        line, text = cells[max(style.index(None) for style in styles)]
+        raise RecordError(f"{brief(text)} must be a whole number, such as 1234", line=line)
+    for (line, text), plain, grouped in zip(cells, readings[0], readings[-1], strict=True):
+        if plain != grouped:
+            reason = f"{brief(text)} may mean {plain} or {grouped}; write it with digits only"
+            raise RecordError(reason, line=line)
+    return readings[0]
