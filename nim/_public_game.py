@@ -8,6 +8,7 @@ from typing import Any, Self
 from gomoku_fast._runtime.budget import DEFAULT_TIME_LIMIT
 from gomoku_fast._runtime.checks import brief, instance
 from gomoku_fast._runtime.errors import BudgetExceeded, MoveError, WrongType
+from gomoku_fast._runtime.language import tr
 from gomoku_fast._runtime.pickles import unpack_state
 from gomoku_fast._runtime.workers import Progress
 from nim._counting.count import count_games
@@ -34,7 +35,7 @@ class Game(GameState):
     def __init__(self, piles: Iterable[int] | Position, rules: Rules | None = None) -> None:
         start = piles if isinstance(piles, Position) else Position(piles)  # type: ignore[arg-type]
         if not any(start.piles):
-            raise ValueError("a game needs at least one stone")
+            raise ValueError(tr("a game needs at least one stone"))
         super().__init__(start if rules is None else replace(start, rules=rules))
 
     def play(self, move: Move) -> None:

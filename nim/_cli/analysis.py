@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._terminal.options import (
     examples,
     json_option,
@@ -19,7 +20,7 @@ from nim._cli.console.wording import describe
 from nim._cli.options import rule_options
 from nim._game.notation import move_name, read_piles
 
-_PLAYERS = ("first", "second")
+_PLAYERS = (phrase("first player"), phrase("second player"))
 
 _piles_option = click.option(
     "--piles",
@@ -62,7 +63,7 @@ def solve_command(
 ) -> None:
     """Prove who wins under perfect play, and name the best move."""
     game = _game(piles, moves, rules)
-    with progress_bar("Solving") as progress:
+    with progress_bar(tr("Solving")) as progress:
         solution = solve(game, memory=memory, time_limit=time_limit, progress=progress)
     if as_json:
         best_move = solution.best_move and move_name(solution.best_move)
@@ -73,15 +74,19 @@ def solve_command(
 
 def _verdict(game: Game, solution: Solution) -> str:
     """The winner and the best move, for people."""
-    winner, move = _PLAYERS[solution.winner], solution.best_move
+    winner, move = tr(_PLAYERS[solution.winner]), solution.best_move
     if move is None:
-        return f"The game is over: the {winner} player has won."
-    quality = "A winning move" if solution.winner == game.turn else "The best resistance"
-    return (
-        f"The {winner} player wins with perfect play.\n"
-        f"{quality} for the {_PLAYERS[game.turn]} player: "
-        f"{describe(move, len(game.piles) > 1)} ({move_name(move)})."
-    )
+        return tr("The game is over: the {winner} has won.", winner=winner)
+    fields = {
+        "player": tr(_PLAYERS[game.turn]),
+        "move": describe(move, len(game.piles) > 1),
+        "notation": move_name(move),
+    }
+    if solution.winner == game.turn:
+        advice = tr("A winning move for the {player}: {move} ({notation}).", **fields)
+    else:
+        advice = tr("The best resistance for the {player}: {move} ({notation}).", **fields)
+    return tr("The {winner} wins with perfect play.", winner=winner) + "\n" + advice
 
 
 @click.command(
@@ -93,10 +98,10 @@ def count_command(
 ) -> None:
     """Count exactly in how many ways a game can go on."""
     game = _game(piles, moves, rules)
-    with progress_bar("Counting") as progress:
+    with progress_bar(tr("Counting")) as progress:
         games = game.count_games(memory=memory, time_limit=time_limit, progress=progress)
     if as_json:
         print_json({"games": digits(games)})
     else:
-        click.echo(f"Possible games: {full_count(games)}")
-        click.echo("These are move sequences to the end, not positions.")
+        click.echo(tr("Possible games: {games}", games=full_count(games)))
+        click.echo(tr("These are move sequences to the end, not positions."))

@@ -8,7 +8,6 @@ import sys
 import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
 from glob import glob
 from itertools import product
 from pathlib import Path
@@ -18,6 +17,7 @@ import click
 
 from gomoku_fast._runtime.checks import seconds
 from gomoku_fast._runtime.files import write_atomically
+from gomoku_fast._runtime.language import tr
 from gomoku_fast._terminal.exits import OUTSIDE_FAILURE
 from gomoku_fast._terminal.lines import LineReader
 from gomoku_fast._terminal.options import examples, json_option, print_json, seed_option
@@ -43,7 +43,6 @@ _ERROR_LINES = 10  # of a bot's standard error, which fit a screen under its req
 
 @click.command(
     "bot",
-    short_help="Be Dr. NIM in a competition.",
     epilog=examples("drnim bot", "drnim bot --level random --seed 1"),
 )
 @click.option(
@@ -55,7 +54,10 @@ _ERROR_LINES = 10  # of a bot's standard error, which fit a screen under its req
 )
 @seed_option
 def bot_command(level: str, seed: int | None) -> None:
-    """Be Dr. NIM in a competition, over standard input and output."""
+    """Be a bot in a competition.
+
+    Dr. NIM plays, over standard input and output.
+    """
     for answer in answers(_input_lines(), level, random.Random(seed)):
         click.echo(answer)
 
@@ -64,7 +66,12 @@ def _input_lines() -> Iterator[str]:
     """The lines of standard input as they arrive, each of bounded length."""
     for line in iter(LineReader(sys.stdin, _LONGEST_REQUEST_LINE).read, ""):
         if len(line) >= _LONGEST_REQUEST_LINE:
-            raise ValueError(f"a line must be shorter than {_LONGEST_REQUEST_LINE:,} characters")
+            raise ValueError(
+                tr(
+                    "a line must be shorter than {most:,} characters",
+                    most=_LONGEST_REQUEST_LINE,
+                )
+            )
         yield line
 
 
@@ -123,21 +130,27 @@ def check_command(command: str, move_time: float, seed: int | None, **choice: An
     starts = _starts(rng, **choice)
     _unwind_on_termination()
     try:
-        with Entrant(read_entries([command])[0], move_time) as bot, progress_bar("Checking") as bar:
+        with (
+            Entrant(read_entries([command])[0], move_time) as bot,
+            progress_bar(tr("Checking")) as bar,
+        ):
             wins = try_out(bot, starts, rng, bar)
     except Forfeit as fault:
         click.echo(_diagnosis(fault))
         raise click.exceptions.Exit(OUTSIDE_FAILURE) from None
-    click.echo("The bot passes the check: all its answers were legal and in time.")
-    click.echo(f"It won {wins} of {2 * len(starts)} games against random moves.")
+    click.echo(tr("The bot passes the check: all its answers were legal and in time."))
+    click.echo(
+        tr("It won {wins} of {games} games against random moves.", wins=wins, games=2 * len(starts))
+    )
 
 
 def _diagnosis(fault: Forfeit) -> str:
     """What the bot was asked, what it wrote to standard error, and what it did wrong."""
+    mistake = tr("The bot {fault}.", fault=fault.reason)
     parts = {
-        "The bot fails the check. The referee sent:": fault.request.splitlines(),
-        "The end of the bot's standard error:": fault.errors.splitlines()[-_ERROR_LINES:],
-        "What went wrong:": textwrap.wrap(f"The bot {fault}.", 77, break_on_hyphens=False),
+        tr("The bot fails the check. The referee sent:"): fault.request.splitlines(),
+        tr("The end of the bot's standard error:"): fault.errors.splitlines()[-_ERROR_LINES:],
+        tr("What went wrong:"): textwrap.wrap(mistake, 77, break_on_hyphens=False),
     }
     return "\n".join(
         "\n  ".join([heading, *map(printable, lines)]) for heading, lines in parts.items() if lines
@@ -148,13 +161,15 @@ def _diagnosis(fault: Forfeit) -> str:
 def ready_bot(command: str, rules: Rules) -> Iterator[Entrant]:
     """A bot that has said ready, for a person to play against under `rules`."""
     if is_variant(rules):
-        raise ValueError("bots play only the exercise's game, without --max-take or --misere")
+        raise ValueError(tr("bots play only the exercise's game, without --max-take or --misere"))
     _unwind_on_termination()
     with Entrant(read_entries([command])[0], _PATIENT_SECONDS) as bot:
         try:
             bot.prepare()
         except Forfeit as fault:
-            raise ValueError(f"the bot {fault}\n`drnim check` tells more.") from None
+            raise ValueError(
+                tr("the bot {fault}\n`drnim check` tells more.", fault=fault.reason)
+            ) from None
         yield bot
 
 
@@ -188,14 +203,14 @@ def tournament_command(
     """
     bots = _expanded(commands)
     if len(bots) < 2:
-        raise ValueError("a tournament needs at least two bots")
+        raise ValueError(tr("a tournament needs at least two bots"))
     _check_output(output)
     seed = random.randrange(10**9) if seed is None else seed
     starts = _starts(random.Random(seed), **choice)
     _unwind_on_termination()
-    with progress_bar("Playing") as progress:
+    with progress_bar(tr("Playing")) as progress:
         result = run_tournament(bots, starts, move_time, progress)
-    fields = {"seed": seed, **asdict(result)}
+    fields = {"seed": seed, **result.as_json()}
     try:
         if output is not None:
             write_atomically(output, json.dumps(fields, indent=2).encode(), replace=False)
@@ -205,7 +220,7 @@ def tournament_command(
         else:
             click.echo("\n".join(report(result)))
             if not choice["piles"]:
-                click.echo(f"\n--seed {seed} gives the same starts.")
+                click.echo("\n" + tr("--seed {seed} gives the same starts.", seed=seed))
 
 
 def _expanded(commands: tuple[str, ...]) -> list[str]:
@@ -216,9 +231,11 @@ def _expanded(commands: tuple[str, ...]) -> list[str]:
 def _check_output(file: Path | None) -> None:
     """Refuse before the first game a file that could not be saved after the last."""
     if file is not None and os.path.lexists(file):
-        raise ValueError(f"{file} already exists; choose another name, or remove it")
+        raise ValueError(tr("{file} already exists; choose another name, or remove it", file=file))
     if file is not None and not (file.parent.is_dir() and os.access(file.parent, os.W_OK)):
-        raise ValueError(f"{file.parent} is not a folder in which a file can be saved")
+        raise ValueError(
+            tr("{folder} is not a folder in which a file can be saved", folder=file.parent)
+        )
 
 
 def _unwind_on_termination() -> None:
@@ -238,5 +255,5 @@ def _starts(
         drawn = 3 if drawn is None else drawn
         return [start for rules in chosen for start in usual_starts(rules, drawn, rng)]
     if drawn is not None:
-        raise ValueError("give either --piles or --starts, not both")
+        raise ValueError(tr("give either --piles or --starts, not both"))
     return [Game(read_piles(sizes), rules) for rules in chosen for sizes in piles]

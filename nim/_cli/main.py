@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 import click
 
 from gomoku_fast import __version__
+from gomoku_fast._runtime.language import tr
 from gomoku_fast._terminal.dialogue import Dialogue
 from gomoku_fast._terminal.exits import run
 from gomoku_fast._terminal.language_flag import language_option
@@ -71,10 +72,12 @@ def drnim(
     )
     if context.invoked_subcommand is not None:
         if flags_given or seed is not None:
-            raise click.UsageError(f"put the flags after `{context.invoked_subcommand}`")
+            raise click.UsageError(
+                tr("put the flags after `{command}`", command=context.invoked_subcommand)
+            )
         return
     if opponent and bot is not None:
-        raise click.UsageError("give either --opponent or --bot, not both")
+        raise click.UsageError(tr("give either --opponent or --bot, not both"))
     level = None if opponent == "human" else opponent
     sizes, chosen = None if piles is None else read_piles(piles), Rules(**rules)
     with nullcontext() if bot is None else ready_bot(bot, chosen) as entrant:

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from gomoku_fast._runtime.checks import brief
+from gomoku_fast._runtime.language import tr
 from gomoku_fast._terminal.dialogue import read_number
 from nim._game.moves import MOST
 from nim._game.position import MAX_STONES
@@ -23,7 +24,9 @@ def _read_max_take(_context: click.Context, _option: click.Parameter, text: str)
     try:
         return None if text.lower() == "any" else read_number(text, 1, MAX_STONES)
     except ValueError:
-        problem = f"{brief(text)} is neither the word any nor a whole number from 1 to 10^18"
+        problem = tr(
+            "{text} is neither the word any nor a whole number from 1 to 10^18", text=brief(text)
+        )
         raise click.BadParameter(problem) from None
 
 

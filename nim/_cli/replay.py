@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from gomoku_fast._runtime.checks import brief
+from gomoku_fast._runtime.language import tr
 from gomoku_fast._terminal.dialogue import Dialogue
 from gomoku_fast._terminal.options import examples
 from gomoku_fast._terminal.text import printable
@@ -31,9 +32,15 @@ def replay_command(file: Path, number: int | None, bots: tuple[str, ...]) -> Non
     if number is None:
         _list_games(records, set(bots))
     elif bots:
-        raise ValueError("give either the number of a game or --bot, not both")
+        raise ValueError(tr("give either the number of a game or --bot, not both"))
     elif number > len(records):
-        raise ValueError(f"there is no game {brief(number)}; the last is number {len(records)}")
+        raise ValueError(
+            tr(
+                "there is no game {number}; the last is number {last}",
+                number=brief(number),
+                last=len(records),
+            )
+        )
     else:
         _replay(records[number - 1], Dialogue())
 
@@ -45,7 +52,7 @@ def _read_records(file: Path) -> list[GameRecord]:
         games = json.loads(file.read_bytes())["games"]
         return [GameRecord(**{key: game[key] for key in known & set(game)}) for game in games]
     except (ValueError, TypeError, KeyError, RecursionError):
-        raise ValueError(f"{file} does not hold the JSON of a tournament") from None
+        raise ValueError(tr("{file} does not hold the JSON of a tournament", file=file)) from None
 
 
 def _list_games(records: list[GameRecord], bots: set[str]) -> None:
@@ -56,22 +63,33 @@ def _list_games(records: list[GameRecord], bots: set[str]) -> None:
         if bots <= {record.first, record.second}
     ]
     if not lines:
-        raise ValueError("the file has no such games; without --bot it lists them all")
+        raise ValueError(tr("the file has no such games; without --bot it lists them all"))
     click.echo("\n".join(lines))
 
 
 def _heading(record: GameRecord) -> str:
     """Who played, and what."""
     piles, rules = ",".join(map(str, record.piles)), ", ".join(record.rules) or "base"
-    return f"{record.first} against {record.second}, with piles {piles} and rules {rules}."
+    return tr(
+        "{first} against {second}, with piles {piles} and rules {rules}.",
+        first=record.first,
+        second=record.second,
+        piles=piles,
+        rules=rules,
+    )
 
 
 def _outcome(record: GameRecord) -> list[str]:
     """Any forfeits, and then the winner."""
-    lines = [f"{bot} forfeits: {reason}" for bot, reason in record.forfeits().items()]
+    lines = [
+        tr("{name} forfeits: {reason}", name=bot, reason=reason)
+        for bot, reason in record.forfeits().items()
+    ]
     if record.winner is None:
-        return [*lines, "Both fail, so nobody wins."]
-    return [*lines, f"{record.winner} wins by forfeit." if lines else f"{record.winner} wins."]
+        return [*lines, tr("Both fail, so nobody wins.")]
+    if lines:
+        return [*lines, tr("{name} wins by forfeit.", name=record.winner)]
+    return [tr("{name} wins.", name=record.winner)]
 
 
 def _replay(record: GameRecord, dialogue: Dialogue) -> None:
@@ -83,7 +101,7 @@ def _replay(record: GameRecord, dialogue: Dialogue) -> None:
     narrator.show_piles()
     for move in record.moves:
         if sys.stdin.isatty() and sys.stdout.isatty():
-            dialogue.read("Press Enter for the next move, or type quit. ")
+            dialogue.read(tr("Press Enter for the next move, or type quit. "))
         narrator.play(read_move(move))
         narrator.show_piles()
     dialogue.say("\n".join(map(printable, _outcome(record))))

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from gomoku_fast._terminal.text import plural, printable, table
+from gomoku_fast._runtime.language import tr, tr_plural
+from gomoku_fast._terminal.text import printable, table
 from nim._competition.tournament import Standing, Tournament
 
 _REASONS_PER_BOT = 5
@@ -14,8 +15,9 @@ _CROSS_COLUMNS = 12  # in one band of the cross table
 def report(result: Tournament) -> Iterator[str]:
     """The standings, the cross table, and what went wrong for each bot."""
     scores = [[str(getattr(row, score)) for score in _SCORES] for row in result.standings]
-    yield from _named([list(_SCORES), *scores], result.standings)
-    yield "\nEach row shows a bot's wins against the bots with the numbers above."
+    headings = tr("place games wins losses forfeits").split()
+    yield from _named([headings, *scores], result.standings)
+    yield "\n" + tr("Each row shows a bot's wins against the bots with the numbers above.")
     yield from _cross_table(result)
     for row in result.standings:
         yield from _troubles(row, result)
@@ -45,11 +47,17 @@ def _troubles(row: Standing, result: Tournament) -> Iterator[str]:
     """Why a bot did not play, or its commonest forfeits."""
     name = printable(row.bot)
     if row.failed_check is not None:
-        yield f"\n{name} failed the check and did not play:\n  {printable(row.failed_check)}"
+        yield "\n" + tr("{name} failed the check and did not play:", name=name)
+        yield f"  {printable(row.failed_check)}"
     reasons = Counter(filter(None, (game.forfeits().get(row.bot) for game in result.games)))
     if reasons:
-        yield f"\nForfeits by {name}:"
+        yield "\n" + tr("Forfeits by {name}:", name=name)
     for reason, games in reasons.most_common(_REASONS_PER_BOT):
-        yield f"  {plural(games, 'game')}: {printable(reason)}"
+        yield "  " + tr_plural(
+            "{number:,} game: {reason}",
+            "{number:,} games: {reason}",
+            games,
+            reason=printable(reason),
+        )
     if len(reasons) > _REASONS_PER_BOT:
-        yield "  and more; --json lists every game"
+        yield "  " + tr("and more; --json lists every game")

@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterable, Iterator
 
 from gomoku_fast._runtime.checks import brief
+from gomoku_fast._runtime.language import tr
 from nim._competition.protocol import HELLO, KEYS, LAST_KEY, READY, read_request
 from nim._doctor.advice import DrNim
 from nim._doctor.levels import choose
@@ -18,7 +19,13 @@ def answers(lines: Iterable[str], level: str, rng: random.Random) -> Iterator[st
     if hello is None:
         return
     if hello != HELLO.split():
-        raise ValueError(f"the first line must be {HELLO!r}, not {brief(' '.join(hello))}")
+        raise ValueError(
+            tr(
+                "the first line must be {hello!r}, not {line}",
+                hello=HELLO,
+                line=brief(" ".join(hello)),
+            )
+        )
     yield READY
     request: dict[str, list[str]] = {}
     for key, *words in messages:

@@ -10,8 +10,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gomoku_fast._runtime.checks import brief
+from gomoku_fast._runtime.language import phrase, tr
 
 _NAMED = re.compile(r"([\w.-]+)=(.*)", re.DOTALL)
+_SHLEX_ERRORS = (phrase("No closing quotation"), phrase("No escaped character"))  # Python's words
 
 
 @dataclass(frozen=True)
@@ -53,15 +55,24 @@ def _command_words(command: str) -> list[str]:
         escaped = command.replace("\\", "\\\\") if os.name == "nt" else command
         program, *arguments = [command] if os.path.isfile(command) else shlex.split(escaped) or [""]
     except ValueError as error:
-        raise ValueError(f"cannot read the command {brief(command)}: {error}") from None
+        raise ValueError(
+            tr(
+                "cannot read the command {command}: {reason}",
+                command=brief(command),
+                reason=tr(str(error)),
+            )
+        ) from None
     if not program:
-        raise ValueError("a bot's command cannot be empty")
+        raise ValueError(tr("a bot's command cannot be empty"))
     if _needs_python(program):
         return [sys.executable, os.path.abspath(program), *arguments]
     if shutil.which(program) is None:
         raise ValueError(
-            f"{brief(program)} is not a program that can be run, nor a Python file that exists; "
-            'give each bot as a file or as one quoted command, such as "python bot.py"'
+            tr(
+                "{program} is not a program that can be run, nor a Python file that exists; give "
+                'each bot as a file or as one quoted command, such as "python bot.py"',
+                program=brief(program),
+            )
         )
     return [program, *arguments]
 

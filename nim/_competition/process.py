@@ -12,6 +12,7 @@ from queue import Empty, Full, Queue, SimpleQueue
 from typing import IO, TYPE_CHECKING
 
 from gomoku_fast._runtime.checks import brief
+from gomoku_fast._runtime.language import tr
 from gomoku_fast._terminal.lines import LineReader
 
 if TYPE_CHECKING:
@@ -30,6 +31,12 @@ class Forfeit(Exception):
     request = ""  # the lines that the bot was answering
     errors = ""  # the end of its standard error
 
+    @property
+    def reason(self) -> str:
+        """The text. Unlike str(), it keeps its English form for JSON."""
+        text: str = self.args[0]
+        return text
+
 
 class BotProcess:
     """One running bot. A thread serves each of its three pipes."""
@@ -46,7 +53,9 @@ class BotProcess:
                 start_new_session=True,
             )
         except OSError as error:
-            raise Forfeit(f"could not be started: {error.strerror or error}") from None
+            raise Forfeit(
+                tr("could not be started: {reason}", reason=tr(error.strerror or str(error)))
+            ) from None
         self._requests: SimpleQueue[bytes | None] = SimpleQueue()
         self._lines: Queue[str] = Queue(_MOST_UNREAD)  # "" is the end of the output
         self._greeted = False
@@ -75,12 +84,14 @@ class BotProcess:
         try:
             line = self._lines.get(timeout=min(seconds, threading.TIMEOUT_MAX))
         except Empty:
-            late = f"gave no answer within {seconds:g} s"
+            late = tr("gave no answer within {seconds:g} s", seconds=seconds)
             raise Forfeit(late if self.is_running else self._obituary()) from None
         if not line:
             raise Forfeit(self._obituary())
         if len(line) > LONGEST_LINE:
-            raise Forfeit(f"flooded its output with a line of over {LONGEST_LINE} characters")
+            raise Forfeit(
+                tr("flooded its output with a line of over {most} characters", most=LONGEST_LINE)
+            )
         return line.lstrip("\ufeff").strip()
 
     def _refuse_unasked_output(self) -> None:
@@ -92,17 +103,23 @@ class BotProcess:
             if not line:
                 raise Forfeit(self._obituary())
             text = brief(line.strip())
-            raise Forfeit(f"flooded its output: it printed {text} without being asked")
+            raise Forfeit(
+                tr("flooded its output: it printed {text} without being asked", text=text)
+            )
 
     def _obituary(self) -> str:
         """How the bot ended, with the last line of its standard error."""
         try:
             status = self._process.wait(_GRACE_SECONDS)
         except subprocess.TimeoutExpired:
-            return "closed its output"
-        cause = f"died of signal {-status}" if status < 0 else f"exited with status {status}"
-        last_words = self.errors.splitlines()
-        return f"{cause}: {last_words[-1][:200]}" if last_words else cause
+            return tr("closed its output")
+        if status < 0:
+            cause = tr("died of signal {number}", number=-status)
+        else:
+            cause = tr("exited with status {status}", status=status)
+        if last_words := self.errors.splitlines():
+            return tr("{cause}: {words}", cause=cause, words=last_words[-1][:200])
+        return cause
 
     def note_offspring(self) -> None:
         """Remember the bot's own processes, which cannot be traced to it once it has died."""

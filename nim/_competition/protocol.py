@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.errors import IllegalMove, UnreadableMove
+from gomoku_fast._runtime.language import tr, tr_plural
 from gomoku_fast._terminal.dialogue import read_number
 from nim._game.moves import Move
 from nim._game.notation import move_name, read_move, read_piles, read_rules, rule_names
@@ -36,15 +37,25 @@ def write_request(game: Game) -> str:
 def read_request(lines: Mapping[str, list[str]]) -> Game:
     """The game in a request, given as the words after each key. The bot is player 0."""
     if missing := [key for key in KEYS if key not in lines]:
-        raise ValueError(f"the request has no line for {', '.join(missing)}")
+        raise ValueError(tr("the request has no line for {keys}", keys=", ".join(missing)))
 
     def numbers(key: str, wanted: int, most: int) -> list[int]:
         if len(lines[key]) != wanted:
-            raise ValueError(f"the line {key} needs {wanted} values, not {len(lines[key])}")
+            raise ValueError(
+                tr_plural(
+                    "the line {key} needs {number} value, not {found}",
+                    "the line {key} needs {number} values, not {found}",
+                    wanted,
+                    key=key,
+                    found=len(lines[key]),
+                )
+            )
         try:
             return [read_number(word, 0, most) for word in lines[key]]
         except ValueError:
-            raise ValueError(f"the line {key} holds only numbers from 0 to {most}") from None
+            raise ValueError(
+                tr("the line {key} holds only numbers from 0 to {most}", key=key, most=most)
+            ) from None
 
     bans, may_add = numbers("bans", 2, 3), numbers("may-add", 2, 3)
     has_added = numbers("has-added", 2, 1)
@@ -59,7 +70,7 @@ def read_request(lines: Mapping[str, list[str]]) -> Game:
         )
     )
     if game.turn != 0 or set(lines[LAST_KEY]) != set(map(move_name, game.legal_moves())):
-        raise ValueError("the moves in the request are not the legal moves of its position")
+        raise ValueError(tr("the moves in the request are not the legal moves of its position"))
     return game
 
 
@@ -68,7 +79,13 @@ def read_answer(line: str, game: Game) -> Move:
     legal, answer = {move_name(move): move for move in game.legal_moves()}, line.strip()
     if answer not in legal:
         reason = _why_illegal(answer, game)
-        raise ValueError(f"answered {brief(answer)}, which is not a legal move: {reason}")
+        raise ValueError(
+            tr(
+                "answered {answer}, which is not a legal move: {reason}",
+                answer=brief(answer),
+                reason=reason,
+            )
+        )
     return legal[answer]
 
 
@@ -81,4 +98,7 @@ def _why_illegal(answer: str, game: Game) -> str:
     except UnreadableMove:
         pass
     example = move_name(game.legal_moves()[0])
-    return f"an answer is one word of the moves line, such as {example}, and nothing else"
+    return tr(
+        "an answer is one word of the moves line, such as {example}, and nothing else",
+        example=example,
+    )

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Self, TypeVar
 
 from gomoku_fast._runtime.checks import brief
+from gomoku_fast._runtime.language import tr
 from nim._competition.entries import Entry
 from nim._competition.process import BotProcess, Forfeit
 from nim._competition.protocol import HELLO, READY, read_answer, write_request
@@ -54,7 +55,7 @@ class Entrant:
             return read(process.ask(request, seconds))
         except (Forfeit, ValueError) as error:
             self._stop(gently=False)
-            forfeit = Forfeit(str(error))
+            forfeit = Forfeit(error.args[0])
             forfeit.request, forfeit.errors = request, process.errors
             raise forfeit from None
 
@@ -69,7 +70,13 @@ class Entrant:
 def _expect_ready(answer: str) -> None:
     """Refuse any other answer to the first line."""
     if answer != READY:
-        raise ValueError(f"answered {brief(answer)} to the first line, and not {READY!r}")
+        raise ValueError(
+            tr(
+                "answered {answer} to the first line, and not {ready!r}",
+                answer=brief(answer),
+                ready=READY,
+            )
+        )
 
 
 def play_game(players: tuple[Entrant, Entrant], start: Game) -> GameRecord:
@@ -82,8 +89,8 @@ def play_game(players: tuple[Entrant, Entrant], start: Game) -> GameRecord:
             seat = game.turn
             game.play(players[seat].move(game))
         loser = 1 if game.winner == 0 else 0
-    except Forfeit as reason:
-        loser, forfeit = seat, str(reason)
+    except Forfeit as fault:
+        loser, forfeit = seat, fault.reason
         opponent_forfeit = _fault_in_finishing(players[1 - loser], game.copy())
     return GameRecord(
         first=players[0].name,
@@ -104,6 +111,6 @@ def _fault_in_finishing(bot: Entrant, game: Game) -> str | None:
         bot.prepare()
         while not game.is_over:
             game.play(bot.move(game))
-    except Forfeit as reason:
-        return str(reason)
+    except Forfeit as fault:
+        return fault.reason
     return None

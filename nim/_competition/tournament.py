@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
+from gomoku_fast._runtime.language import in_english, tr
 from gomoku_fast._runtime.workers import Progress
 from nim._competition.entries import Entry, read_entries
 from nim._competition.process import Forfeit
@@ -44,6 +45,13 @@ class Tournament:
     standings: list[Standing]
     games: list[GameRecord]
 
+    def as_json(self) -> dict[str, list[dict[str, object]]]:
+        """The fields as plain values. The reasons are in English, whatever the language."""
+        return {
+            part: [{key: in_english(value) for key, value in vars(row).items()} for row in rows]
+            for part, rows in vars(self).items()
+        }
+
 
 def usual_starts(rules: Rules, drawn: int, rng: random.Random) -> list[Game]:
     """The two standard starts, which the starter loses, and `drawn` that the starter can win."""
@@ -65,7 +73,7 @@ def run_tournament(
     pairs = list(combinations((bot for bot in entrants if bot.name not in faults), 2))
     if not pairs:
         reasons = "".join(f"\n  {name}: {fault}" for name, fault in faults.items())
-        raise ValueError(f"a tournament needs at least two bots that pass the check{reasons}")
+        raise ValueError(tr("a tournament needs at least two bots that pass the check") + reasons)
     games: list[GameRecord] = []
     for one, other in pairs:
         with one, other:  # so only two bots run at a time
@@ -90,7 +98,7 @@ def _fault_in_check(bot: Entrant, starts: Sequence[Game]) -> str | None:
                     faults.append(fault)
         except Forfeit as fault:
             faults.append(fault)
-    return str(faults[0])
+    return faults[0].reason
 
 
 def _standings(

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from gomoku_fast._runtime.budget import check_forecast, new_control
 from gomoku_fast._runtime.control import Control
+from gomoku_fast._runtime.language import phrase
 from gomoku_fast._runtime.workers import Progress, reporter
 from nim._counting.counter import GameCounter
 from nim._engines.jobs import run_job
@@ -42,7 +43,8 @@ def _forecaster(counter: GameCounter, game: GameState, control: Control) -> Call
     def check_speed() -> None:
         spent = min(clock() - then for clock, then in zip(clocks, began, strict=True))
         if spent > _TRIAL_SECONDS and 0 < (done := counter.positions) < positions:
-            check_forecast(control, spent * (positions / done - 1) / _LATER_SPEED_UP, "more than")
+            seconds = spent * (positions / done - 1) / _LATER_SPEED_UP
+            check_forecast(control, seconds, phrase("more than"))
 
     return check_speed
 

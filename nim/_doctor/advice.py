@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from gomoku_fast._runtime.budget import new_control, parse_memory
 from gomoku_fast._runtime.control import Control
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded
+from gomoku_fast._runtime.language import tr
 from gomoku_fast._runtime.notebook import Tabular
 from gomoku_fast._runtime.workers import Progress, reporter
 from nim._doctor.miniature import miniatures
@@ -87,7 +88,7 @@ class DrNim:
                 if advice := self._prove(miniature, _MINIATURE_RANGE, report):
                     move = replace(advice.move, pile=real_pile[advice.move.pile])
                     return Advice(move, proved=False, winner=None)
-        raise MemoryBudgetExceeded("there is too little memory for Dr. NIM to think")
+        raise MemoryBudgetExceeded(tr("there is too little memory for Dr. NIM to think"))
 
 
 def advise(

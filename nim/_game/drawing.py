@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from gomoku_fast._runtime.language import tr
+
 _TALLEST = 20  # rows; a taller pile is drawn with a break
 _FEW_ROWS, _SIDE_BY_SIDE = 4, 5  # in a low drawing: the rows of a pile, and the stones in each
 _LINE_WIDTH = 79
-_LABELS = ("stones", "pile")
-_MARGIN = max(map(len, _LABELS))
+_MARGIN = 6  # characters for the label of a row
 
 
 def draw_piles(piles: Sequence[int]) -> str:
@@ -45,9 +46,9 @@ def _draw_band(piles: Sequence[int], shown: range, across: int, tallest: int) ->
         ("", [_stones(size, level, across, tallest) for size in sizes])
         for level in range(min(-(-max(sizes) // across), tallest), 0, -1)
     ]
-    rows.append((_LABELS[0], [str(size) for size in sizes]))
+    rows.append((tr("stones"), [str(size) for size in sizes]))
     if len(piles) > 1:
-        rows.append((_LABELS[1], [str(pile + 1) for pile in shown]))
+        rows.append((tr("pile"), [str(pile + 1) for pile in shown]))
     return "\n".join(
         (label.ljust(_MARGIN) + "".join(cell.rjust(width) for cell in cells)).rstrip()
         for label, cells in rows

@@ -7,6 +7,7 @@ import re
 
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.errors import UnreadableMove
+from gomoku_fast._runtime.language import tr
 from nim._game.moves import Add, Move, Take
 from nim._game.position import EXTENSION_FIELDS, MAX_PILES, Rules
 
@@ -34,7 +35,9 @@ def read_move(text: str, pile: int | None = None) -> Move:
         return (Add if amount[1] else Take)(pile, int(amount[2]))
     if move := _MOVE.fullmatch(text):
         return (Add if move[2] == "+" else Take)(int(move[1]) - 1, int(move[3]))
-    raise UnreadableMove(f"{brief(text)} is not a move; 1-3 takes 3 from pile 1, and 1+3 adds 3")
+    raise UnreadableMove(
+        tr("{text} is not a move; 1-3 takes 3 from pile 1, and 1+3 adds 3", text=brief(text))
+    )
 
 
 def read_piles(text: str) -> tuple[int, ...]:
@@ -43,10 +46,12 @@ def read_piles(text: str) -> tuple[int, ...]:
     for item in split_list(text) or [text]:
         run = _PILES.fullmatch(item)
         if run is None:
-            raise ValueError(f"{brief(item)} is not a pile; write piles as 20, 1,2,3 or 4x15")
+            raise ValueError(
+                tr("{item} is not a pile; write piles as 20, 1,2,3 or 4x15", item=brief(item))
+            )
         repeats = int(run[1] or 1)
         if not 1 <= repeats <= MAX_PILES - len(piles):
-            raise ValueError(f"there must be from 1 to {MAX_PILES:,} piles")
+            raise ValueError(tr("there must be from 1 to {most:,} piles", most=MAX_PILES))
         piles += [int(run[2])] * repeats
     return tuple(piles)
 
@@ -61,5 +66,11 @@ def read_rules(names: list[str]) -> Rules:
     for name in names:
         if name not in (*RULE_NAMES, "base"):
             known = ", ".join(RULE_NAMES)
-            raise ValueError(f"{brief(name)} is not a rule of the competition; there are {known}")
+            raise ValueError(
+                tr(
+                    "{name} is not a rule of the competition; there are {known}",
+                    name=brief(name),
+                    known=known,
+                )
+            )
     return Rules(*(name in names for name in RULE_NAMES))

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from gomoku_fast._runtime.checks import brief, flag, instance, whole_number
 from gomoku_fast._runtime.errors import WrongType
+from gomoku_fast._runtime.language import tr
 from nim._game.moves import MOST
 from nim._game.picture import draw_svg
 
@@ -39,8 +40,10 @@ class Rules:
             object.__setattr__(self, "max_take", most)
         if is_variant(self) and any(getattr(self, name) for name in EXTENSION_FIELDS):
             raise ValueError(
-                "misère play, or a largest take other than 3, cannot be combined with "
-                "no-repeat, add-stones or extra-turn"
+                tr(
+                    "misère play, or a largest take other than 3, cannot be combined with "
+                    "no-repeat, add-stones or extra-turn"
+                )
             )
 
     def __repr__(self) -> str:
@@ -141,7 +144,9 @@ def _checked_piles(piles: object, adds_made: int) -> tuple[int, ...]:
     if not isinstance(piles, Iterable) or isinstance(piles, str | bytes | Set | Mapping):
         raise WrongType(f"piles must be a list of whole numbers, not {brief(piles)}")
     most = MAX_STONES + MOST * adds_made
-    sizes = tuple(whole_number("a pile", size, 0, most) for size in islice(piles, MAX_PILES + 1))
+    sizes = tuple(
+        whole_number(tr("a pile"), size, 0, most) for size in islice(piles, MAX_PILES + 1)
+    )
     if not 1 <= len(sizes) <= MAX_PILES:
-        raise ValueError(f"there must be from 1 to {MAX_PILES:,} piles")
+        raise ValueError(tr("there must be from 1 to {most:,} piles", most=MAX_PILES))
     return sizes

@@ -18,7 +18,7 @@ from nim._game.rules cimport MOST, PROSPECTS, Status, adds_left, after_move, is_
 from nim._engines.sorted_piles cimport end_of_run, resize_pile
 from nim._game.state cimport GameState
 
-from gomoku_fast._runtime.errors import BudgetExceeded
+from nim._engines import limits
 from nim._engines.shapes import TOO_MANY_SETS, count_sets, reachable_shapes
 
 MAX_STONES = 10_000_000
@@ -86,14 +86,14 @@ cdef class GameCounter:
         cdef list piles = []
         cdef Status status = game.snapshot(piles)
         if sum(piles) > MAX_STONES:
-            raise BudgetExceeded(f"games can be counted for at most {MAX_STONES:,} stones in all")
+            raise limits.too_many_stones(MAX_STONES)
         max_take = min(game.max_take, max(MOST, *piles))
         if max_take > MAX_TAKE:
-            raise BudgetExceeded(f"games can be counted for takes of at most {MAX_TAKE:,} stones")
+            raise limits.too_large_a_take(MAX_TAKE)
         self.max_take = max_take
         self.sets = count_sets(reachable_shapes(piles, 0)[0])
         if self.sets >= TOO_MANY_SETS:
-            raise BudgetExceeded("these piles have too many positions to count their games")
+            raise limits.too_many_to_count()
         self.control, self.rule_set, self.pile_count = control, game.rule_set, len(piles)
         self.total_work = sum(piles) + ADD_HEIGHT * adds_left(status) + 1
         self.games, self.watch = 0, new_watch(control, WORDS_PER_CHECK)

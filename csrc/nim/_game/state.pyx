@@ -10,8 +10,9 @@ from nim._game.rules cimport (
     new_status, player_of, waiter_of, winner_at_end,
 )
 
-from gomoku_fast._runtime.checks import brief, instance, whole_number
+from gomoku_fast._runtime.checks import instance, whole_number
 from gomoku_fast._runtime.errors import IllegalMove
+from nim._game import faults
 from nim._game.moves import as_move, move_fields
 from nim._game.position import Position, checked_fields
 
@@ -20,25 +21,6 @@ cdef int rule_set_of(rules) except -1:
     """The native form of the switches in a Rules."""
     return (NO_REPEAT * rules.no_repeat | ADD_STONES * rules.add_stones
             | EXTRA_TURN * rules.extra_turn | MISERE * rules.misere)
-
-
-cdef str why_not_this_many(stones, max_take):
-    """Why no move of this game has so many stones."""
-    if max_take == MOST:
-        return f"a move is 1, 2 or 3 stones, not {brief(stones)}"
-    if stones < 1:
-        return f"a move is at least 1 stone, not {brief(stones)}"
-    return f"the largest move in this game is {max_take}, not {brief(stones)}"
-
-
-cdef str why_no_add(Status status):
-    """Why the mover may not add an amount that a move can have."""
-    if not mover_of(status) & ADD_LEFT:
-        return "you have already added stones in this game"
-    if status & EXTRA:
-        return "you may not add stones on an extra turn"
-    cdef object allowance = allowance_of(mover_of(status))
-    return f"you may add no more than you have taken so far, which is {allowance or 'nothing'}"
 
 
 cdef class GameState:
@@ -77,7 +59,7 @@ cdef class GameState:
             raise TypeError("this game is already set up; make a new one")
         self.sizes = <int64_t*>calloc(pile_count, sizeof(int64_t))
         if self.sizes == NULL:
-            raise MemoryError("no memory for the piles")
+            raise MemoryError()
         self.pile_count = pile_count
         return 0
 
@@ -97,28 +79,28 @@ cdef class GameState:
             largest = max(largest, self.sizes[pile])
         return largest
 
-    cdef str fault(self, pile, stones, bint adding, first_pile):
+    cdef object fault(self, pile, stones, bint adding, first_pile):
         """Why a move is illegal, with the piles numbered from `first_pile`; None if it is legal."""
         if self.largest() == 0:
-            return "the game is over"
+            return faults.game_over()
         if not 0 <= pile < self.pile_count:
             last = first_pile + self.pile_count - 1
-            known = "only pile is" if self.pile_count == 1 else f"piles are {first_pile} to"
-            return f"there is no pile {brief(pile + first_pile)}; the {known} {last}"
+            return faults.no_such_pile(pile + first_pile, first_pile, last)
         if adding and not self.rule_set & ADD_STONES:
-            return "adding stones is not part of this game"
+            return faults.no_adding()
         if stones < 1 or stones > self.max_take < INT64_MAX:
-            return why_not_this_many(stones, self.max_take)
+            return faults.not_this_many(stones, self.max_take)
         stones = min(stones, INT64_MAX)  # which is more than any pile
         cdef int64_t size = self.sizes[<Py_ssize_t>pile]
         if is_legal(self.status, size, stones if adding else -stones):
             return None
         if adding:
-            return why_no_add(self.status)
+            return faults.not_this_add(not mover_of(self.status) & ADD_LEFT,
+                                       self.status & EXTRA != 0,
+                                       allowance_of(mover_of(self.status)))
         if stones <= size:
-            return f"you took {stones} last time, and may not repeat that amount"
-        name = "the pile" if self.pile_count == 1 else f"pile {pile + first_pile}"
-        return f"{name} holds only {size} stone{'s' * (size != 1)}" if size else f"{name} is empty"
+            return faults.repeated(stones)
+        return faults.too_few_stones(size, None if self.pile_count == 1 else pile + first_pile)
 
     cdef Status snapshot(self, list sizes) except? 0:
         """Append the piles to `sizes`, and return the Status of the same moment."""
@@ -157,7 +139,7 @@ cdef class GameState:
         """Take back the last move, with any skips after it, and return it."""
         self.ready()
         if self.history.size == 0:
-            raise IndexError("there is no move to undo")
+            raise IndexError(faults.nothing_to_undo())
         cdef Pair pair = self.unmake()
         return as_move(pair.first, pair.second)
 

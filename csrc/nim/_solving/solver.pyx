@@ -16,8 +16,7 @@ from nim._engines.sorted_piles cimport end_of_run, resize_pile
 from nim._game.state cimport GameState
 from nim._solving.winners cimport WinnerTable, is_tabled
 
-from gomoku_fast._runtime.errors import BudgetExceeded, MemoryBudgetExceeded
-from gomoku_fast._runtime.budget import format_memory
+from nim._engines import limits
 from nim._engines.shapes import TOO_MANY_SETS, count_sets, reachable_shapes
 
 MAX_PILES = 1000  # the search recurses once for each pile that a run of extra turns empties
@@ -60,13 +59,11 @@ cdef class Solver:
     def fill(self, Control control not None):
         """Compute the table. `control` pays for it, and can stop this and all later searches."""
         if self.sets >= TOO_MANY_SETS:
-            raise BudgetExceeded("these piles have too many positions to solve under these rules")
+            raise limits.too_many_to_solve()
         widest = self.shapes[len(self.shapes) - 1]
         size = 8 * (count_sets(widest) * (2 if self.rule_set & EXTRA_TURN else 1) + sum(widest))
         if size > control.memory_left:
-            raise MemoryBudgetExceeded(
-                f"solving these piles needs {format_memory(size)} of memory, "
-                f"and the budget leaves {format_memory(control.memory_left)}")
+            raise limits.too_large_a_table(size, control.memory_left)
         cdef WinnerTable table = WinnerTable(self.shapes, self.rule_set, control)
         cdef KeyTable opening = KeyTable(control)
         opening.reset(1, 0, False)

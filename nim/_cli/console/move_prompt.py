@@ -5,10 +5,11 @@ from collections.abc import Callable
 
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.errors import UnreadableMove
+from gomoku_fast._runtime.language import tr
 from gomoku_fast._terminal.dialogue import Dialogue
 from gomoku_fast._terminal.progress import progress_bar
-from gomoku_fast._terminal.text import full_count
-from nim._cli.console.wording import amount_list, describe, help_text, number_ranges, one_of
+from gomoku_fast._terminal.text import either, full_count
+from nim._cli.console.wording import amount_list, describe, help_text, number_ranges
 from nim._doctor.advice import DrNim
 from nim._game.moves import Move, Take
 from nim._game.notation import move_name, read_move
@@ -16,6 +17,9 @@ from nim._public_game import Game
 
 _PILE = re.compile("[0-9]{1,100}")
 _PILE_AND_AMOUNT = re.compile(r"([0-9]+)\s*(?:([-+])\s*|\s)([0-9]+)")
+_TAKE = re.compile(r"(?:take|neem|pak)\s+([0-9]+)", re.IGNORECASE)
+_ADD = re.compile(r"(?:add|toevoegen|voeg)\s+\+?([0-9]+)(?:\s+toe)?", re.IGNORECASE)
+_DUTCH_COMMANDS = {"terug": "undo", "stapel": "back", "tel": "count", "hulp": "help"}
 
 
 class MovePrompt:
@@ -38,13 +42,14 @@ class MovePrompt:
         }
         while True:
             answer = self._dialogue.read(self._question())
+            word = _DUTCH_COMMANDS.get(answer.lower(), answer.lower())
             try:
-                if answer.lower() == "undo":
+                if word == "undo":
                     self._undo()
                     return None
-                if answer.lower() in commands:
+                if word in commands:
                     with self._dialogue.back_to_prompt():
-                        commands[answer.lower()]()
+                        commands[word]()
                 elif move := self._read(answer):
                     return move
             except ValueError as error:
@@ -52,18 +57,23 @@ class MovePrompt:
 
     def _question(self) -> str:
         """It offers only what is allowed now."""
+        fields = {"name": self._name, "offer": self._offer()}
         if self._pile is None:
-            return f"{self._name}, which pile ({self._offer()})? "
-        place = f" from pile {self._pile + 1}" if self._several else ""
-        return f"{self._name}, how many stones{place} ({self._offer()})? "
+            return tr("{name}, which pile ({offer})? ", **fields)
+        if not self._several:
+            return tr("{name}, how many stones ({offer})? ", **fields)
+        return tr(
+            "{name}, how many stones from pile {pile} ({offer})? ", pile=self._pile + 1, **fields
+        )
 
     def _offer(self) -> str:
         """The piles that allow a move, or the amounts that the chosen pile allows."""
         if self._pile is None:
             return number_ranges([pile + 1 for pile in self._open_piles])
         takes, adds = self._game._amounts_on(self._pile)
-        offers = [f"take {amount_list(takes)}"] if takes else []
-        offers += [f"add with {one_of(f'+{stones}' for stones in adds)}"] if adds else []
+        offers = [tr("take {amounts}", amounts=amount_list(takes))] if takes else []
+        if adds:
+            offers.append(tr("add with {amounts}", amounts=either([f"+{each}" for each in adds])))
         return "; ".join(offers)
 
     def _read(self, answer: str) -> Move | None:
@@ -74,13 +84,22 @@ class MovePrompt:
         if self._several and (both := _PILE_AND_AMOUNT.fullmatch(answer)):
             answer = f"{both[1]}{both[2] or '-'}{both[3]}"
         try:
-            move = read_move(answer, self._pile)
+            move = read_move(_without_verb(answer), self._pile)
         except UnreadableMove:
-            wanted = "a pile" if self._pile is None else "an amount"
-            problem = f"{brief(answer)} is not {wanted}" if answer else f"I need {wanted}"
-            raise ValueError(f"{problem}; type one of those offered, or help") from None
+            raise ValueError(self._why_unreadable(answer)) from None
         self._check(move)
         return move
+
+    def _why_unreadable(self, answer: str) -> str:
+        """What the question wanted in place of this answer."""
+        text = brief(answer)
+        if self._pile is None:
+            if not answer:
+                return tr("I need a pile; type one of those offered, or help")
+            return tr("{text} is not a pile; type one of those offered, or help", text=text)
+        if not answer:
+            return tr("I need an amount; type one of those offered, or help")
+        return tr("{text} is not an amount; type one of those offered, or help", text=text)
 
     def _pick_pile(self, pile: int) -> None:
         """Choose a pile, unless it allows no move."""
@@ -95,7 +114,7 @@ class MovePrompt:
     def _back(self) -> None:
         """Forget the chosen pile."""
         if not self._several:
-            raise ValueError("there is only one pile to pick; undo takes back a move")
+            raise ValueError(tr("there is only one pile to pick; undo takes back a move"))
         self._pile = None
 
     def _undo(self) -> None:
@@ -107,7 +126,7 @@ class MovePrompt:
                 for _ in range(undone):
                     self._game.undo()
                 return
-        raise ValueError("you have no move to undo")
+        raise ValueError(tr("you have no move to undo"))
 
     def _help(self) -> None:
         """Say the rules in force and the commands."""
@@ -115,18 +134,26 @@ class MovePrompt:
 
     def _hint(self) -> None:
         """Say Dr. NIM's move, and who wins if that is proved."""
-        with progress_bar("Thinking") as progress:
+        with progress_bar(tr("Thinking")) as progress:
             advice = self._doctor.advise(self._game, progress=progress)
         if not advice.proved:
-            outlook = "It is not proved: this position is beyond Dr. NIM's exact range."
+            outlook = tr("It is not proved: this position is beyond Dr. NIM's exact range.")
         elif advice.winner == self._game.turn:
-            outlook = "With perfect play you win."
+            outlook = tr("With perfect play you win.")
         else:
-            outlook = "Against perfect play you lose, but this resists best."
-        self._dialogue.say(f"Hint: {describe(advice.move, self._several)}.\n{outlook}")
+            outlook = tr("Against perfect play you lose, but this resists best.")
+        self._dialogue.say(tr("Hint: {move}.", move=describe(advice.move, self._several)))
+        self._dialogue.say(outlook)
 
     def _count(self) -> None:
         """Say in how many ways the game can go on."""
-        with progress_bar("Counting (Ctrl-C stops)") as progress:
+        with progress_bar(tr("Counting (Ctrl-C stops)")) as progress:
             games = self._game.count_games(progress=progress)
-        self._dialogue.say(f"Possible games from here: {full_count(games)}")
+        self._dialogue.say(tr("Possible games from here: {games}", games=full_count(games)))
+
+
+def _without_verb(answer: str) -> str:
+    """The bare amount for "take 2" or "add 2", in English or Dutch; any other answer as it is."""
+    if taken := _TAKE.fullmatch(answer):
+        return taken[1]
+    return f"+{added[1]}" if (added := _ADD.fullmatch(answer)) else answer

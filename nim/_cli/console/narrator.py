@@ -3,8 +3,9 @@
 import shutil
 import sys
 
+from gomoku_fast._runtime.language import tr
 from gomoku_fast._terminal.dialogue import Dialogue
-from nim._cli.console.wording import describe
+from nim._cli.console.wording import announcement
 from nim._game.drawing import draw_low
 from nim._game.moves import Move
 from nim._public_game import Game
@@ -36,8 +37,10 @@ class Narrator:
         game, say = self._game, self._say
         mover, name = game.turn, self._names[game.turn]
         game.play(move)
-        say(f"{name} {describe(move, len(game.piles) > 1, 's')}.")
+        say(announcement(name, move, len(game.piles) > 1))
         if game.position.extra_turn or game.skipped[:1] == (mover,):  # skipped on that very turn
-            say(f"{name} emptied a pile and gets an extra turn.")
-        for player in game.skipped:
-            say(f"{self._names[player]} cannot take and is skipped, and chooses freely next time.")
+            say(tr("{name} emptied a pile and gets an extra turn.", name=name))
+        for skipped in (self._names[player] for player in game.skipped):
+            say(
+                tr("{name} cannot take and is skipped, and chooses freely next time.", name=skipped)
+            )

@@ -12,12 +12,13 @@ from functools import partial
 
 import click
 
+from gomoku_fast._runtime.language import tr
 from gomoku_fast._terminal.dialogue import Dialogue
 from gomoku_fast._terminal.progress import progress_bar
 from gomoku_fast._terminal.text import printable
 from nim._cli.console.move_prompt import MovePrompt
 from nim._cli.console.narrator import Narrator, is_short_screen
-from nim._cli.console.set_up import DOCTOR, SetUp, ask_set_up
+from nim._cli.console.set_up import SetUp, ask_set_up
 from nim._cli.console.wording import explanation, greeting
 from nim._competition.process import Forfeit
 from nim._competition.referee import Entrant
@@ -41,8 +42,8 @@ def run_session(
         if fixed is None and is_short_screen():  # the questions have pushed the rules off it
             dialogue.say("\n".join(["", *explanation(set_up.rules)]))
         _Match(dialogue, set_up, doctor, rng, bot).play()
-        if not dialogue.ask_yes_no("Play again?", default=False):
-            dialogue.say("Thanks for playing!")
+        if not dialogue.ask_yes_no(tr("Play again?"), default=False):
+            dialogue.say(tr("Thanks for playing!"))
             return
 
 
@@ -71,18 +72,32 @@ class _Match:
     def play(self) -> None:
         """Play to the end, and announce the winner."""
         game, names, say = self._game, self._names, self._dialogue.say
-        say(f"\nThe draw is made: {names[0]} starts. At your turn, help lists the commands.")
+        say(
+            "\n"
+            + tr(
+                "The draw is made: {name} starts. At your turn, help lists the commands.",
+                name=names[0],
+            )
+        )
         try:
             while game.winner is None:
                 self._play_turn()
         except Forfeit as reason:
-            say(f"{names[game.turn]} forfeits: {printable(str(reason))}")
-            ending = f"{names[1 - game.turn]} wins by forfeit."
+            say(
+                tr(
+                    "{name} forfeits: {reason}",
+                    name=names[game.turn],
+                    reason=printable(str(reason)),
+                )
+            )
+            ending = tr("{name} wins by forfeit.", name=names[1 - game.turn])
         else:
             winner, loser = names[game.winner], names[1 - game.winner]
-            ending = f"{winner} took the last stone and wins!"
+            ending = tr("{winner} took the last stone and wins!", winner=winner)
             if game.rules.misere:
-                ending = f"{loser} took the last stone, so {winner} wins!"
+                ending = tr(
+                    "{loser} took the last stone, so {winner} wins!", loser=loser, winner=winner
+                )
         say(click.style(f"\n{ending}", bold=True))
 
     def _play_turn(self) -> None:
@@ -94,14 +109,14 @@ class _Match:
         if move := ask():
             self._narrator.play(move)
         else:
-            self._dialogue.say(f"Back to before the last move of {name}.")
+            self._dialogue.say(tr("Back to before the last move of {name}.", name=name))
 
     def _doctors_move(self, level: str) -> Move:
         """His move, with a remark if it is not proved."""
-        with progress_bar(f"{DOCTOR} is thinking") as progress:
+        with progress_bar(tr("Dr. NIM is thinking")) as progress:
             move, unproved = choose(level, self._doctor, self._game, self._rng, progress)
         if unproved:
-            self._dialogue.say(f"This is beyond {DOCTOR}'s exact range: his move is not proved.")
+            self._dialogue.say(tr("This is beyond Dr. NIM's exact range: his move is not proved."))
         return move
 
     def _bots_move(self, bot: Entrant) -> Move:

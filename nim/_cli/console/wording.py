@@ -1,88 +1,108 @@
 """What the console says."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from gomoku_fast._terminal.text import plural
+from gomoku_fast._runtime.language import phrase, tr, tr_plural
+from gomoku_fast._terminal.text import either
 from nim._game.moves import Add, Move
 from nim._game.notation import rule_names
 from nim._game.position import Rules
 
-FLEXIBLE = "Flexible: you choose the size of the game. All piles start equal."
+FLEXIBLE = phrase("Flexible: you choose the size of the game. All piles start equal.")
 
 EXTENSIONS = {
-    "no-repeat": """\
+    "no-repeat": phrase("""\
 No repeat: you may not take the same amount as you took on your previous turn.
 What your opponent took does not matter. If you cannot take anything you are
-skipped, and on your next turn you choose freely.""",
-    "add-stones": """\
+skipped, and on your next turn you choose freely."""),
+    "add-stones": phrase("""\
 Add stones: once a game you may add 1, 2 or 3 stones to any pile in place of
 taking, but never more than you have taken so far. No ban limits an add, and
 after it you take freely. A player who cannot take is skipped, even with the
-add unspent.""",
-    "extra-turn": """\
+add unspent."""),
+    "extra-turn": phrase("""\
 Extra turn: whoever empties a pile must move again. On that turn you can only
-take, and a ban on repeating still holds.""",
+take, and a ban on repeating still holds."""),
 }
 
-_COMMANDS = """\
+_COMMANDS = phrase("""\
   undo    go back to before your last move
   hint    ask Dr. NIM for the best move
   count   count the ways in which this game can go on
   help    show this text
-  quit    leave"""
+  quit    leave""")
 
 
 def greeting(rules: Rules) -> list[str]:
     """The welcome, the rules in force, and how to answer."""
-    keys = "Enter gives the answer in [brackets], and quit leaves at any time."
-    return ["Welcome to NIM!", *explanation(rules), keys]
+    keys = tr("Enter gives the answer in [brackets], and quit leaves at any time.")
+    return [tr("Welcome to NIM!"), *explanation(rules), keys]
 
 
 def explanation(rules: Rules) -> list[str]:
     """The base game, and then each extension in force."""
     if rules.max_take is None:
-        turn = "Two players take turns. On your turn you take any amount from one pile."
+        turn = tr("Two players take turns. On your turn you take any amount from one pile.")
     elif rules.max_take == 1:
-        turn = "Two players take turns. On your turn you take 1 stone from one pile."
+        turn = tr("Two players take turns. On your turn you take 1 stone from one pile.")
     else:
         amounts = amount_list(range(1, rules.max_take + 1))
-        turn = f"Two players take turns. On your turn you take {amounts} stones from one pile."
+        turn = tr(
+            "Two players take turns. On your turn you take {amounts} stones from one pile.",
+            amounts=amounts,
+        )
     if rules.misere:
-        goal = "Whoever takes the last stone on the table loses."
+        goal = tr("Whoever takes the last stone on the table loses.")
     else:
-        goal = "Whoever takes the last stone on the table wins."
-    return [turn, goal, *(EXTENSIONS[name] for name in rule_names(rules))]
+        goal = tr("Whoever takes the last stone on the table wins.")
+    return [turn, goal, *(tr(EXTENSIONS[name]) for name in rule_names(rules))]
 
 
 def help_text(several_piles: bool, rules: Rules) -> str:
     """The rules in force, how to type a move, and the commands."""
     if several_piles:
-        moves = (
+        moves = tr(
             "Type the number of a pile and then the amount, or both at once: 2-3 takes\n"
             "3 stones from pile 2. The other commands:\n"
             "  back    pick another pile"
         )
     else:
-        moves = "Type the number of stones to take. The other commands:"
-    return "\n".join([*explanation(rules), moves, _COMMANDS])
+        moves = tr("Type the number of stones to take. The other commands:")
+    return "\n".join([*explanation(rules), moves, tr(_COMMANDS)])
 
 
-def describe(move: Move, several_piles: bool, ending: str = "") -> str:
-    """Such as "take 2 stones from pile 1"; `ending` follows the verb."""
-    verb, preposition = ("add", "to") if isinstance(move, Add) else ("take", "from")
-    place = f" {preposition} pile {move.pile + 1}" if several_piles else ""
-    return f"{verb}{ending} {plural(move.stones, 'stone')}{place}"
+def describe(move: Move, several_piles: bool) -> str:
+    """A move as advice, such as "take 2 stones from pile 1"."""
+    stones = _stones(move.stones)
+    if not several_piles:
+        if isinstance(move, Add):
+            return tr("add {stones}", stones=stones)
+        return tr("take {stones}", stones=stones)
+    if isinstance(move, Add):
+        return tr("add {stones} to pile {pile}", stones=stones, pile=move.pile + 1)
+    return tr("take {stones} from pile {pile}", stones=stones, pile=move.pile + 1)
 
 
-def one_of(choices: Iterable[object]) -> str:
-    """Such as "1, 2 or 3"."""
-    *others, last = map(str, choices)
-    return f"{', '.join(others)} or {last}" if others else last
+def announcement(name: str, move: Move, several_piles: bool) -> str:
+    """Such as "Ann takes 2 stones from pile 1", as a sentence."""
+    fields = {"name": name, "stones": _stones(move.stones), "pile": move.pile + 1}
+    if not several_piles:
+        if isinstance(move, Add):
+            return tr("{name} adds {stones}.", **fields)
+        return tr("{name} takes {stones}.", **fields)
+    if isinstance(move, Add):
+        return tr("{name} adds {stones} to pile {pile}.", **fields)
+    return tr("{name} takes {stones} from pile {pile}.", **fields)
+
+
+def _stones(number: int) -> str:
+    """Such as "1 stone"."""
+    return tr_plural("{number:,} stone", "{number:,} stones", number)
 
 
 def amount_list(amounts: Sequence[int]) -> str:
     """The amounts that a pile allows, such as "1 or 3". More than four always form one run."""
-    return f"{amounts[0]} to {amounts[-1]}" if len(amounts) > 4 else one_of(amounts)
+    return either(_run(amounts))
 
 
 def number_ranges(numbers: list[int]) -> str:
@@ -93,5 +113,11 @@ def number_ranges(numbers: list[int]) -> str:
             runs[-1].append(number)
         else:
             runs.append([number])
-    parts = ([f"{run[0]} to {run[-1]}"] if len(run) > 4 else map(str, run) for run in runs)
-    return one_of(choice for part in parts for choice in part)
+    return either([choice for run in runs for choice in _run(run)])
+
+
+def _run(numbers: Sequence[int]) -> list[str]:
+    """Each of a few numbers, or only the ends of a long run."""
+    if len(numbers) > 4:
+        return [tr("{first} to {last}", first=numbers[0], last=numbers[-1])]
+    return [str(number) for number in numbers]
