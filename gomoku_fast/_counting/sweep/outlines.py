@@ -21,7 +21,8 @@ _STATE_BYTES, _WIDEST_STATE_BYTES = 7, 64  # the links of all layers, and the ta
 _STATES_PER_SAMPLED, _OPERATIONS_PER_SAMPLED = 1.7, 0.7
 _CUTS, _FEWEST_BRANCHES, _MOST_BRANCHES = 16, 128, 4096
 _LOOKS = 100  # that a search should be able to afford
-_FEW_LINES, _NARROW = 12, 12  # up to so many lines, or cells in the frontier, any order will do
+_FEW_LINES = 12  # any order will do for these, and for a count of about _TINY operations
+_TINY = 1e6
 _LOOK_SECONDS = 1e-7  # for each cell of each line, and each branch
 _SIFT_SECONDS = 3e-7  # for each cell of each line, and each other line
 _SEARCH_SHARE = 0.05  # of the work that the best order so far would take
@@ -53,7 +54,9 @@ class Outline(NamedTuple):
 def best_outline(problem: Problem, passes: float, setting: Setting) -> Outline:
     """The best order that a search finds in a small share of the time for so many passes."""
     by_columns = sorted(problem.lines)
-    if len(by_columns) <= _FEW_LINES or max(frontier_sizes(by_columns)) <= _NARROW:
+    if len(by_columns) <= _FEW_LINES or (
+        sum(2**size for size in frontier_sizes(by_columns)) <= _TINY / passes
+    ):
         return Outline(by_columns, widest_place=len(by_columns) // 2)
     return _Search(problem, passes, setting).run()
 
