@@ -1,6 +1,7 @@
 """The sweep and the gravity counter, and the sweep's hot loop against plain copying."""
 
 import ctypes
+import math
 import mmap
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,6 +10,7 @@ import pytest
 from gomoku_fast import Board, count, forecast
 from gomoku_fast._counting.job import Setting
 from gomoku_fast._counting.lines import lines_of
+from gomoku_fast._counting.sweep.evaluator import PAIRS_IN_A_PASS
 from gomoku_fast._counting.sweep.outlines import best_outline
 from gomoku_fast._counting.sweep.passes import Passes
 from gomoku_fast._counting.sweep.points import Points
@@ -16,18 +18,21 @@ from gomoku_fast._counting.sweep.problem import Problem
 from gomoku_fast._counting.sweep.stones import most_stones
 from gomoku_fast._runtime.control import Control
 from tests.counting.test_known import KNOWN, board_of
+from tests.counting.test_results import RESULTS
 
 BYTES_PER_OPERATION = 16 + 3 * 64  # itself, two slots read and one written
 COPIED = 1 << 29  # bytes a thread, far beyond any cache
 
 
 def known(*rules):
-    size = ("rows", "cols", "in_a_row")
-    return next(row for row in KNOWN if (*map(row.get, size), "gravity" in row) == rules)
+    size, rows = ("rows", "cols", "in_a_row"), KNOWN + RESULTS
+    return next(row for row in rows if (*map(row.get, size), row.get("gravity", False)) == rules)
 
 
 @pytest.mark.parametrize("threads", [1, 2])
-@pytest.mark.parametrize("rules", [(6, 6, 4, False), (7, 7, 3, False), (5, 6, 4, True)], ids=str)
+@pytest.mark.parametrize(
+    "rules", [(6, 6, 4, False), (7, 7, 3, False), (7, 7, 5, False), (5, 6, 4, True)], ids=str
+)
 def test_count(benchmark, rules, threads):
     row = known(*rules)
     rounds = 1 if row.get("gravity") else 3
@@ -37,10 +42,10 @@ def test_count(benchmark, rules, threads):
 
 @pytest.mark.parametrize("threads", [1, 2])
 def test_the_hot_loop_against_the_memory_bandwidth(benchmark, compare, threads):
-    problem, setting = Problem.of(lines_of(Board(7, 8, 5))), Setting(Control(), threads)
+    problem, setting = Problem.of(lines_of(Board(8, 8, 6))), Setting(Control(), threads)
     points = Points(len(problem.cells), most_stones(problem, setting.control), 0)
     passes = Passes(problem, best_outline(problem, points.passes, setting), points, setting)
-    rings = range(8)  # as many passes as a ring has pairs
+    rings = range(4)
     memory = [mmap.mmap(-1, 2 * COPIED, flags=mmap.MAP_PRIVATE) for _ in range(threads)]
     for block in memory:
         block.write(b"\1" * COPIED)
@@ -51,16 +56,18 @@ def test_the_hot_loop_against_the_memory_bandwidth(benchmark, compare, threads):
         return block[-1]
 
     sums = benchmark.pedantic(passes.sums, (rings, lambda share: None), rounds=3)
-    moved = points.turns * passes.plan.operations * BYTES_PER_OPERATION
+    count_of_passes = math.ceil(len(rings) * points.turns / PAIRS_IN_A_PASS)
+    moved = count_of_passes * passes.plan.operations * BYTES_PER_OPERATION
     with ThreadPoolExecutor(threads) as pool:
         copied = compare(
-            f"{points.turns} passes of 7x8, 5 in a row, on {threads} thread(s)",
+            f"{count_of_passes} passes of 8x8, 6 in a row, on {threads} thread(s)",
             "memmove",
             lambda: list(pool.map(copy, memory)),
             scale=moved / (2 * COPIED * threads),
         )
     assert copied == [1] * threads
-    assert len(sums) == 3 * len(rings)
+    prime = points.moduli[0].prime
+    assert [n % prime for n in sums[:3]] == [n % prime for n in passes.sums(range(1), float)]
 
 
 @pytest.mark.parametrize("rules", [(5, 6, 4), (4, 7, 3), (4, 8, 5)], ids=str)

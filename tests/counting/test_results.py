@@ -5,11 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from gomoku_fast import count
+from gomoku_fast import count, count_positions
 from tests.counting.test_known import board_of, read_rows
 
 DOCS = Path(__file__).parents[2] / "docs"
 RESULTS = read_rows(DOCS / "results.jsonl")
+POSITIONS = read_rows(DOCS / "positions.jsonl")
 OUTCOMES = ("black_wins", "white_wins", "draws")
 QUICK = [
     pytest.param(row, marks=[pytest.mark.slow] * (row["cpu_seconds"] > 1))
@@ -37,3 +38,18 @@ def test_a_quick_result_by_a_third_route(row):
     assert str(result.games) == row["games"]
     recorded = [{name: int(value) for name, value in each.items()} for each in row["by_length"]]
     assert [vars(each) for each in result.by_length] == recorded
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        pytest.param(row, marks=[pytest.mark.slow] * (row["cpu_seconds"] > 1))
+        for row in POSITIONS
+        if row["cpu_seconds"] < 20
+    ],
+    ids=name,
+)
+def test_quick_positions_by_a_third_route(row):
+    result = count_positions(board_of(row), route=2)
+    assert list(map(str, result.by_ply)) == row["by_ply"]
+    assert f" {result.positions:,} " in (DOCS / "results.md").read_text("utf-8")
