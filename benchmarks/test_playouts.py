@@ -1,8 +1,10 @@
 """Random games on 15x15 against the peers, and the accuracy of the estimate."""
 
+import random
+
 import pytest
 
-from gomoku_fast import Board, estimate, simulate
+from gomoku_fast import Board, Stone, estimate, simulate
 from gomoku_fast._runtime.machine import usable_cores
 
 GAMES = 1_000_000
@@ -56,3 +58,18 @@ def test_ten_seconds_estimate_15x15_within_ten_percent(benchmark):
     benchmark.extra_info["margin"] = margin = 10 ** (result.log10_high - result.log10_games) - 1
     assert margin <= 0.1
     assert 423.4 < result.log10_games < 423.8  # the range of a plain sampler's runs
+
+
+def test_a_playout_against_a_loop_of_random_moves(benchmark, compare):
+    board, rng, games = Board(), random.Random(1), 1000
+
+    def loop():
+        twin = board.copy()
+        while not twin.is_over:
+            twin.play_random(rng)
+        return twin.winner
+
+    ours = benchmark(lambda: [board.playout(rng) for _ in range(games)])
+    job = "1,000 playouts on 15x15"
+    theirs = compare(job, "play_random", lambda: [loop() for _ in range(games)], target=15)
+    assert ours.count(Stone.BLACK) == pytest.approx(theirs.count(Stone.BLACK), abs=100)

@@ -1,6 +1,7 @@
 """Runs the examples of the README and the manual, and checks their links."""
 
 import doctest
+import json
 import re
 import shlex
 from pathlib import Path
@@ -38,6 +39,16 @@ def test_command_examples(page, tmp_path):
         done = run(*shlex.split(command), cwd=tmp_path)
         output = done.stderr + done.stdout
         assert doctest.OutputChecker().check_output(expected, output, FLAGS), (command, output)
+
+
+def test_the_notebook(monkeypatch):
+    monkeypatch.setenv("MPLBACKEND", "agg")
+    cells = json.loads((ROOT / "examples/counting_and_search.ipynb").read_text("utf-8"))["cells"]
+    names = {"__name__": "notebook"}
+    for cell in cells:
+        if cell["cell_type"] == "code":
+            exec("".join(cell["source"]), names)
+    assert names["match"].white_wins >= 8  # the random player would win about 4 of the 10
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -20,7 +20,7 @@ def loaded_by(statement):
 def test_the_library_loads_no_front_end_or_extra():
     loaded = loaded_by("import gomoku_fast, gomoku_fast.players, nim")
     assert "gomoku_fast._game.linked_board" in loaded
-    assert not loaded & {"click", "rich", "matplotlib", "distributed", "numpy"}
+    assert not loaded & {"click", "rich", "matplotlib", "distributed", "numpy", "pandas"}
 
 
 def test_the_commands_load_rich_only_when_they_draw():

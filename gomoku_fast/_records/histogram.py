@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from decimal import Decimal
 from typing import NamedTuple, TypeAlias
 
 from gomoku_fast._counting.results import OUTCOMES
@@ -23,7 +24,9 @@ _HEADINGS = {
 }
 _SHARES = re.compile("%|percent|procent|share|chance|kans", re.I)
 _TOTAL = re.compile(r"(grand |sub|eind)?totaa?l\b|s[ou]m\b", re.I)
-_NUMERIC = re.compile(r"[-+]?\d[\d\s.,'\u2019]*")
+_NUMERIC = re.compile(r"[-+]?\d[\d\s.,'\u2019]*([eE][-+]?\d+)?")
+_EXPONENT = re.compile(r"\d[.,]?\d{0,30}[eE]\+?\d\d?")
+_COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?$|#+$)")  # but not a spreadsheet's #REF! or ###
 _PLAIN = re.compile(r"\+?(?P<whole>\d{1,18})([.,]0+)?")
 _GROUPED = re.compile(
     r"\+?(?P<whole>\d{1,3}|[1-9]\d{0,2}(?P<mark>[\s.,'\u2019])\d{3}((?P=mark)\d{3}){0,4})"
@@ -68,7 +71,9 @@ def _split(text: str, separator: str) -> list[_Line]:
     """The cells of each line that is neither empty nor a comment."""
     reader = csv.reader(io.StringIO(text, None), delimiter=separator, skipinitialspace=True)
     lines = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
-    return [(number, cells) for number, cells in lines if any(cells) and cells[0][:1] != "#"]
+    return [
+        (number, cells) for number, cells in lines if any(cells) and not _COMMENT.match(cells[0])
+    ]
 
 
 def _numbers_in(cells: list[str]) -> int:
@@ -88,6 +93,10 @@ def _table(lines: list[_Line]) -> tuple[dict[str, int], list[_Line]]:
     figures = [place for place, first in enumerate(firsts) if _NUMERIC.fullmatch(first)]
     if not figures:
         raise RecordError("the file has no line with a length and its number of games")
+    while (
+        figures[0] and _numbers_in(lines[figures[0] - 1][1]) and any(lines[figures[0] - 1][1][1:])
+    ):
+        figures.insert(0, figures[0] - 1)  # a damaged first line is not a title
     above = [line for line in lines[: figures[0]] if sum(map(bool, line[1])) > 1]
     headings = above[-1] if above else (lines[figures[0]][0], [])
     rows = [
@@ -145,7 +154,9 @@ def _histogram(places: dict[str, int], rows: list[_Line]) -> Histogram:
 
 def _whole_numbers(cells: list[tuple[int, str]]) -> list[int]:
     """Read all cells in one style: plain, as 1234 or 1234.0, or grouped, as 1,234 or 1.234."""
-    styles = [[style.fullmatch(text) for _, text in cells] for style in (_PLAIN, _GROUPED)]
+    styles = [
+        [style.fullmatch(_written_out(text)) for _, text in cells] for style in (_PLAIN, _GROUPED)
+    ]
     readings = [[int(re.sub(r"\D", "", m["whole"])) for m in s if m] for s in styles if all(s)]
     if not readings:
         line, text = cells[max(style.index(None) for style in styles)]
@@ -155,3 +166,10 @@ def _whole_numbers(cells: list[tuple[int, str]]) -> list[int]:
             reason = f"{brief(text)} may mean {plain} or {grouped}; write it with digits only"
             raise RecordError(reason, line=line)
     return readings[0]
+
+
+def _written_out(text: str) -> str:
+    """A number such as 1.234e+03 without its exponent, unless digits may have been rounded off."""
+    if not _EXPONENT.fullmatch(text):
+        return text
+    return re.sub(r"\.0*$", "", str(Decimal(text.replace(",", "."))))

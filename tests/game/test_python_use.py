@@ -8,7 +8,6 @@ import numpy
 import pytest
 
 from gomoku_fast import Board, IllegalMove, Position, Rules, Stone, chances, count_positions
-from tests.commands import run
 from tests.statistics.support import position
 from tests.terminal.support import call
 
@@ -50,11 +49,6 @@ def test_arrays_follow_a_whole_game(gravity):
     assert (numpy.asarray(board).dtype, board.legal_mask().dtype) == (numpy.int8, bool)
     with pytest.raises(ValueError, match="always a copy"):
         board.__array__(copy=False)
-
-
-def test_the_library_loads_no_optional_package():
-    program = "import sys; from gomoku_fast import *; print({'numpy', 'pandas'} & set(sys.modules))"
-    assert run("python", "-c", program).stdout.strip() == "set()"
 
 
 def test_play_takes_a_pair_or_a_column():

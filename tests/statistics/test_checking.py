@@ -62,6 +62,7 @@ def test_one_impossible_game_decides(tmp_path):
     "data",
     [
         b"5 1200\n6   34",
+        b"# by savetxt\n5.000e+00 1.200e+03\n6.000e+00 3.400e+01",
         b"5: 1200\r6: 34\r",
         b"length,games\n5,1200.0\n6,34.0\n",
         b',moves,count,share\n0,5,"1,200",0.97\n1,6,34,0.03\n',
@@ -80,6 +81,9 @@ def test_files_of_spreadsheets_read_like_clean_ones(tmp_path, data):
     [
         ("", "no line with a length"),
         ("5,many\n6,3", "line 1: 'many' must be a whole number"),
+        ("length,games\n#REF!,10\n6,3", "line 2: '#REF!'"),
+        ("n/a,10\n6,3", "line 1: 'n/a'"),
+        ("5,3\n6,1.23E+04", "line 2: '1.23E+04'"),
         ("5,10\n6,-3", "line 2: '-3'"),
         ("5,10\nsix,3", "line 2: 'six'"),
         ("5,10\n6,", "line 2: ''"),

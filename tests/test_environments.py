@@ -1,0 +1,76 @@
+"""The PettingZoo environments of both games."""
+
+import numpy
+import pytest
+from pettingzoo.test import api_test, seed_test
+
+import nim
+from gomoku_fast import Board, IllegalMove, Position
+from gomoku_fast.rl import GomokuEnv
+from nim.rl import NimEnv
+
+EXTENDED = nim.Rules(no_repeat=True, add_stones=True, extra_turn=True)
+MAKERS = {
+    "gomoku": GomokuEnv,
+    "connect four": lambda: GomokuEnv(Board(6, 7, 4, True), "ansi"),
+    "white starts": lambda: GomokuEnv(Position.parse("x../.../...", in_a_row=3)),
+    "nim": NimEnv,
+    "extended nim": lambda: NimEnv(nim.Game([3, 1, 5], EXTENDED), "ansi"),
+    "misere nim": lambda: NimEnv(nim.Game([7, 0, 2], nim.Rules(max_take=None, misere=True))),
+}
+
+
+def final_rewards(env, actions):
+    for action in actions:
+        env.step(action)
+    rewards = {}
+    for agent in env.agent_iter():
+        rewards[agent] = env.last()[1]
+        env.step(None)
+    return rewards["player_0"], rewards["player_1"]
+
+
+# PettingZoo exempts its own board games from this advice by their names.
+@pytest.mark.filterwarnings("ignore:Observation (space for each|is not a NumPy|numpy array is all)")
+@pytest.mark.filterwarnings("ignore:Action mask numpy array is all zeros")
+@pytest.mark.parametrize("name", MAKERS)
+def test_pettingzoos_own_checks(name):
+    api_test(MAKERS[name](), num_cycles=100)
+    seed_test(MAKERS[name], num_cycles=100)
+
+
+@pytest.mark.parametrize(
+    ("env", "actions", "rewards"),
+    [
+        (GomokuEnv(Board(2, 3, 2)), [0, 5, 3], (1, -1)),
+        (GomokuEnv(Board(2, 4, 2, True)), [0, 2, 3, 2], (-1, 1)),
+        (GomokuEnv(Board(1, 2, 2)), [0, 1], (0, 0)),
+        (NimEnv(nim.Game([2, 1])), [1, 3], (-1, 1)),
+        (NimEnv(nim.Game([2, 1], nim.Rules(misere=True))), [1, 3], (1, -1)),
+        (NimEnv(nim.Game([2, 1], nim.Rules(extra_turn=True))), [1, 3], (1, -1)),
+    ],
+)
+def test_the_winner_is_rewarded(env, actions, rewards):
+    assert final_rewards(env, actions) == rewards
+
+
+def test_each_gomoku_player_sees_its_own_stones_first():
+    env = GomokuEnv(Board(2, 3, 3))
+    env.step(5)
+    with pytest.raises(IllegalMove):
+        env.step(5)
+    black, white = env.observe("player_0"), env.observe("player_1")
+    assert numpy.argwhere(black["observation"]).tolist() == [[1, 2, 0]]
+    assert numpy.argwhere(white["observation"]).tolist() == [[1, 2, 1]]
+    assert (black["action_mask"].any(), list(white["action_mask"])) == (False, [1, 1, 1, 1, 1, 0])
+
+
+def test_nim_shows_bans_and_adds():
+    env = NimEnv(nim.Game([9], EXTENDED))
+    env.step(1)
+    env.step(0)
+    seen = env.observe("player_0")
+    assert list(seen["observation"]) == [6, 2, 1, 2, 1, 0, 0, 0]
+    assert list(seen["action_mask"]) == [1, 0, 1, 1, 1, 0]
+    env.step(4)
+    assert env.game.moves[-1] == nim.Add(0, 2)
