@@ -1,7 +1,6 @@
 """A board as an SVG picture."""
 
 from collections.abc import Iterator
-from html import escape
 
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.notation import Cell, column_name
@@ -78,4 +77,6 @@ def _stones(board: LinkedBoard, numbers: bool) -> Iterator[str]:
 
 def _text(x: int, y: int, text: str, look: str = "") -> str:
     """Text that is centred on a point, and never read as markup."""
+    from html import escape  # not needed for --help
+
     return f'<text x="{x}" y="{y + 4}" {look}>{escape(text)}</text>'

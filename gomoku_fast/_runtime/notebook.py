@@ -4,7 +4,6 @@ from dataclasses import fields, is_dataclass
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from enum import Enum
 from fractions import Fraction
-from html import escape
 from typing import Any
 
 _SIX_DIGITS = Context(prec=6, Emin=MIN_EMIN, Emax=MAX_EMAX)  # a float would overflow
@@ -27,6 +26,8 @@ def _names(record: Any) -> list[str]:
 
 def _cell(value: object) -> str:
     """One cell, in which a long number may wrap."""
+    from html import escape  # not needed for --help
+
     if isinstance(value, tuple) and value and all(map(is_dataclass, value)):
         return f"<td>{_records(value)}</td>"
     if isinstance(value, tuple) and any(isinstance(item, int) and item > 999 for item in value):
