@@ -16,7 +16,7 @@ from gomoku_fast._runtime.errors import BudgetExceeded, MemoryBudgetExceeded
 _MOST_FIXED_IN_A_PART = 12  # cells; a part is cut further while it runs
 _LONGEST_PART = 200  # seconds of work, if parts are saved or sent away
 _MEMORY_CUT, _WORK_CUT = 1.6, 1.55  # of a slice, by one more fixed cell
-_GLANCE, _BRIEF, _THOROUGH = Effort(0.01, 0.4), Effort(0.08, 1.2), Effort(0.15, 12.0)
+_GLANCE, _BRIEF, _THOROUGH = Effort(0.01, 0.4), Effort(0.08, 1.2), Effort(0.15, 8.0)
 _DOUBT = 4  # a short survey may be wrong by this factor
 
 
@@ -46,6 +46,8 @@ class GravityJob(Job):
         if 1 / _DOUBT < found.memory / max(1, self.setting.control.memory_limit) < _DOUBT:
             found = survey(self._slicer, 0, self.setting, effort)
         while (wanted := self._wanted_depth(found)) > found.depth and found.depth < depths[-1]:
+            if found.depth:
+                self._refuse_if_hopeless(found)
             depth = next((depth for depth in depths if depth >= wanted), depths[-1])
             found = survey(self._slicer, depth, self.setting, effort)
         if found.memory > self.setting.control.memory_limit:
@@ -53,7 +55,14 @@ class GravityJob(Job):
                 "even the smallest slices of this count need more memory than the "
                 f"{format_memory(self.setting.control.memory_limit)} that the budget leaves"
             )
+        self._refuse_if_hopeless(found)
         return found
+
+    def _refuse_if_hopeless(self, found: Survey) -> None:
+        """Spend no more on a count of which even the surveyed beginning takes far too long."""
+        seconds = sum(found.work) / self.setting.threads / 2
+        if not found.is_complete and not self.setting.saved_part:
+            self.setting.check_time(seconds, "more than")
 
     def _wanted_depth(self, found: Survey) -> float:
         """About how many cells must be fixed, to go by a survey."""

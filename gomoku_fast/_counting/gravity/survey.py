@@ -59,13 +59,11 @@ class Survey:
     work: list[float] = field(default_factory=lambda: [_WORK_PER_SAMPLE])  # of all slices, by moves
     memory: float = 0.0  # of the largest slice
     states: float = 0.0  # in the widest layer of a slice
+    is_complete: bool = False  # otherwise it stopped early, and its figures are too low
 
 
 def survey(slicer: Slicer, depth: int, setting: Setting, effort: Effort) -> Survey:
-    """Survey random slices, without reading a clock.
-
-    If they are too large for the effort or the memory, it stops early, and its figures are too low.
-    """
+    """Survey random slices, as far as the effort and the memory allow. It reads no clock."""
     found = Survey(depth)
     with suppress(MemoryBudgetExceeded):  # then the count will find out for itself
         _Surveyor(slicer, setting, effort, found).run()
@@ -81,6 +79,7 @@ class _Surveyor:
         self._rooms = [len(column) for column in slicer.columns]
         self._possible = _profiles_by_layer(self._rooms)
         self._work_per_profile = _WORK_PER_LINE * sum(map(len, slicer.lines))
+        self._largest = [1]  # the entries of a profile, by moves
         self._held = self._control.memory_used  # by others
         self._threads, self._effort, self._spent = setting.threads, effort, 0.0
 
@@ -94,14 +93,18 @@ class _Surveyor:
             room = self._control.memory_left * len(sample) // (3 * self._holding)
             drawn = self._draw(sample, max(_FEWEST, min(_MOST, room, min(work, most) // cost)))
             if not (sample := list(self._built(drawn))):
-                return
+                break
             cost, targets = (self._spent - before) / len(drawn), sum(each.weight for each in drawn)
             del drawn  # which holds the layer before
+            self._largest.append(max(1, *(each.specimen.entries for each in sample)))
             is_last = self._must_end()
-            growth = self._growth(sample, moves) if is_last else [1.0]
+            growth = self._growth(moves) if is_last else [1.0]
             self._measure(sample, targets, growth)
             if is_last or found.states > BEYOND_ANY_MACHINE:
+                apart = math.prod(room + 1 for room in self._rooms[::2])  # stones that never touch
+                found.states = max(found.states, min(apart // len(self._possible), 10**100))
                 return
+        found.is_complete = True
 
     @property
     def _holding(self) -> int:
@@ -169,12 +172,19 @@ class _Surveyor:
         """The seconds for building some profiles."""
         return load * _WORK_PER_LOAD + moves * _WORK_PER_MOVE + profiles * self._work_per_profile
 
-    def _growth(self, sample: list[_Sample], moves: int) -> list[float]:
-        """This layer and the later ones, in units of this one, if its profiles grow no more."""
-        if max(each.specimen.entries for each in sample) < _LARGE_PROFILE:
+    def _growth(self, moves: int) -> list[float]:
+        """This layer and the later ones, in units of this one, by a cautious rule: until the board
+        is half full, profiles grow by at most the root of what the last half of the moves gave."""
+        now, half = self._possible[moves], len(self._possible) // 2
+        if self._largest[-1] < _LARGE_PROFILE:
             return [1.0]
-        now = self._possible[moves]
-        return [min(later, 10**100 * now) / now for later in self._possible[moves:]]
+        gain = max(1.0, self._largest[-1] / self._largest[moves // 2])
+        return [
+            min(later, 10**100 * now)
+            / now
+            * gain ** min(0.5, max(0, min(ahead, half - moves)) / moves)
+            for ahead, later in enumerate(self._possible[moves:])
+        ]
 
     def _measure(self, sample: list[_Sample], targets: float, growth: list[float]) -> None:
         """Add layers to the survey. Of `targets` profiles, those of the sample have any games."""

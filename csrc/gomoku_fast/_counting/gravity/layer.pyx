@@ -15,7 +15,7 @@ cdef enum:
     LARGE_PAGE = 1 << 21
     BUFFER_SLACK = 64  # what a Buffer adds to its size
     SMALLEST_BLOCK = 1 << 12
-    POLL_CELLS = 1 << 16
+    POLL_STEPS = 1 << 16
     POLL_BYTES = 1 << 12
 
 
@@ -107,7 +107,7 @@ cdef class Layer:
     cdef int list_moves(self, Layer layer, Edge* edges) except -1 nogil:
         """Make every move from every profile. Targets are numbered as they turn up, so each source
         is finished with soon."""
-        cdef Watch watch = new_watch(self.frame.control, POLL_CELLS)
+        cdef Watch watch = new_watch(self.frame.control, POLL_STEPS)
         cdef Cell* cells = self.frame.cells
         cdef const uint64_t* empty
         cdef size_t source
@@ -147,13 +147,16 @@ cdef class Layer:
         self.moves += 1
         return 0
 
-    cdef void link_moves(self, Layer layer, Edge* edges) noexcept nogil:
+    cdef int link_moves(self, Layer layer, Edge* edges) except -1 nogil:
         """Give each target its moves, and the ways that they bring."""
         cdef Move* move = <Move*>layer.move_memory.data
         cdef Node* source
         cdef Edge edge
         cdef size_t index
+        cdef Watch watch = new_watch(self.frame.control, POLL_STEPS)
         for index in range(layer.moves):
+            if interrupted(&watch, self.limbs):
+                poll(self.frame.control)
             edge = edges[index]
             source = &self.nodes[edge.source]
             move[index] = Move(source.profile, layer.nodes[edge.target].moves, [NULL, NULL],
@@ -164,6 +167,7 @@ cdef class Layer:
                          min(self.limbs, layer.limbs), 1)
             if source.shelf != NULL:
                 source.shelf.last_use = max(source.shelf.last_use, <int64_t>edge.target)
+        return 0
 
     cdef inline uint64_t* total(self, size_t number, bint running) noexcept nogil:
         """The ways that arrive at a profile, or those of them that are still running."""
@@ -242,25 +246,33 @@ cdef class Layer:
         """The move sequences that arrive in this layer, and those of them that make no line.
         Only profiles count in which the given cells are filled, and empty."""
         cdef uint64_t[CELL_WORDS] filled_bits, empty_bits
-        cdef int word, side, words = self.frame.words
+        cdef int side, words = self.frame.words
         cdef Buffer memory = Buffer(self.frame.control, 16 * (self.limbs + 1))
-        cdef uint64_t* sums = <uint64_t*>memory.data
+        cdef uint64_t* arrived = <uint64_t*>memory.data
+        cdef uint64_t* running = arrived + self.limbs + 1
         cdef const uint64_t* key
         cdef size_t number
-        cdef uint64_t misfits
         self.frame.read_cells(filled_bits, filled)
         self.frame.read_cells(empty_bits, empty)
-        for number in range(self.keys.table.size):
-            key = self.keys.table.keys + number * 2 * words
-            for side in range(1 if same_key(key, key + words, words) else 2):
-                misfits = 0
-                for word in range(words):
-                    misfits |= key[side * words + word] & filled_bits[word]
-                    misfits |= ~key[side * words + word] & empty_bits[word]
-                if not misfits:
-                    add_multiple(sums, self.total(number, False), self.limbs, 1)
-                    add_multiple(sums + self.limbs + 1, self.total(number, True), self.limbs, 1)
-        return as_integer(sums, self.limbs + 1), as_integer(sums + self.limbs + 1, self.limbs + 1)
+        with nogil:
+            poll(self.frame.control)
+            for number in range(self.keys.table.size):
+                key = self.keys.table.keys + number * 2 * words
+                for side in range(1 if same_key(key, key + words, words) else 2):
+                    if has_cells(key + side * words, filled_bits, empty_bits, words):
+                        add_multiple(arrived, self.total(number, False), self.limbs, 1)
+                        add_multiple(running, self.total(number, True), self.limbs, 1)
+        return as_integer(arrived, self.limbs + 1), as_integer(running, self.limbs + 1)
+
+
+cdef bint has_cells(const uint64_t* key, const uint64_t* filled, const uint64_t* empty,
+                    int words) noexcept nogil:
+    """Whether a set of empty cells has none of `filled`, and all of `empty`."""
+    cdef int word
+    for word in range(words):
+        if key[word] & filled[word] or ~key[word] & empty[word]:
+            return False
+    return True
 
 
 cdef size_t block_size(size_t layer_size) noexcept:

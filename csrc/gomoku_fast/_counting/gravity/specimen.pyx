@@ -81,5 +81,6 @@ cdef class Specimen:
 
 
 cdef size_t load_of(Profile* profile) noexcept:
-    """What a move from a profile has to handle."""
-    return <size_t>profile.count + profile.colours[0].count + profile.colours[1].count
+    """What a move from a profile has to handle. States with many open lines weigh more."""
+    cdef size_t width = 1 + profile.colours[0].line_count // 40
+    return profile.count + width * width * (profile.colours[0].count + profile.colours[1].count)
