@@ -12,11 +12,11 @@ from pathlib import Path
 import click
 
 from gomoku_fast import Board, estimate
-from gomoku_fast._counting.gravity.job import GravityJob
 from gomoku_fast._counting.gravity.slices import Slicer
+from gomoku_fast._counting.gravity.walk import Walk
 from gomoku_fast._counting.job import Setting
 from gomoku_fast._counting.positions.merging import Merging
-from gomoku_fast._counting.results import game_count
+from gomoku_fast._counting.results import game_count, tally_endings
 from gomoku_fast._game.notation import cell_name
 from gomoku_fast._runtime.budget import new_control, thread_count
 from gomoku_fast._runtime.files import write_atomically
@@ -40,18 +40,15 @@ class Ledger:
         slicer, fixed = Slicer(self.board), self.head["cells"].split()
         if [cell_name(*slicer.cells[cell]) for cell in slicer.order[: len(fixed)]] != fixed:
             raise click.ClickException("this version of gomoku-fast fixes other cells")
-        first = next(iter(slicer.cut((), len(fixed))))
-        self.setting = Setting(
-            new_control(None, memory), thread_count(threads), needs_parts=True, saved_part=first
-        )
-        self.job = GravityJob(self.board, self.setting)
+        self.setting = Setting(new_control(None, memory), thread_count(threads))
+        self.parts, self.walk = list(slicer.cut((), len(fixed))), Walk(slicer, self.setting)
 
     def compute(self, number):
         """The line of one slice."""
-        if not 0 <= number < len(self.job.parts):
-            raise click.UsageError(f"the slices are numbered 0 to {len(self.job.parts) - 1}")
-        part, began = self.job.parts[number], time.process_time()
-        [result] = run_workers(self.setting.control, lambda _: self.job.run(part))
+        if not 0 <= number < len(self.parts):
+            raise click.UsageError(f"the slices are numbered 0 to {len(self.parts) - 1}")
+        part, began = self.parts[number], time.process_time()
+        [result] = run_workers(self.setting.control, lambda _: self.walk.run(part))
         return {
             "slice": number,
             "colours": "".join("xo"[fixed % 2] for fixed in part),
@@ -68,10 +65,10 @@ class Ledger:
     def games(self):
         """What the finished slices add up to, once they agree with each other."""
         results = {
-            self.job.parts[number]: list(map(int, row["result"].split()))
+            self.parts[number]: list(map(int, row["result"].split()))
             for number, row in self.rows.items()
         }
-        return game_count(self.job.combine(results), "gravity")
+        return game_count(tally_endings(self.board, self.walk.tally(results)), "gravity")
 
 
 @click.group(help=__doc__)
@@ -88,7 +85,7 @@ def main(context, file, memory, threads):
 @click.pass_obj
 def resume(ledger, numbers):
     """Count the missing slices, or the missing ones among NUMBERS."""
-    for number in numbers or range(len(ledger.job.parts)):
+    for number in numbers or range(len(ledger.parts)):
         if number not in ledger.rows:
             ledger.save(ledger.compute(number))
             click.echo(f"Slice {number} took {ledger.rows[number]['cpu_seconds']} CPU seconds.")
@@ -112,10 +109,10 @@ def recompute(ledger, number):
 def check(ledger):
     """Check the slices against each other. Once all are there, check and print their sum."""
     games, again = ledger.games(), sum("recomputed" in row for row in ledger.rows.values())
-    click.echo(f"Finished slices: {len(ledger.rows)} of {len(ledger.job.parts)}")
+    click.echo(f"Finished slices: {len(ledger.rows)} of {len(ledger.parts)}")
     click.echo(f"Recomputed slices: {again}")
     click.echo("Those that differ in one cell agree where it is empty.")
-    if len(ledger.rows) == len(ledger.job.parts):
+    if len(ledger.rows) == len(ledger.parts):
         check_first_moves(ledger, games)
         check_estimate(ledger.board, games)
         click.echo(games)

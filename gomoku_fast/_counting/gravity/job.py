@@ -2,6 +2,7 @@
 
 import math
 import threading
+from dataclasses import replace
 
 from gomoku_fast._counting.gravity.slices import Slicer
 from gomoku_fast._counting.gravity.survey import BEYOND_ANY_MACHINE, Effort, Survey, survey
@@ -15,8 +16,9 @@ from gomoku_fast._runtime.errors import BudgetExceeded, MemoryBudgetExceeded
 
 _MOST_FIXED_IN_A_PART = 12  # cells; a part is cut further while it runs
 _LONGEST_PART = 200  # seconds of work, if parts are saved or sent away
-_MEMORY_CUT, _WORK_CUT = 1.6, 1.55  # of a slice, by one more fixed cell
+_MEMORY_CUT, _WORK_CUT = 1.55, 1.65  # of a slice, by one more fixed cell
 _GLANCE, _BRIEF, _THOROUGH = Effort(0.01, 0.4), Effort(0.08, 1.2), Effort(0.15, 8.0)
+_WORTH_A_TRY = 1.25  # times the budget, for the largest slice
 _DOUBT = 4  # a short survey may be wrong by this factor
 
 
@@ -34,29 +36,37 @@ class GravityJob(Job):
         depth = len(setting.saved_part) or min(self._survey.depth, _MOST_FIXED_IN_A_PART)
         self.parts = list(self._slicer.cut((), max(d for d in self._slicer.depths if d <= depth)))
 
-    def _choose_depth(self) -> Survey:
-        """The survey of the coarsest slices that will do."""
-        effort, depths = _GLANCE if self.setting.is_hurried else _BRIEF, self._slicer.depths
+    def _survey_whole(self, effort: Effort) -> Survey:
+        """A glance at the count without slices, and a closer look if it may or may not fit."""
         found = survey(self._slicer, 0, self.setting, _GLANCE)
         if found.states > BEYOND_ANY_MACHINE:
             raise BudgetExceeded(
                 "an exact count of this position is beyond any machine: one layer would have "
                 f"more than {BEYOND_ANY_MACHINE:.0e} states"
             )
-        if 1 / _DOUBT < found.memory / max(1, self.setting.control.memory_limit) < _DOUBT:
-            found = survey(self._slicer, 0, self.setting, effort)
+        is_close = 1 / _DOUBT < self._excess(found) < _DOUBT
+        return survey(self._slicer, 0, self.setting, effort) if is_close else found
+
+    def _choose_depth(self) -> Survey:
+        """The survey of the coarsest slices that will do."""
+        effort, depths = _GLANCE if self.setting.is_hurried else _BRIEF, self._slicer.depths
+        found = self._survey_whole(effort)
+        too_coarse: list[int] = []
         while (wanted := self._wanted_depth(found)) > found.depth and found.depth < depths[-1]:
-            if found.depth:
+            too_coarse.append(found.depth)
+            if len(too_coarse) > 2:
                 self._refuse_if_hopeless(found)
             depth = next((depth for depth in depths if depth >= wanted), depths[-1])
             found = survey(self._slicer, depth, self.setting, effort)
-        if found.memory > self.setting.control.memory_limit:
+        if self._excess(found) > 1:
             raise MemoryBudgetExceeded(
                 "even the smallest slices of this count need more memory than the "
                 f"{format_memory(self.setting.control.memory_limit)} that the budget leaves"
             )
         self._refuse_if_hopeless(found)
-        return found
+        skipped = (depth for depth in depths if max(too_coarse, default=0) < depth < found.depth)
+        coarser = (_scaled(found, depth) for depth in skipped)
+        return next((each for each in coarser if self._wanted_depth(each) <= each.depth), found)
 
     def _refuse_if_hopeless(self, found: Survey) -> None:
         """Spend no more on a count of which even the surveyed beginning takes far too long."""
@@ -64,10 +74,14 @@ class GravityJob(Job):
         if not found.is_complete and not self.setting.saved_part:
             self.setting.check_time(seconds, "more than")
 
+    def _excess(self, found: Survey) -> float:
+        """The memory wanted, in budgets. To cut a few large slices again beats cutting them all."""
+        allowed = self.setting.control.memory_limit * (_WORTH_A_TRY if found.depth > 1 else 1)
+        return found.memory / max(1, allowed)
+
     def _wanted_depth(self, found: Survey) -> float:
         """About how many cells must be fixed, to go by a survey."""
-        excess = found.memory / max(1, self.setting.control.memory_limit)
-        more = math.log(max(1, excess), _MEMORY_CUT)
+        more = math.log(max(1, self._excess(found)), _MEMORY_CUT)
         if not self.setting.needs_parts:
             return found.depth + more
         shorter = math.log(max(1, sum(found.work) / 2**found.depth / _LONGEST_PART), _WORK_CUT)
@@ -104,3 +118,10 @@ class GravityJob(Job):
         """The widest layer of the largest slice."""
         wanted = min(self._survey.memory, self.setting.control.memory_limit)
         return max(int(wanted), super().memory())
+
+
+def _scaled(found: Survey, depth: int) -> Survey:
+    """What a survey suggests for slices with fewer fixed cells."""
+    fewer = found.depth - depth
+    work = [each * (_WORK_CUT / 2) ** fewer for each in found.work]
+    return replace(found, depth=depth, work=work, memory=found.memory * _MEMORY_CUT**fewer)
