@@ -70,9 +70,13 @@ def test_the_hot_loop_against_the_memory_bandwidth(benchmark, compare, threads):
     assert [n % prime for n in sums[:3]] == [n % prime for n in passes.sums(range(1), float)]
 
 
-@pytest.mark.parametrize("rules", [(5, 6, 4), (4, 7, 3), (4, 8, 5)], ids=str)
-def test_the_gravity_forecast_is_within_a_factor_of_three(benchmark, rules):
+@pytest.mark.parametrize(
+    ("rules", "memory"),
+    [((5, 6, 4), None), ((5, 6, 4), "130M"), ((4, 7, 3), None), ((3, 13, 2), None)],
+    ids=str,
+)
+def test_the_gravity_forecast_is_within_a_factor_of_two(benchmark, rules, memory):
     board = Board(*rules, gravity=True)
-    predicted = forecast(board).seconds
-    benchmark.pedantic(count, (board,), rounds=1)
-    assert predicted / 3 < benchmark.stats.stats.min < predicted * 3
+    predicted = forecast(board, memory=memory).seconds
+    benchmark.pedantic(count, (board,), {"memory": memory}, rounds=1)
+    assert predicted / 2 < benchmark.stats.stats.min < predicted * 2
