@@ -15,6 +15,7 @@ from gomoku_fast._cli.cluster_worker import run_part
 from gomoku_fast._launch import exit_on_ctrl_c
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.errors import OutsideFailure
+from gomoku_fast._runtime.language import tr
 from gomoku_fast._runtime.workers import Progress, reporter
 
 _CONNECT_SECONDS = 3
@@ -36,7 +37,7 @@ class DaskExecutor(Executor):
     def __enter__(self) -> "DaskExecutor":
         """Fail before any planning if the cluster cannot count."""
         try:
-            _check_packages("the scheduler", self._client.run_on_scheduler)
+            _check_packages(tr("the scheduler"), self._client.run_on_scheduler)
             self._look_at_workers()
             while not self._workers:
                 time.sleep(_LOOK_SECONDS / 10)
@@ -52,7 +53,13 @@ class DaskExecutor(Executor):
 
         self._client.close()
         if isinstance(error, KilledWorker | ImportError):
-            raise OutsideFailure(f"the workers at {self._address} cannot run the count: {error}")
+            raise OutsideFailure(
+                tr(
+                    "the workers at {address} cannot run the count: {error}",
+                    address=self._address,
+                    error=error,
+                )
+            )
 
     def submit(self, task: Callable[..., Any], /, *part: Any, **_: Any) -> Future[Any]:
         """Send off one part."""
@@ -74,17 +81,24 @@ class DaskExecutor(Executor):
         try:
             workers = set(self._client.nthreads(callback_timeout=_WORKER_SECONDS))
         except (OSError, RuntimeError, AttributeError) as error:  # the last from a closed Client
-            raise OutsideFailure(f"the scheduler at {self._address} was lost") from error
+            raise OutsideFailure(
+                tr("the scheduler at {address} was lost", address=self._address)
+            ) from error
         for worker in sorted(workers - self._workers):
-            _check_packages(f"the worker {worker}", self._run_on(worker))
+            _check_packages(tr("the worker {worker}", worker=worker), self._run_on(worker))
         self._looked = time.monotonic()
         if workers:
             self._had_workers = self._looked
         elif self._workers:
-            message = f"the last worker was lost; waiting {_WORKER_SECONDS} s for another"
-            click.echo(f"Warning: {message}", err=True)
+            message = tr(
+                "the last worker was lost; waiting {worker_seconds} s for another",
+                worker_seconds=_WORKER_SECONDS,
+            )
+            click.echo(tr("Warning: {message}", message=message), err=True)
         elif self._looked > self._had_workers + _WORKER_SECONDS:
-            raise OutsideFailure(f"the scheduler at {self._address} has no workers")
+            raise OutsideFailure(
+                tr("the scheduler at {address} has no workers", address=self._address)
+            )
         self._workers = workers
 
     def _run_on(self, worker: str) -> Callable[..., Any]:
@@ -98,7 +112,9 @@ def _check_packages(who: str, run: Callable[..., Any]) -> None:
         try:
             theirs = run(resolve_name, f"{package}:__version__", callback_timeout=_WORKER_SECONDS)
         except ImportError:
-            raise OutsideFailure(f"{who} lacks {name}: install it there") from None
+            raise OutsideFailure(
+                tr("{who} lacks {name}: install it there", who=who, name=name)
+            ) from None
         except (OSError, KeyError):  # it has just gone, which the next look will show
             return
         _check_version(who, package, theirs)
@@ -107,7 +123,15 @@ def _check_packages(who: str, run: Callable[..., Any]) -> None:
 def _check_version(who: str, package: str, theirs: str) -> None:
     """Refuse another version than ours."""
     if theirs != (ours := resolve_name(f"{package}:__version__")):
-        raise OutsideFailure(f"{who} has {_PACKAGES[package]} {theirs}, and this is {ours}")
+        raise OutsideFailure(
+            tr(
+                "{who} has {packages} {theirs}, and this is {ours}",
+                who=who,
+                packages=_PACKAGES[package],
+                theirs=theirs,
+                ours=ours,
+            )
+        )
 
 
 def _connect(address: str) -> Any:
@@ -116,19 +140,21 @@ def _connect(address: str) -> Any:
         import distributed
     except ImportError as error:
         raise OutsideFailure(
-            'a scheduler needs Dask: run pip install ".[cluster]" in the gomoku-fast checkout'
+            tr('a scheduler needs Dask: run pip install ".[cluster]" in the gomoku-fast checkout')
         ) from error
     logging.disable()  # Dask logs tracebacks for what we report in a line
     warnings.simplefilter("ignore", distributed.versions.VersionMismatchWarning)
     _check_address(address)
     try:
         theirs = asyncio.run(asyncio.wait_for(_dask_version_at(address), _CONNECT_SECONDS))
-        _check_version("the scheduler", "distributed", theirs)
+        _check_version(tr("the scheduler"), "distributed", theirs)
         return distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except OutsideFailure:
         raise
     except Exception as error:  # whatever else listens there can send anything
-        raise OutsideFailure(f"no Dask scheduler answers at {address}") from error
+        raise OutsideFailure(
+            tr("no Dask scheduler answers at {address}", address=address)
+        ) from error
 
 
 async def _dask_version_at(address: str) -> str:
@@ -137,10 +163,14 @@ async def _dask_version_at(address: str) -> str:
 
     options = Security().get_connection_args("client")
     if address.startswith(("tls://", "wss://")) and options["ssl_context"] is None:
-        raise OutsideFailure(f"{address} needs certificates: set Dask's distributed.comm.tls")
+        raise OutsideFailure(
+            tr("{address} needs certificates: set Dask's distributed.comm.tls", address=address)
+        )
     async with rpc(address, connection_args=options) as scheduler:
         if (await scheduler.identity())["type"] != "Scheduler":
-            raise OutsideFailure(f"{address} is a Dask worker, and not its scheduler")
+            raise OutsideFailure(
+                tr("{address} is a Dask worker, and not its scheduler", address=address)
+            )
         return str((await scheduler.versions())["packages"]["distributed"])
 
 
@@ -153,4 +183,6 @@ def _check_address(address: str) -> None:
     except ValueError:
         is_valid = False
     if not is_valid:
-        raise ValueError(f"{brief(address)} is not an address such as tcp://127.0.0.1:8786")
+        raise ValueError(
+            tr("{address} is not an address such as tcp://127.0.0.1:8786", address=brief(address))
+        )

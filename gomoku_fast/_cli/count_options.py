@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import click
 
 from gomoku_fast._counting.job import ROUTES
+from gomoku_fast._runtime.language import tr
 from gomoku_fast._terminal import text
 from gomoku_fast._terminal.options import Decorator
 
@@ -22,4 +23,4 @@ def print_table(headings: Sequence[str], rows: Sequence[tuple[object, Sequence[i
     cells = [[str(label), *map(text.short_count, counts)] for label, counts in rows]
     click.echo(text.table([list(headings), *cells]))
     if any(cell.startswith("~") for row in cells for cell in row):
-        click.echo("~ is rounded; --json has every digit.")
+        click.echo(tr("~ is rounded; --json has every digit."))

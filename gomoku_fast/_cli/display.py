@@ -5,17 +5,17 @@ import textwrap
 import click
 
 from gomoku_fast._board import Board
-from gomoku_fast._game.drawing import draw_board, winning_reason
+from gomoku_fast._game.drawing import draw_board, letter_of, winning_reason
 from gomoku_fast._game.notation import cell_name
 from gomoku_fast._game.stone import Stone
-from gomoku_fast._terminal.text import plural
+from gomoku_fast._runtime.language import tr, tr_plural
 
 _COLOURS = {Stone.BLACK: "red", Stone.WHITE: "cyan"}  # legible on dark and light backgrounds
 
 
 def side_name(stone: Stone) -> str:
     """Such as "Black (X)"."""
-    return click.style(f"{stone.value.title()} ({stone.symbol})", fg=_COLOURS[stone], bold=True)
+    return click.style(f"{stone.label} ({letter_of(stone)})", fg=_COLOURS[stone], bold=True)
 
 
 def board_text(board: Board) -> str:
@@ -28,31 +28,35 @@ def board_text(board: Board) -> str:
         return click.style(text, fg=_COLOURS[stone], bold=True, reverse=cell in marked or None)
 
     drawing = draw_board(board, paint, numbered=board.gravity)
-    fouls = ", ".join(f"{cell_name(*cell)} ({board._foul_at(*cell)})" for cell in sorted(forbidden))
-    return (
-        f"{drawing}\n{textwrap.fill(f'! is forbidden for Black: {fouls}.', 79)}"
-        if fouls
-        else drawing
-    )
+    fouls = [f"{cell_name(*cell)} ({tr(str(board._foul_at(*cell)))})" for cell in sorted(forbidden)]
+    legend = tr("! is forbidden for Black: {points}.", points=", ".join(fouls))
+    return f"{drawing}\n{textwrap.fill(legend, 79)}" if fouls else drawing
 
 
 def last_move_text(board: Board) -> str:
     """The number of moves made, and the last of them."""
-    made = f"{plural(board.move_count, 'move')} made."
+    made = tr_plural("{number:,} move made.", "{number:,} moves made.", board.move_count)
     if board.last_move is None:
         return made
-    return f"{made} {side_name(board.turn.opponent)} played {cell_name(*board.last_move)}."
+    side, cell = side_name(board.turn.opponent), cell_name(*board.last_move)
+    return f"{made} {tr('{side} played {cell}.', side=side, cell=cell)}"
 
 
 def state_text(board: Board) -> str:
     """Who has won, or whose turn it is."""
-    after = f" after {plural(board.move_count, 'move')}" if board.move_count else ""
+    after = f" {after_moves(board)}" if board.move_count else ""
     if board.winner is not None:
-        wins = click.style(f"{board.winner.value.title()} wins", bold=True)
+        wins = click.style(tr("{winner} wins", winner=board.winner.label), bold=True)
         return f"{wins}{after}: {winning_reason(board)}."
     if board.is_over:
-        return click.style("It is a draw", bold=True) + f": the board is full{after}."
-    return f"{side_name(board.turn)} is to move."
+        draw = click.style(tr("It is a draw"), bold=True)
+        return f"{draw}: {tr('the board is full')}{after}."
+    return tr("{side} is to move.", side=side_name(board.turn))
+
+
+def after_moves(board: Board) -> str:
+    """Such as "after 3 moves"."""
+    return tr_plural("after {number:,} move", "after {number:,} moves", board.move_count)
 
 
 def moves_text(board: Board) -> str:

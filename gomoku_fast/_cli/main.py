@@ -2,32 +2,50 @@
 
 import importlib
 import pkgutil
+import re
 from typing import NoReturn
 
 import click
 
 from gomoku_fast import __version__
 from gomoku_fast._cli import commands
+from gomoku_fast._cli.player_options import delay_option
+from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._terminal.dialogue import Dialogue
 from gomoku_fast._terminal.exits import run
 from gomoku_fast._terminal.language_flag import language_option
 from gomoku_fast._terminal.options import HELP_SETTINGS, examples
 
 
+class _Gomoku(click.Group):
+    """Knows that whoever comes from the exercise will try -h for the length of a line."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Refuse such as -h 3, which would otherwise print the help."""
+        if found := re.search(r"(?:^| )-h[ =]?([0-9]+)(?: |$)", " ".join(args)):
+            advice = phrase("-h asks for help. The length of a line is -k, as in -k {length}.")
+            raise click.UsageError(tr(advice, length=found[1]))
+        return super().parse_args(ctx, args)
+
+
 @click.group(
+    cls=_Gomoku,
     invoke_without_command=True,
     context_settings=HELP_SETTINGS,
     epilog=examples("gomoku", "gomoku count -m 3 -n 3 -k 3"),
 )
+@delay_option
 @language_option
 @click.version_option(__version__, prog_name="gomoku-fast")
 @click.pass_context
-def gomoku(context: click.Context) -> None:
+def gomoku(context: click.Context, delay: float) -> None:
     """Play, count and solve Gomoku on any board. With no command, it opens the menu."""
     if context.invoked_subcommand is None:
         from gomoku_fast._cli.console.menu import run_menu  # not needed for --help
 
-        run_menu(Dialogue())
+        run_menu(Dialogue(), delay)
+    elif delay:
+        raise click.UsageError(tr("Put --delay after the command."))
 
 
 for _module in pkgutil.iter_modules(commands.__path__):

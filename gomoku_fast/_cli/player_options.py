@@ -1,4 +1,4 @@
-"""The flags that set how long the search player thinks. Each is None unless given."""
+"""The flags that set how long a computer player takes for a move."""
 
 import click
 
@@ -15,4 +15,11 @@ nodes_option: Decorator = click.option(
     type=click.IntRange(1),
     metavar="N",
     help="Search N positions a move instead of using the clock, which is repeatable.",
+)
+delay_option: Decorator = click.option(
+    "--delay",
+    type=click.FloatRange(0, 3600),
+    default=0,
+    metavar="SECONDS",
+    help="Wait this long before each computer move, so that you can watch.",
 )

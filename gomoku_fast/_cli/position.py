@@ -8,14 +8,23 @@ from typing import Any
 import click
 
 from gomoku_fast._board import Board
+from gomoku_fast._cli.display import after_moves
 from gomoku_fast._game.notation import may_be_two_columns, two_columns_note
 from gomoku_fast._game.position import charge_boards, diagram_position, position_from
-from gomoku_fast._game.rules import READY_BOARDS, RULE_NAMES, Facts, board_facts, combine_facts
+from gomoku_fast._game.rules import (
+    READY_BOARDS,
+    RULE_NAMES,
+    Facts,
+    board_facts,
+    combine_facts,
+    rules_in_words,
+)
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._records.loading import FORMATS, read_record
 from gomoku_fast._records.record import Record
 from gomoku_fast._runtime.budget import new_control
-from gomoku_fast._terminal.text import plural, printable
+from gomoku_fast._runtime.language import tr, tr_plural
+from gomoku_fast._terminal.text import printable
 
 _FACTS = ("rows", "cols", "in_a_row", "gravity", "rule", "turn")
 _SOURCES = ("position", "moves", "load", "game", "format", "ply")
@@ -96,10 +105,10 @@ def _record_from(
     """The game that the flags describe. Its notes go to standard error."""
     if load is not None and (moves, position) != (None, None):
         other = "--position" if moves is None else "--moves"
-        raise click.UsageError(f"Give {other} or --load, not both.")
+        raise click.UsageError(tr("Give {other} or --load, not both.", other=other))
     if load is None and (game, format) != (None, None):
         flag = "--format" if game is None else "--game"
-        raise click.UsageError(f"{flag} says how to read a file, so it needs --load.")
+        raise click.UsageError(tr("{flag} says how to read a file, so it needs --load.", flag=flag))
     record = (
         _typed(facts, position, moves or "")
         if load is None
@@ -108,7 +117,14 @@ def _record_from(
     for note in record.notes:
         click.echo(note, err=True)
     if ply is not None and ply > (made := record.board.move_count):
-        raise ValueError(f"--ply is {ply}, but the game has only {plural(made, 'move')}")
+        raise ValueError(
+            tr_plural(
+                "--ply is {ply}, but the game has only {number:,} move",
+                "--ply is {ply}, but the game has only {number:,} moves",
+                made,
+                ply=ply,
+            )
+        )
     while ply is not None and record.board.move_count > ply:
         record.board.undo()
     return record
@@ -120,7 +136,9 @@ def _typed(facts: Facts, position: str | None, moves: str) -> Record:
     board = Board.from_position(start)
     board.play_text(moves)
     is_doubtful = board.move_count == 1 and may_be_two_columns(moves, board.rules)
-    return Record(board, notes=[f"Note: {two_columns_note(moves)}."] if is_doubtful else [])
+    return Record(
+        board, notes=[tr("Note: {note}.", note=two_columns_note(moves))] if is_doubtful else []
+    )
 
 
 def load_game(path: str, wanted: Facts, game: int | None = None, kind: str | None = None) -> Record:
@@ -128,17 +146,23 @@ def load_game(path: str, wanted: Facts, game: int | None = None, kind: str | Non
     try:
         record = read_record(path, wanted, game or 1, kind)
     except OSError as error:
-        raise ValueError(f"cannot read {printable(path)}: {error.strerror}") from None
+        raise ValueError(
+            tr("cannot read {path}: {cause}", path=printable(path), cause=tr(str(error.strerror)))
+        ) from None
     if game is None and record.games_in_file > 1:
-        held = plural(record.games_in_file, "game")
-        record.notes.insert(0, f"using the first of its {held}; --game N chooses another")
-    record.notes = [printable(f"Note: {path}: {note}.") for note in record.notes]
+        games = record.games_in_file
+        record.notes.insert(
+            0, tr("using the first of its {games:,} games; --game N chooses another", games=games)
+        )
+    record.notes = [
+        printable(tr("Note: {path}: {note}.", path=path, note=note)) for note in record.notes
+    ]
     return record
 
 
 def describe(board: Board) -> str:
     """The rules and the stage of a game, such as "6x7, 4 in a row, gravity, after 3 moves"."""
     set_up = board.stone_count - board.move_count
-    start = f", from {plural(set_up, 'set-up stone')}" if set_up else ""
-    stage = f", after {plural(board.move_count, 'move')}" if board.move_count else ""
-    return f"{board.rules}{start}{stage}"
+    start = tr_plural("from {number:,} set-up stone", "from {number:,} set-up stones", set_up)
+    parts = [rules_in_words(board.rules), set_up and start, board.move_count and after_moves(board)]
+    return ", ".join(str(part) for part in parts if part)

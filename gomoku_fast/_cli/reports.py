@@ -3,11 +3,12 @@
 import math
 from collections.abc import Callable
 
+from gomoku_fast._runtime.language import phrase
 from gomoku_fast._statistics.estimation import Estimate
 from gomoku_fast._statistics.simulation import Simulation
 from gomoku_fast._terminal.text import grouped, percent, plural, table
 
-GAMES_ARE = "Counting games: move sequences to the end, not positions."
+GAMES_ARE = phrase("Counting games: move sequences to the end, not positions.")
 
 _BAR_WIDTH = 40
 _PLAIN_BELOW = 6  # decimal digits; larger estimates get an exponent

@@ -13,6 +13,7 @@ from gomoku_fast._counting.job import Part
 from gomoku_fast._game.position import Position
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.files import write_atomically
+from gomoku_fast._runtime.language import tr
 
 FORMAT = "gomoku-fast checkpoint"
 VERSION = 2  # raise it whenever the meaning of a part or of its result changes
@@ -54,12 +55,17 @@ class Checkpoint:
             try:
                 part, result = self._read(path)
                 if part not in self._places:
-                    raise _Unusable("belong to this count cut in another way")
+                    raise _Unusable(tr("belong to this count cut in another way"))
                 results[part] = result
             except _Unusable as reason:
                 reasons[str(reason)] += 1
         for why, files in reasons.items():
-            message = f"checkpoint {self._folder}: not using {files} file(s) that {why}"
+            message = tr(
+                "checkpoint {folder}: not using {files} file(s) that {why}",
+                folder=self._folder,
+                files=files,
+                why=why,
+            )
             warnings.warn(message, CheckpointWarning, stacklevel=5)
         return results
 
@@ -77,28 +83,32 @@ class Checkpoint:
                 raise ValueError
             record = json.loads(path.read_bytes())
             if (record["format"], record["version"]) != (FORMAT, VERSION):
-                raise _Unusable("have another format version")
+                raise _Unusable(tr("have another format version"))
             content = {key: record[key] for key in ("count", "part", "result")}
             if _digest(content) != record["sha256"]:
                 raise ValueError
             if record["count"] != self._count:
-                raise _Unusable("belong to another position, method or route")
+                raise _Unusable(tr("belong to another position, method or route"))
             return tuple(record["part"]), [int(number, 16) for number in record["result"]]
         except (OSError, ValueError, LookupError, TypeError, RecursionError):
-            raise _Unusable("are damaged") from None
+            raise _Unusable(tr("are damaged")) from None
 
 
 def prepare_folder(checkpoint: str | os.PathLike[str], create: bool = True) -> Path:
     """The checkpoint folder, made and checked before any work is spent."""
     if not isinstance(checkpoint, str | os.PathLike) or checkpoint == "":
-        raise ValueError(f"checkpoint must name a folder, not {brief(checkpoint)}")
+        raise ValueError(
+            tr("checkpoint must name a folder, not {checkpoint}", checkpoint=brief(checkpoint))
+        )
     folder = Path(checkpoint)
     if folder.exists() and not folder.is_dir():
-        raise ValueError(f"the checkpoint {folder} is a file, and must be a folder")
+        raise ValueError(
+            tr("the checkpoint {folder} is a file, and must be a folder", folder=folder)
+        )
     if create:
         folder.mkdir(parents=True, exist_ok=True)
     if folder.exists() and not os.access(folder, os.W_OK):
-        raise PermissionError(f"the checkpoint folder {folder} cannot be written")
+        raise PermissionError(tr("the checkpoint folder {folder} cannot be written", folder=folder))
     return folder
 
 

@@ -12,6 +12,7 @@ from gomoku_fast._game.position import Position, charge_boards, checked_source, 
 from gomoku_fast._runtime.budget import check_forecast, new_control, thread_count
 from gomoku_fast._runtime.checks import whole_number
 from gomoku_fast._runtime.control import Control
+from gomoku_fast._runtime.language import phrase
 
 ROUTES = 16
 INSTANT_UP_TO = 9  # empty cells: any method ends within milliseconds, and needs no thread
@@ -37,7 +38,7 @@ class Setting:
         """The longest that a job may predict for itself."""
         return self.control.seconds_left if self.runs_here else math.inf
 
-    def check_time(self, seconds: float, bound: str = "about") -> None:
+    def check_time(self, seconds: float, bound: str = phrase("about")) -> None:
         """Refuse a job that would run past the time limit."""
         if self.runs_here:
             check_forecast(self.control, seconds, bound)

@@ -6,6 +6,7 @@ from gomoku_fast._counting.gravity.frame import MOST_EMPTY_CELLS
 from gomoku_fast._engines.lines import possible_lines
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._runtime.errors import BudgetExceeded
+from gomoku_fast._runtime.language import tr
 
 Line: TypeAlias = tuple[int, ...]
 
@@ -22,7 +23,11 @@ def lines_of(board: LinkedBoard) -> Lines:
     """The lines of a board that is within the limit of the engines."""
     if board.empty_count > MOST_EMPTY_CELLS:
         raise BudgetExceeded(
-            f"an exact count takes at most {MOST_EMPTY_CELLS} empty cells, "
-            f"and this position has {board.empty_count}"
+            tr(
+                "an exact count takes at most {most_empty_cells} empty cells, and this position "
+                "has {empty_count}",
+                most_empty_cells=MOST_EMPTY_CELLS,
+                empty_count=board.empty_count,
+            )
         )
     return Lines(*possible_lines(board))

@@ -10,6 +10,7 @@ from gomoku_fast._engines.lines import any_line_possible
 from gomoku_fast._engines.needs import LASTING_LINES, require, suits
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._runtime.checks import brief
+from gomoku_fast._runtime.language import tr
 
 # `auto` takes the first whose needs the rules meet.
 _JOBS: dict[str, type[Job]] = {
@@ -26,9 +27,17 @@ _RECURSE_UP_TO = 7  # empty cells
 def choose_method(board: LinkedBoard, method: str) -> str:
     """The method that `auto` stands for, or `method` itself if it can count this board."""
     if method not in METHODS:
-        raise ValueError(f"method must be one of {', '.join(METHODS)}, not {brief(method)}")
+        raise ValueError(
+            tr(
+                "method must be one of {names}, not {method}",
+                names=", ".join(METHODS),
+                method=brief(method),
+            )
+        )
     if method != "auto":
-        require(f"the method {method}", board.rules, _JOBS[method].needs, ValueError)
+        require(
+            tr("the method {method}", method=method), board.rules, _JOBS[method].needs, ValueError
+        )
         return method
     if board.empty_count <= _RECURSE_UP_TO or ends_at_once(board):
         return "recursive"

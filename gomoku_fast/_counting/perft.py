@@ -16,6 +16,7 @@ from gomoku_fast._runtime.budget import DEFAULT_TIME_LIMIT
 from gomoku_fast._runtime.checks import whole_number
 from gomoku_fast._runtime.errors import BudgetExceeded
 from gomoku_fast._runtime.frames import Columns, Framed
+from gomoku_fast._runtime.language import tr
 from gomoku_fast._runtime.workers import Progress, reporter
 
 _DEEPEST = 10**6
@@ -124,5 +125,5 @@ def _signed_unions(
         setting.control.check()
         is_too_large = len(unions) * _BYTES_PER_SET > setting.control.memory_left
         if is_too_large or len(unions) * (len(fitting) + partners) > most_steps:
-            raise BudgetExceeded("too many lines fit in so many moves; choose a smaller depth")
+            raise BudgetExceeded(tr("too many lines fit in so many moves; choose a smaller depth"))
     return unions

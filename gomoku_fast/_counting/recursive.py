@@ -10,6 +10,7 @@ from gomoku_fast._counting.results import Endings, endings_by_winner
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.position import charge_boards
 from gomoku_fast._game.stone import Stone
+from gomoku_fast._runtime.language import phrase
 
 _GAMES_PER_SECOND = 1e8  # on one core; only used to forecast
 _SAMPLES = 64
@@ -27,7 +28,9 @@ class RecursiveJob(Job):
         is_small = board.empty_count <= 9 or ends_at_once(board)
         self._games = 0.0 if is_small else _guess_games(board)
         if self._games >= _HOPELESS_GAMES / _SAMPLES:
-            setting.check_time(self._games / _GAMES_PER_SECOND / setting.threads, "more than")
+            setting.check_time(
+                self._games / _GAMES_PER_SECOND / setting.threads, phrase("more than")
+            )
         splits = self._games > _SPLIT_FROM_GAMES
         self.parts = openings(board, _OPENINGS) if splits else [()]
         self.threads = min(setting.threads, len(self.parts))

@@ -21,6 +21,7 @@ from gomoku_fast._counting.methods import plan_job
 from gomoku_fast._game.position import Position, position_of, private_board
 from gomoku_fast._runtime.budget import new_control, thread_count
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded, OutsideFailure
+from gomoku_fast._runtime.language import tr
 
 _TICK_SECONDS = 0.1
 _KEEP_SECONDS = 10.0  # how long an idle worker holds on to its plan
@@ -59,7 +60,7 @@ class _KeptJob:
 
     def __init__(self, recipe: _Recipe) -> None:
         if recipe.version != VERSION:
-            raise OutsideFailure("a worker has another version of gomoku-fast")
+            raise OutsideFailure(tr("a worker has another version of gomoku-fast"))
         self.control = new_control(recipe.time_limit, recipe.memory)
         self.users, self.keep_seconds = 0, _KEEP_SECONDS
         self.timer: threading.Timer | None = None
@@ -162,8 +163,8 @@ def run_on_executor(
             if any(future.cancelled() for future in pending):
                 raise CancelledError
     except (BrokenExecutor, CancelledError) as error:
-        reason = str(error) or "it was shut down, or its scheduler was lost"
-        raise OutsideFailure(f"the executor failed: {reason}") from error
+        reason = str(error) or tr("it was shut down, or its scheduler was lost")
+        raise OutsideFailure(tr("the executor failed: {reason}", reason=reason)) from error
     finally:
         for future in pending:
             future.cancel()

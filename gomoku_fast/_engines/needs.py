@@ -6,6 +6,7 @@ from typing import NamedTuple
 from gomoku_fast._engines.packed import LARGEST_SIDE
 from gomoku_fast._game.rules import Rules
 from gomoku_fast._runtime.errors import BudgetExceeded
+from gomoku_fast._runtime.language import phrase, tr
 
 
 class Need(NamedTuple):
@@ -15,15 +16,15 @@ class Need(NamedTuple):
     wording: str
 
 
-GRAVITY = Need(lambda rules: rules.gravity, "a board with gravity")
-NO_GRAVITY = Need(lambda rules: not rules.gravity, "a board without gravity")
+GRAVITY = Need(lambda rules: rules.gravity, phrase("a board with gravity"))
+NO_GRAVITY = Need(lambda rules: not rules.gravity, phrase("a board without gravity"))
 LASTING_LINES = Need(
     lambda rules: rules.rule == "freestyle",
-    "the freestyle rule, under which an extra stone never spoils a line",
+    phrase("the freestyle rule, under which an extra stone never spoils a line"),
 )
 PACKED = Need(
     lambda rules: max(rules.rows, rules.cols) <= LARGEST_SIDE,
-    f"a board of at most {LARGEST_SIDE} cells a side",
+    phrase("a board of at most {side} cells a side"),
 )
 
 
@@ -38,4 +39,6 @@ def require(
     """Refuse rules that the named engine cannot play by."""
     for need in needs:
         if not need.is_met_by(rules):
-            raise refusal(f"{engine} needs {need.wording}")
+            raise refusal(
+                tr("{engine} needs {need}", engine=engine, need=tr(need.wording, side=LARGEST_SIDE))
+            )

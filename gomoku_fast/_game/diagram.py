@@ -7,15 +7,18 @@ from gomoku_fast._game.notation import Cell, column_name
 from gomoku_fast._game.rules import RULE_NAMES, Facts, combine_facts
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.checks import brief
+from gomoku_fast._runtime.language import phrase, tr
 
 _STONES = {"x": Stone.BLACK, "z": Stone.BLACK, "o": Stone.WHITE, "w": Stone.WHITE, ".": None}
 _STONES["!"] = None  # the console's mark for a forbidden point
 LOOKS_LIKE_A_ROW = re.compile(r"(?im)^[ 0-9]*+(?:[ |()\[\]]*+[.xzow!]){2,}+[ |)\]0-9]*+(?:/|$)")
 _PHRASE = re.compile(
-    r"\b(?:(?P<rows>[0-9]{1,9})x(?P<cols>[0-9]{1,9})(?=,)|(?P<in_a_row>[0-9]{1,4000}) in a row"
-    rf"|(?P<gravity>gravity)|(?P<rule>{'|'.join(RULE_NAMES)})"
-    r"|(?P<turn>black|white)(?: \([xozw]\))?(?: is)? to move)\b[,.]?"
+    r"\b(?:(?P<rows>[0-9]{1,9})x(?P<cols>[0-9]{1,9})(?=,)"
+    r"|(?P<in_a_row>[0-9]{1,4000}) (?:in a row|op een rij)"
+    rf"|(?P<gravity>gravity|zwaartekracht)|(?P<rule>{'|'.join(RULE_NAMES)})"
+    r"|(?P<turn>black|white|zwart|wit)(?: \([xozw]\))?(?: is)? (?:to move|aan zet))\b[,.]?"
 )
+_SIDES = {"black": Stone.BLACK, "zwart": Stone.BLACK, "white": Stone.WHITE, "wit": Stone.WHITE}
 _NUMBERED = re.compile(r"([0-9]{0,9})(.*?)([0-9]{0,9})")
 _DECORATION = re.compile(r"[\s|()\[\]]")
 _LAST_MOVE = re.compile(r"\[([xzow])\]")
@@ -33,28 +36,30 @@ class Diagram(NamedTuple):
 def read_diagram(text: str) -> Diagram:
     """The rows run from the top, and are separated by line ends or by /."""
     text, facts = text.lower(), dict[str, Any]()
-    for phrase in _PHRASE.finditer(text):
-        facts = combine_facts("the position", _stated(phrase), facts)
+    for found in _PHRASE.finditer(text):
+        facts = combine_facts(tr("the position"), _stated(found), facts)
     lines = _rows_within_frame(_PHRASE.sub("", text).replace("/", "\n").splitlines())
     rows = [_cells(line, number, len(lines)) for number, line in enumerate(lines, 1)]
     stones: dict[Stone | None, list[Cell]] = {stone: [] for stone in _STONES.values()}
     for number, row in enumerate(rows, 1):
         if len(row) != len(rows[0]):
-            lengths = f"{len(row)} cells, but its top row has {len(rows[0])}"
-            raise ValueError(f"row {number} from the top of the position has {lengths}")
+            sentence = phrase(
+                "row {number} from the top of the position has {cells} cells, "
+                "but its top row has {top}"
+            )
+            raise ValueError(tr(sentence, number=number, cells=len(row), top=len(rows[0])))
         for col, stone in enumerate(row):
             stones[stone].append((len(rows) - number, col))
-    facts = combine_facts("the diagram", {"rows": len(rows), "cols": len(rows[0])}, facts)
+    facts = combine_facts(tr("the diagram"), {"rows": len(rows), "cols": len(rows[0])}, facts)
     marked = _LAST_MOVE.findall("".join(lines))
     last = _STONES[marked[0]] if len(marked) == 1 else None
     return Diagram(stones[Stone.BLACK], stones[Stone.WHITE], facts, last and last.opponent)
 
 
-def _stated(phrase: re.Match[str]) -> Facts:
+def _stated(found: re.Match[str]) -> Facts:
     """What a phrase such as "3 in a row" says."""
-    readers = {"gravity": bool, "rule": str, "turn": Stone}
-    found = phrase.groupdict().items()
-    return {name: readers.get(name, int)(word) for name, word in found if word}
+    readers: dict[str, Any] = {"gravity": bool, "rule": str, "turn": _SIDES.get}
+    return {name: readers.get(name, int)(word) for name, word in found.groupdict().items() if word}
 
 
 def _rows_within_frame(lines: list[str]) -> list[str]:
@@ -62,11 +67,11 @@ def _rows_within_frame(lines: list[str]) -> list[str]:
     lines = [line.strip() for line in lines if line.strip()]
     frame = [place for place, line in enumerate(lines) if _names_columns(line)]
     if len(frame) > 2:
-        raise ValueError("the text holds more than one diagram; give only one")
+        raise ValueError(tr("the text holds more than one diagram; give only one"))
     if len(frame) == 2:
         lines = lines[frame[0] : frame[1]]
     if not (rows := [line for line in lines if not _names_columns(line)]):
-        raise ValueError("the position has no rows; write them from the top, as in x.o/.x./...")
+        raise ValueError(tr("the position has no rows; write them from the top, as in x.o/.x./..."))
     return rows
 
 
@@ -79,14 +84,30 @@ def _names_columns(line: str) -> bool:
 
 def _cells(line: str, number: int, rows: int) -> list[Stone | None]:
     """The cells of row `number` from the top. A row number beside them must be the right one."""
-    where = f"row {number} from the top of the position"
+    where = tr("row {number} from the top of the position", number=number)
     before, symbols, after = _NUMBERED.fullmatch(line).groups()  # type: ignore[union-attr]
     for symbol in (symbols := _DECORATION.sub("", symbols)) or line:
         if symbol not in _STONES:
-            legend = "write x or z for Black, o or w for White, and . for an empty cell"
-            raise ValueError(f"{where} has {brief(symbol)}; {legend}")
+            legend = tr("write x or z for Black, o or w for White, and . for an empty cell")
+            raise ValueError(
+                tr(
+                    "{where} has {symbol}; {legend}",
+                    where=where,
+                    symbol=brief(symbol),
+                    legend=legend,
+                )
+            )
     for label in filter(None, (before, after)):
         if label != str(rows + 1 - number):
-            order = f"its {rows} rows must be numbered from {rows} down to 1, or not at all"
-            raise ValueError(f"{where} has the number {label}, but {order}")
+            order = tr(
+                "its {rows} rows must be numbered from {rows} down to 1, or not at all", rows=rows
+            )
+            raise ValueError(
+                tr(
+                    "{where} has the number {label}, but {order}",
+                    where=where,
+                    label=label,
+                    order=order,
+                )
+            )
     return [_STONES[symbol] for symbol in symbols]

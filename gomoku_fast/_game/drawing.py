@@ -6,11 +6,17 @@ from typing import TypeAlias
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.notation import cell_name, column_name
 from gomoku_fast._game.stone import Stone
+from gomoku_fast._runtime.language import phrase, tr
 
-_SYMBOLS = {None: "."} | {stone: stone.symbol for stone in Stone}
+FOULS = (phrase("overline"), phrase("double four"), phrase("double three"))
 
 Paint: TypeAlias = Callable[[str, tuple[int, int]], str]
 """Given the text of a cell and its (row, col), returns what to print for it."""
+
+
+def letter_of(stone: Stone | None) -> str:
+    """What a drawing has on a cell: X and O, or in Dutch the exercise's Z and W."""
+    return "." if stone is None else tr("X") if stone is Stone.BLACK else tr("O")
 
 
 def draw_board(
@@ -23,6 +29,7 @@ def draw_board(
     marks = dict.fromkeys(board.winning_cells, "({})")
     if board.last_move:
         marks[board.last_move] = "[{}]"
+    letters = {stone: letter_of(stone) for stone in (None, *Stone)}
     margin = len(str(board.rows))
     gap = " " if len(column_name(board.cols - 1)) > 2 else ""
 
@@ -33,7 +40,7 @@ def draw_board(
     lines = [heading(column_name)]
     for row in reversed(range(board.rows)):
         cells = gap.join(
-            paint(marks.get((row, col), " {} ").format(_SYMBOLS[board[row, col]]), (row, col))
+            paint(marks.get((row, col), " {} ").format(letters[board[row, col]]), (row, col))
             for col in range(board.cols)
         )
         lines.append(f"{row + 1:>{margin}} {cells} {row + 1}")
@@ -47,4 +54,6 @@ def winning_reason(board: LinkedBoard) -> str:
         cells = sorted(board.winning_cells, key=lambda cell: cell[::-1])
         return " ".join(cell_name(*cell) for cell in cells)
     foul = board._foul_at(*board.last_move)
-    return f"Black's {cell_name(*board.last_move)} is a forbidden {foul}"
+    return tr(
+        "Black's {cell} is a forbidden {foul}", cell=cell_name(*board.last_move), foul=tr(str(foul))
+    )

@@ -8,6 +8,7 @@ from typing import TypeAlias
 from gomoku_fast._game.rules import Rules
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.errors import IllegalMove, UnreadableMove, WrongType
+from gomoku_fast._runtime.language import phrase, tr
 
 Cell: TypeAlias = tuple[int, int]
 """A (row, col), from 0, with row 0 at the bottom."""
@@ -19,7 +20,6 @@ _ONLY_NUMBERS = re.compile(r"[\s,()]*+[0-9][0-9\s,()]*+")
 _TWO_NUMBERS = re.compile(r"\s*+([0-9]{1,9})\s++([0-9]{1,9})\s*+")
 _PAIRS = re.compile(r"(?:\s*+\(?[0-9]++\s*+,\s*+[0-9]++(?:\),?|(?!\S)))++\s*+")
 _TOKEN = re.compile(r"([a-zA-Z]+)([0-9]*)|[^\s,]+")
-_NAMED_UP_TO = 10**9
 
 
 def column_name(col: int) -> str:
@@ -44,18 +44,6 @@ def cell_name(row: int, col: int) -> str:
     return f"{column_name(col)}{row + 1}"
 
 
-def off_board_message(row: int | None, col: int, rows: int, cols: int) -> str:
-    """Say that a cell, or a column if `row` is None, is not on the board."""
-    if row is None:
-        what = f"column {column_name(col)}"
-    elif -1 <= row < _NAMED_UP_TO and 0 <= col < _NAMED_UP_TO:
-        what = cell_name(row, col)
-    else:
-        what = f"({brief(row)}, {brief(col)})"
-    last = cell_name(rows - 1, cols - 1)
-    return f"{what} is off the board, which runs from a1 to {last}"
-
-
 def may_be_two_columns(text: str, rules: Rules) -> bool:
     """Whether `text` is such as "1 4" under gravity: a row and a column, or else two columns."""
     numbers = _TWO_NUMBERS.fullmatch(text)
@@ -68,8 +56,19 @@ def two_columns_note(text: str) -> str:
     """For such a text that was read as a row and a column: how to write the other reading."""
     first, second = map(int, text.split())
     letters = f"{column_name(first - 1)} {column_name(second - 1)}"
-    reading = f"row {first}, column {second}, which is {cell_name(first - 1, second - 1)}"
-    return f"{first} {second} was read as {reading}; for those two columns, write {letters}"
+    reading = tr(
+        "row {first}, column {second}, which is {cell}",
+        first=first,
+        second=second,
+        cell=cell_name(first - 1, second - 1),
+    )
+    return tr(
+        "{first} {second} was read as {reading}; for those two columns, write {letters}",
+        first=first,
+        second=second,
+        reading=reading,
+        letters=letters,
+    )
 
 
 def read_moves(text: str, rules: Rules, as_columns: bool = False) -> list[Move]:
@@ -83,19 +82,26 @@ def read_moves(text: str, rules: Rules, as_columns: bool = False) -> list[Move]:
         columns = "".join(numbers) if rules.cols <= 9 else numbers
         return _numbered_moves([(None, column) for column in columns], rules)
     if len(numbers) % 2:
-        hint = "; only under gravity are single numbers columns" * (len(numbers[-1]) > 2)
-        reason = f"{brief(numbers[-1])} is not a move; write a column and row, such as a1{hint}"
+        hint = tr("; only under gravity are single numbers columns") * (len(numbers[-1]) > 2)
+        reason = tr(
+            "{numbers} is not a move; write a column and row, such as a1{hint}",
+            numbers=brief(numbers[-1]),
+            hint=hint,
+        )
         raise UnreadableMove(reason, len(numbers) // 2 + 1 if len(numbers) > 1 else None)
     return _numbered_moves(list(zip(numbers[::2], numbers[1::2], strict=True)), rules)
 
 
 def _numbered_moves(typed: Sequence[tuple[str | None, str]], rules: Rules) -> list[Move]:
     """The moves for rows and columns that count from 1. A wrong one is named as it was typed."""
-    for number, (row, col) in enumerate(typed, 1):
-        for name, digits, last in (("row", row, rules.rows), ("column", col, rules.cols)):
+    sentences = (
+        phrase("row {typed} is off the board, whose rows run from 1 to {last}"),
+        phrase("column {typed} is off the board, whose columns run from 1 to {last}"),
+    )
+    for number, move in enumerate(typed, 1):
+        for sentence, digits, last in zip(sentences, move, (rules.rows, rules.cols), strict=True):
             if digits is not None and not (len(digits) <= 9 and 1 <= int(digits) <= last):
-                what = f"{name} {brief(digits).strip(chr(39))}"
-                reason = f"{what} is off the board, whose {name}s run from 1 to {last}"
+                reason = tr(sentence, typed=brief(digits).strip("'"), last=last)
                 raise IllegalMove(reason, number if len(typed) > 1 else None)
     return [(None if row is None else int(row) - 1, int(col) - 1) for row, col in typed]
 
@@ -110,10 +116,14 @@ def _lettered_moves(text: str, rules: Rules) -> list[Move]:
             letters = letters[-1:]
         if not 1 <= len(letters) <= 3 or len(digits) > 9 or not (digits or rules.gravity):
             example = (
-                "a column letter, such as a" if rules.gravity else "a column and row, such as a1"
+                tr("a column letter, such as a")
+                if rules.gravity
+                else tr("a column and row, such as a1")
             )
             alone = token[0] == text.strip()
-            reason = f"{brief(token[0])} is not a move; write {example}"
+            reason = tr(
+                "{token} is not a move; write {example}", token=brief(token[0]), example=example
+            )
             raise UnreadableMove(reason, None if alone else len(moves) + 1)
         moves.append((int(digits) - 1 if digits else None, column_index(letters)))
     return moves

@@ -19,6 +19,7 @@ from gomoku_fast._runtime.budget import format_memory
 from gomoku_fast._runtime.checks import brief, instance, whole_number
 from gomoku_fast._runtime.control import Control
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded, WrongType
+from gomoku_fast._runtime.language import tr
 from gomoku_fast._runtime.pickles import Versioned
 
 if TYPE_CHECKING:
@@ -124,7 +125,7 @@ def position_from(facts: Facts, black: Iterable[Cell] = (), white: Iterable[Cell
 def diagram_position(text: str, wanted: Facts) -> Position:
     """The position in a diagram. A marked last move tells the turn if nothing else does."""
     diagram = read_diagram(text)
-    facts = combine_facts("the position", diagram.facts, wanted)
+    facts = combine_facts(tr("the position"), diagram.facts, wanted)
     return position_from({"turn": diagram.turn_by_mark, **facts}, diagram.black, diagram.white)
 
 
@@ -175,8 +176,14 @@ def charge_boards(control: Control, rules: Rules, boards: int) -> None:
     size = rules.rows * rules.cols * CELL_BYTES
     if boards * size > control.memory_left:
         raise MemoryBudgetExceeded(
-            f"this takes {format_memory(boards * size)} for boards of {rules.rows}x{rules.cols} "
-            f"alone, and the memory budget leaves {format_memory(control.memory_left)}"
+            tr(
+                "this takes {boards} for boards of {rows}x{cols} alone, and the memory budget "
+                "leaves {memory_left}",
+                boards=format_memory(boards * size),
+                rows=rules.rows,
+                cols=rules.cols,
+                memory_left=format_memory(control.memory_left),
+            )
         )
     control.charge(boards * size)
 
@@ -204,7 +211,11 @@ def _usual_turn(black: int, white: int) -> Stone:
     """Whose turn it is with so many stones, in a game that Black started."""
     if black - white not in (0, 1):
         raise ValueError(
-            f"Black has {black} of the stones and White has {white}, which does not tell who is "
-            "to move; give the turn, black or white"
+            tr(
+                "Black has {black} of the stones and White has {white}, which does not tell who "
+                "is to move; give the turn, black or white",
+                black=black,
+                white=white,
+            )
         )
     return Stone.BLACK if black == white else Stone.WHITE

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from gomoku_fast._runtime.checks import brief, flag, whole_number
+from gomoku_fast._runtime.language import in_english, phrase, tr
 from gomoku_fast._runtime.pickles import Versioned
 
 MAX_SIDE = 1000
@@ -21,7 +22,14 @@ READY_BOARDS: dict[str, Facts] = {
     "connect-four": {"rows": 6, "cols": 7, "in_a_row": 4, "gravity": True},
 }
 
-_WORDS = {"rows": "{} rows", "cols": "{} columns", "in_a_row": "{} in a row", "rule": "the {} rule"}
+DUTCH_BOARDS = {"boter-kaas-en-eieren": "tic-tac-toe", "vier-op-een-rij": "connect-four"}
+
+_WORDS = {
+    "rows": phrase("{value} rows"),
+    "cols": phrase("{value} columns"),
+    "in_a_row": phrase("{value} in a row"),
+    "rule": phrase("the {value} rule"),
+}
 
 
 @dataclass(frozen=True)
@@ -42,23 +50,45 @@ class Rules(Versioned):
             gravity=flag("gravity", self.gravity),
         )
         if self.rule not in RULE_NAMES:
-            raise ValueError(f"rule must be one of {', '.join(RULE_NAMES)}, not {brief(self.rule)}")
+            raise ValueError(
+                tr(
+                    "rule must be one of {names}, not {rule}",
+                    names=", ".join(RULE_NAMES),
+                    rule=brief(self.rule),
+                )
+            )
         if self.rule == "renju" and (self.in_a_row != 5 or self.gravity):
-            raise ValueError("renju is played with five in a row, and without gravity")
+            raise ValueError(tr("renju is played with five in a row, and without gravity"))
 
     def __str__(self) -> str:
         """Such as "6x7, 4 in a row, gravity"."""
-        words = f"{self.rows}x{self.cols}, {self.in_a_row} in a row" + ", gravity" * self.gravity
-        return words if self.rule == "freestyle" else f"{words}, {self.rule}"
+        return str(in_english(rules_in_words(self)))
+
+
+def rules_in_words(rules: Rules) -> str:
+    """As `str(rules)`, in the chosen language."""
+    words = tr(
+        "{size}, {length} in a row", size=f"{rules.rows}x{rules.cols}", length=rules.in_a_row
+    )
+    words = tr("{rules}, gravity", rules=words) if rules.gravity else words
+    return (
+        words if rules.rule == "freestyle" else tr("{rules}, {rule}", rules=words, rule=rules.rule)
+    )
 
 
 def board_facts(name: str) -> Facts:
     """What the name of a ready board, or a size such as 6x7, says."""
     if size := re.fullmatch(r"([0-9]{1,9})x([0-9]{1,9})", name.lower()):
         return {"rows": int(size[1]), "cols": int(size[2])}
-    if name.lower() not in READY_BOARDS:
+    if (name := DUTCH_BOARDS.get(name.lower(), name)).lower() not in READY_BOARDS:
         names = ", ".join(READY_BOARDS)
-        raise ValueError(f"{brief(name)} is not a board; choose {names}, or a size such as 6x7")
+        raise ValueError(
+            tr(
+                "{name} is not a board; choose {names}, or a size such as 6x7",
+                name=brief(name),
+                names=names,
+            )
+        )
     return READY_BOARDS[name.lower()]
 
 
@@ -67,13 +97,22 @@ def combine_facts(source: str, stated: Facts, wanted: Facts) -> dict[str, Any]:
     facts = {name: value for name, value in wanted.items() if value is not None}
     for name, value in stated.items():
         if value is not None and facts.setdefault(name, value) != value:
-            conflict = f"{_in_words(name, value)}, but you asked for {_in_words(name, facts[name])}"
-            raise ValueError(f"{source} has {conflict}")
+            has, asked = _in_words(name, value), _in_words(name, facts[name])
+            raise ValueError(
+                tr(
+                    "{source} has {has}, but you asked for {asked}",
+                    source=source,
+                    has=has,
+                    asked=asked,
+                )
+            )
     return facts
 
 
 def _in_words(name: str, value: Any) -> str:
     """One fact, such as "15 columns"."""
     if name == "gravity":
-        return "gravity" if value else "no gravity"
-    return f"{value.value.title()} to move" if name == "turn" else _WORDS[name].format(value)
+        return tr("gravity") if value else tr("no gravity")
+    return (
+        tr("{side} to move", side=value.label) if name == "turn" else tr(_WORDS[name], value=value)
+    )

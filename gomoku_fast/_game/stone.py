@@ -3,6 +3,7 @@
 from enum import Enum
 
 from gomoku_fast._runtime.checks import brief
+from gomoku_fast._runtime.language import tr
 
 
 class Stone(Enum):
@@ -17,6 +18,11 @@ class Stone(Enum):
         return Stone.WHITE if self is Stone.BLACK else Stone.BLACK
 
     @property
+    def label(self) -> str:
+        """The colour's name in a sentence, in the chosen language."""
+        return tr("Black") if self is Stone.BLACK else tr("White")
+
+    @property
     def symbol(self) -> str:
         """The letter that a drawing has for this colour."""
         return "X" if self is Stone.BLACK else "O"
@@ -27,4 +33,6 @@ def as_stone(name: str, value: object) -> Stone:
     try:
         return Stone(value.lower() if isinstance(value, str) else value)
     except ValueError:
-        raise ValueError(f"{name} must be black or white, not {brief(value)}") from None
+        raise ValueError(
+            tr("{name} must be black or white, not {typed}", name=name, typed=brief(value))
+        ) from None

@@ -15,13 +15,14 @@ from gomoku_fast._records.record import Record, RecordError, UnknownKind
 from gomoku_fast._records.sgf import read_sgf
 from gomoku_fast._records.sgf_syntax import GAME_START
 from gomoku_fast._runtime.checks import brief, whole_number
+from gomoku_fast._runtime.language import phrase, tr, tr_plural
 
 MAX_FILE_SIZE = 4 << 20
 MAX_DATABASE_SIZE = 128 << 20  # a .lib or a .rif holds thousands of games
 
-_KNOWN = (
-    "this is no kind of game file that can be read; those are SGF, .psq, .rec, .rif, .lib, "
-    "diagrams, and lists of moves or of openings"
+_KNOWN = phrase(
+    "this is no kind of game file that can be read; those are SGF, .psq, .rec, .rif, "
+    ".lib, diagrams, and lists of moves or of openings"
 )
 _LOOKS_LIKE_SGF = re.compile(r"\s*+;|\s*+\((?!\s*+[0-9])")
 _LINE_END = re.compile(r"\r+\n?")
@@ -78,7 +79,13 @@ def read_record(
     name = os.fsdecode(path)
     wanted, game = _checked(wanted), whole_number("game", game, 1)
     if kind not in (None, *FORMATS):
-        raise ValueError(f"format must be one of {', '.join(FORMATS)}, not {brief(kind)}")
+        raise ValueError(
+            tr(
+                "format must be one of {names}, not {kind}",
+                names=", ".join(FORMATS),
+                kind=brief(kind),
+            )
+        )
     suffix = os.path.splitext(name)[1].lower()
     is_database = suffix in (".lib", ".rif") or kind in ("lib", "rif")
     limit = MAX_DATABASE_SIZE if is_database else MAX_FILE_SIZE
@@ -86,7 +93,9 @@ def read_record(
         data = file.read(limit + 1)
     try:
         if len(data) > limit:
-            raise RecordError(f"the file is larger than {limit >> 20} MiB, the limit")
+            raise RecordError(
+                tr("the file is larger than {limit} MiB, the limit", limit=limit >> 20)
+            )
         return read_bytes(data, suffix, wanted, game, kind)
     except RecordError as error:
         raise RecordError(error.reason, name, error.line) from None
@@ -106,14 +115,19 @@ def read_bytes(
     if kind == "lib" or (kind is None and data.startswith(renlib.MARK)):
         record = renlib.read_renlib(data, wanted)
     elif not (text := _as_text(data)).strip():
-        raise RecordError("the file is empty")
+        raise RecordError(tr("the file is empty"))
     elif kind := kind or _marked_kind(text, suffix):
         record = _TEXT_READERS[kind](text, wanted, game)
     else:
         record = _read_unmarked(text, wanted)
     if game > record.games_in_file:
-        held = "1 game" if record.games_in_file == 1 else f"{record.games_in_file:,} games"
-        raise RecordError(f"the file holds only {held}")
+        raise RecordError(
+            tr_plural(
+                "the file holds only {number:,} game",
+                "the file holds only {number:,} games",
+                record.games_in_file,
+            )
+        )
     record.compare_result()
     return record
 
@@ -124,7 +138,7 @@ def _as_text(data: bytes) -> str:
 
     text = from_bytes(data).best()
     if text is None:
-        raise RecordError(_KNOWN)
+        raise RecordError(tr(_KNOWN))
     return _LINE_END.sub("\n", _INVISIBLE.sub("", str(text))).rstrip("\0\x1a")
 
 
@@ -145,7 +159,7 @@ def _marked_kind(text: str, suffix: str) -> str | None:
 def _read_unmarked(text: str, wanted: Facts) -> Record:
     """Read a list of moves, and failing that whatever else the text looks like."""
     if "\0" in text:
-        raise RecordError(_KNOWN)
+        raise RecordError(tr(_KNOWN))
     advice = openings.other_reading(text)
     try:
         record = read_move_list(text, wanted, 1)
@@ -154,7 +168,9 @@ def _read_unmarked(text: str, wanted: Facts) -> Record:
             return psq.read_rec(text, wanted, 1)
         if LOOKS_LIKE_A_ROW.search(text):
             return _read_diagram(text, wanted, 1)
-        reason = f"{_KNOWN} ({error.reason})" if isinstance(error, UnknownKind) else error.reason
+        reason = (
+            f"{tr(_KNOWN)} ({error.reason})" if isinstance(error, UnknownKind) else error.reason
+        )
         raise RecordError("; ".join([reason, *advice]), line=error.line) from None
     record.notes += advice
     return record

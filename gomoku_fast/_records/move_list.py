@@ -7,6 +7,7 @@ from gomoku_fast._game.notation import may_be_two_columns, read_moves, two_colum
 from gomoku_fast._game.rules import Facts
 from gomoku_fast._records.record import Record, RecordError, UnknownKind, new_board, replay
 from gomoku_fast._runtime.errors import MoveError, UnreadableMove
+from gomoku_fast._runtime.language import tr
 
 _TAG = re.compile(r'^[^\S\n]*+\[(\w++)[^\S\n]++"([^"\n]*+)"\][^\S\n]*+$', re.MULTILINE)
 _RESULTS = {"1-0": "black", "0-1": "white", "1/2-1/2": "draw"}
@@ -29,7 +30,9 @@ def read_move_list(text: str, wanted: Facts, game: int) -> Record:
     result = ending[1] if (ending := _RESULT.search(moves)) else tags.get("result", "")
     if result in _RESULTS and _SWAP.search(moves):
         record.players = None, None
-        record.notes.append(f"it records {result}, by players who may have swapped their colours")
+        record.notes.append(
+            tr("it records {result}, by players who may have swapped their colours", result=result)
+        )
     else:
         record.result = _RESULTS.get(result)
     return record
@@ -56,10 +59,14 @@ def _read_lines(lines: list[str], stated: Facts, wanted: Facts, as_columns: bool
         except MoveError as error:
             move = board.move_count + (error.number or 1)
             if move == 1 and isinstance(error, UnreadableMove):
-                raise UnknownKind(f"as a list of moves, {error.reason}", line=number) from None
-            raise RecordError(f"move {move}: {error.reason}", line=number) from None
+                raise UnknownKind(
+                    tr("as a list of moves, {reason}", reason=error.reason), line=number
+                ) from None
+            raise RecordError(
+                tr("move {move}: {reason}", move=move, reason=error.reason), line=number
+            ) from None
         for row, col in moves:
             replay(board, row, col, number)
     if board.move_count == 0:
-        raise RecordError("the file holds no moves")
+        raise RecordError(tr("the file holds no moves"))
     return Record(board)

@@ -8,6 +8,7 @@ from gomoku_fast._game.rules import READY_BOARDS, Facts
 from gomoku_fast._records.record import Record, RecordError, move_error, new_board, replay
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.errors import MoveError
+from gomoku_fast._runtime.language import phrase, tr
 
 _OFFSET = r"-?[0-9]{1,4}+[ \t]*+,[ \t]*+-?[0-9]{1,4}+"
 _OFFSETS = re.compile(rf"{_OFFSET}(?:[ \t]*+,[ \t]*+{_OFFSET})*+[ \t,]*+")
@@ -17,18 +18,18 @@ _SCORED = re.compile(r"([1-9]++)[ \t]++(-?[0-9]{1,2})")
 LOOKS_LIKE_OFFSETS = re.compile(rf"\A(?=\s*+{_OFFSET},[ \t]*+{_OFFSET})[^a-zA-Z]*?(?:-|\b0\b)")
 LOOKS_SCORED = re.compile(r"\A\s*+[1-9]{3,}+[ \t]++-?[0-9]{1,2}[ \t]*+$", re.MULTILINE)
 _OTHER_READINGS = {
-    "the lines were read as one game; --format openings reads a game from each": re.compile(
+    phrase("the lines were read as one game; --format openings reads a game from each"): re.compile(
         r"(?im)(?:^[ \t]*+(?:[a-z][0-9]{1,2}){3,}+[ \t]*+$\n*+){2}"
     ),
-    "the numbers were read as rows and columns; --format offsets counts them from the centre": (
-        re.compile(r"\A\s*+[0-9]++,[0-9]++, [0-9]++,[0-9]")
-    ),
+    phrase(
+        "the numbers were read as rows and columns; --format offsets counts them from the centre"
+    ): (re.compile(r"\A\s*+[0-9]++,[0-9]++, [0-9]++,[0-9]")),
 }
 
 
 def other_reading(text: str) -> list[str]:
     """A note for a list of moves that looks like a list of openings too."""
-    return [note for note, look in _OTHER_READINGS.items() if look.search(text)]
+    return [tr(note) for note, look in _OTHER_READINGS.items() if look.search(text)]
 
 
 def read_openings(text: str, wanted: Facts, game: int) -> Record:
@@ -43,15 +44,21 @@ def read_offsets(text: str, wanted: Facts, game: int) -> Record:
     """Moves such as 0,0, 1,-1: how far right of the centre and how far down, as in Gomocup."""
     board, (number, line, games) = new_board({}, wanted), _chosen_line(text, game)
     if not _OFFSETS.fullmatch(line):
-        raise RecordError(f"{brief(line)} is not a list of offsets such as 0,0, 1,-1", line=number)
+        raise RecordError(
+            tr("{line} is not a list of offsets such as 0,0, 1,-1", line=brief(line)), line=number
+        )
     size = f"{board.rows}x{board.cols}"
     for offset in re.findall(_OFFSET, line):
         right, down = map(int, offset.split(","))
         row, col = board.rows - 1 - (board.rows // 2 + down), board.cols // 2 + right
         if not (0 <= row < board.rows and 0 <= col < board.cols):
-            raise move_error(board, f"{offset} is off the {size} board", number)
+            raise move_error(
+                board, tr("{offset} is off the {size} board", offset=offset, size=size), number
+            )
         replay(board, row, col, number)
-    return Record(board, games, [f"the numbers were read as offsets from the centre of {size}"])
+    return Record(
+        board, games, [tr("the numbers were read as offsets from the centre of {size}", size=size)]
+    )
 
 
 def read_scored(text: str, wanted: Facts, game: int) -> Record:
@@ -59,12 +66,18 @@ def read_scored(text: str, wanted: Facts, game: int) -> Record:
     board = new_board({"gravity": True}, {**READY_BOARDS["connect-four"], **wanted})
     number, line, games = _chosen_line(text, game)
     if not (scored := _SCORED.fullmatch(line)):
-        raise RecordError(f"{brief(line)} is not columns and a score, such as 4453 -1", line=number)
+        raise RecordError(
+            tr("{line} is not columns and a score, such as 4453 -1", line=brief(line)), line=number
+        )
     for row, col in _moves_of(scored[1], board, number):
         replay(board, row, col, number)
-    winner = (board.turn if int(scored[2]) > 0 else board.turn.opponent).value.title()
-    value = f"a win for {winner}" if int(scored[2]) else "a draw"
-    note = f"the last number, {scored[2]}, is no move but a score: {value} with best play"
+    winner = (board.turn if int(scored[2]) > 0 else board.turn.opponent).label
+    value = tr("a win for {winner}", winner=winner) if int(scored[2]) else tr("a draw")
+    note = tr(
+        "the last number, {scored}, is no move but a score: {value} with best play",
+        scored=scored[2],
+        value=value,
+    )
     return Record(board, games, [note])
 
 

@@ -11,6 +11,7 @@ from gomoku_fast._game.notation import cell_name
 from gomoku_fast._game.rules import RULE_NAMES, Facts
 from gomoku_fast._records.record import Record, RecordError, move_error, new_board, replay
 from gomoku_fast._runtime.checks import brief
+from gomoku_fast._runtime.language import tr
 
 HEADER_START = re.compile(r"^[^\S\n]*+\"?pi\S{1,2}kvorky\b", re.IGNORECASE | re.MULTILINE)
 LOOKS_LIKE_REC = re.compile(
@@ -28,13 +29,13 @@ def read_psq(text: str, wanted: Facts, game: int) -> Record:
     """Replay game number `game`; there are several if files were joined."""
     headers = list(HEADER_START.finditer(text))
     if not headers:
-        raise RecordError("a .psq file starts with a header such as Piskvorky 15x15", line=1)
+        raise RecordError(tr("a .psq file starts with a header such as Piskvorky 15x15"), line=1)
     index = min(game, len(headers)) - 1
     end = headers[index + 1].start() if index + 1 < len(headers) else len(text)
     first_line = text.count("\n", 0, headers[index].end()) + 1
     header, *body = map(str.strip, text[headers[index].end() : end].split("\n"))
     if not (size := _SIZE.match(header)):
-        raise RecordError("the header has no size such as Piskvorky 15x15", line=first_line)
+        raise RecordError(tr("the header has no size such as Piskvorky 15x15"), line=first_line)
     rule = next((league[1].lower() for line in body if (league := _LEAGUE.match(line))), None)
     board = new_board(
         {"rows": int(size[2]), "cols": int(size[1]), "rule": rule}, wanted, first_line
@@ -46,7 +47,7 @@ def read_rec(text: str, wanted: Facts, game: int) -> Record:
     """Replay the one game, on 20x20 unless the caller gives a size."""
     black, white, *body = map(str.strip, f"{text}\n".split("\n"))
     if _MOVE.fullmatch(black) or _MOVE.fullmatch(white):
-        raise RecordError("a .rec file starts with two lines of names", line=1)
+        raise RecordError(tr("a .rec file starts with two lines of names"), line=1)
     record = Record(new_board({}, {**_REC_BOARD, **wanted}), players=(black, white))
     return _play_lines(record, enumerate(body, 3), origin=0)
 
@@ -58,7 +59,11 @@ def _play_lines(record: Record, lines: Iterator[tuple[int, str]], origin: int) -
         if move := _MOVE.fullmatch(line):
             moves.append((number, move))
         elif line.strip(", \t") and any(_MOVE.fullmatch(later) for _, later in lines):
-            note = f"the moves end at line {number}, {brief(line)}; later ones are not read"
+            note = tr(
+                "the moves end at line {number}, {line}; later ones are not read",
+                number=number,
+                line=brief(line),
+            )
             record.notes.append(note)
     for number, move in moves:
         _play(record, move, number, origin, is_last=number == moves[-1][0])
@@ -72,11 +77,20 @@ def _play(record: Record, move: re.Match[str], line: int, origin: int, is_last: 
         int(part) - origin if len(part) <= _LONGEST_COORDINATE else -1 for part in move.groups()
     )
     if not (0 <= x < board.cols and 0 <= y < board.rows):
-        reason = f"{brief(f'{move[1]},{move[2]}')} is off the {board.rows}x{board.cols} board"
+        reason = tr(
+            "{typed} is off the {rows}x{cols} board",
+            typed=brief(f"{move[1]},{move[2]}"),
+            rows=board.rows,
+            cols=board.cols,
+        )
         raise move_error(board, reason, line)
     row = board.rows - 1 - y
     if is_last and board[row, x] is not None:
-        where = f"move {board.move_count + 1} is onto the occupied cell {cell_name(row, x)}"
-        record.notes.append(f"{where}, which records a forfeit; it is left out")
+        where = tr(
+            "move {number} is onto the occupied cell {cell}",
+            number=board.move_count + 1,
+            cell=cell_name(row, x),
+        )
+        record.notes.append(tr("{where}, which records a forfeit; it is left out", where=where))
     else:
         replay(board, row, x, line)

@@ -9,12 +9,13 @@ from gomoku_fast._game.notation import Cell
 from gomoku_fast._game.position import position_from
 from gomoku_fast._game.rules import Facts, combine_facts
 from gomoku_fast._runtime.errors import IllegalMove
+from gomoku_fast._runtime.language import phrase, tr
 
 RESULT_WORDS = {
-    "black": "a win for Black",
-    "white": "a win for White",
-    "draw": "a draw",
-    "unfinished": "no result",
+    "black": phrase("a win for Black"),
+    "white": phrase("a win for White"),
+    "draw": phrase("a draw"),
+    "unfinished": phrase("no result"),
 }
 
 
@@ -31,7 +32,9 @@ class RecordError(ValueError):
         self.line = line
 
     def __str__(self) -> str:
-        place = ", ".join(filter(None, [self.path, f"line {self.line}" if self.line else ""]))
+        place = ", ".join(
+            filter(None, [self.path, tr("line {line}", line=self.line) if self.line else ""])
+        )
         return f"{place}: {self.reason}" if place else self.reason
 
 
@@ -54,10 +57,20 @@ class Record:
         """Add a note if the moves do not lead to the recorded result."""
         replayed = replayed_result(self.board)
         if self.result not in (None, replayed):
-            ours = f"under the {self.board.rule} rule its moves give {RESULT_WORDS[replayed]}"
+            ours = tr(
+                "under the {rule} rule its moves give {result}",
+                rule=self.board.rule,
+                result=tr(RESULT_WORDS[replayed]),
+            )
             if replayed == "unfinished":
-                ours = "its moves stop before the end, as after a resignation"
-            self.notes.append(f"it records {RESULT_WORDS[str(self.result)]}, but {ours}")
+                ours = tr("its moves stop before the end, as after a resignation")
+            self.notes.append(
+                tr(
+                    "it records {result}, but {ours}",
+                    result=tr(RESULT_WORDS[str(self.result)]),
+                    ours=ours,
+                )
+            )
 
 
 def replayed_result(board: Board) -> str:
@@ -73,7 +86,7 @@ def new_board(
 ) -> Board:
     """The board at the start that a file states; the caller's facts fill in the rest."""
     try:
-        facts = combine_facts("the game", stated, wanted)
+        facts = combine_facts(tr("the game"), stated, wanted)
         return Board.from_position(position_from(facts, *stones))
     except ValueError as error:
         raise RecordError(str(error), line=line) from None
@@ -81,14 +94,22 @@ def new_board(
 
 def move_error(board: Board, reason: str, line: int | None) -> RecordError:
     """The error for the move that `board` is waiting for."""
-    return RecordError(f"move {board.move_count + 1}: {reason}", line=line)
+    return RecordError(
+        tr("move {number}: {reason}", number=board.move_count + 1, reason=reason), line=line
+    )
 
 
 def replay(board: Board, row: int | None, col: int, line: int | None) -> None:
     """Play the move found on `line`. Under gravity a row of None means where the stone lands."""
     if board.winner is not None:
-        won = f"{board.winner.value.title()} won on move {board.move_count}"
-        raise move_error(board, f"the game is over, since {won}: {winning_reason(board)}", line)
+        won = tr(
+            "{winner} won on move {number}", winner=board.winner.label, number=board.move_count
+        )
+        raise move_error(
+            board,
+            tr("the game is over, since {won}: {reason}", won=won, reason=winning_reason(board)),
+            line,
+        )
     try:
         board._play_all([(row, col)])
     except IllegalMove as error:

@@ -2,6 +2,7 @@
 
 from gomoku_fast._game.rules import Facts
 from gomoku_fast._records.record import Record, RecordError, new_board, replay
+from gomoku_fast._runtime.language import tr
 
 MARK = b"\xffRenLib\xff"
 
@@ -14,7 +15,7 @@ _HAS_LABEL = 0x01  # in the second of the further flag bytes
 def read_renlib(data: bytes, wanted: Facts) -> Record:
     """Replay the nodes up to the first that has no child."""
     if not data.startswith(MARK):
-        raise RecordError("this is not a RenLib library, which starts with the word RenLib")
+        raise RecordError(tr("this is not a RenLib library, which starts with the word RenLib"))
     record = Record(new_board({"rows": _SIDE, "cols": _SIDE}, wanted))
     pairs = (data[at : at + 2] for at in range(_HEADER_BYTES, len(data) - 1, 2))
     for point, flags in pairs:
@@ -24,7 +25,7 @@ def read_renlib(data: bytes, wanted: Facts) -> Record:
         for _ in range(bool(flags & _HAS_COMMENT) + bool(has_label)):
             next((pair for pair in pairs if 0 in pair), None)  # skips a text
         if flags & _HAS_SIBLING:
-            record.notes = ["it has other variations too; only the main line is read"]
+            record.notes = [tr("it has other variations too; only the main line is read")]
         if flags & _HAS_NO_CHILD:
             return record
-    raise RecordError("the library ends before its main line does")
+    raise RecordError(tr("the library ends before its main line does"))

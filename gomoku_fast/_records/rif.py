@@ -7,6 +7,7 @@ from gomoku_fast._game.notation import read_moves
 from gomoku_fast._game.rules import Facts
 from gomoku_fast._records.record import Record, RecordError, new_board, replay
 from gomoku_fast._runtime.errors import MoveError
+from gomoku_fast._runtime.language import tr
 
 START = re.compile(r"\A\s*+<(?:\?xml|database)")
 
@@ -18,9 +19,9 @@ def read_rif(text: str, wanted: Facts, game: int) -> Record:
     try:
         root = ElementTree.fromstring(text.lstrip())
     except ElementTree.ParseError as error:
-        raise RecordError(f"the XML is broken: {error}") from None
+        raise RecordError(tr("the XML is broken: {error}", error=error)) from None
     if not (games := root.findall("games/game")):
-        raise RecordError("this XML has no <game> under <games>, as a .rif file does")
+        raise RecordError(tr("this XML has no <game> under <games>, as a .rif file does"))
     chosen = games[min(game, len(games)) - 1]
     table = _entry(root, "rules/rule", chosen.get("rule"))
     rule = (
@@ -36,7 +37,9 @@ def read_rif(text: str, wanted: Facts, game: int) -> Record:
     people = (_entry(root, "players/player", chosen.get(side)) for side in ("black", "white"))
     black, white = (f"{each.get('name', '')} {each.get('surname', '')}".strip() for each in people)
     notes = (
-        [] if rule or "rule" in wanted else ["it does not name the game's rule; --rule gives it"]
+        []
+        if rule or "rule" in wanted
+        else [tr("it does not name the game's rule; --rule gives it")]
     )
     result = _RESULTS.get(chosen.get("bresult", ""))
     return Record(board, len(games), notes, result, (black or None, white or None))

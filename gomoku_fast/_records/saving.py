@@ -16,6 +16,7 @@ from gomoku_fast._records import sgf
 from gomoku_fast._records.record import RecordError
 from gomoku_fast._runtime.checks import flag, instance
 from gomoku_fast._runtime.files import write_atomically
+from gomoku_fast._runtime.language import tr
 
 _LETTERS = {stone: letter for letter, stone in sgf.MOVERS.items()}
 _MOVES_PER_LINE = 12
@@ -50,9 +51,9 @@ def save(
 def _check_target(name: str) -> None:
     """Refuse a name whose owner must never be replaced by a game, such as a folder or device."""
     if os.path.isdir(name) or not os.path.basename(name):
-        raise OSError(errno.EISDIR, "That names a folder, not a file")
+        raise OSError(errno.EISDIR, tr("That names a folder, not a file"))
     if os.path.exists(name) and not os.path.isfile(name):
-        raise OSError(errno.EINVAL, "That is not a regular file")
+        raise OSError(errno.EINVAL, tr("That is not a regular file"))
 
 
 def _details(black: str | None, white: str | None, date: datetime.date) -> str:
@@ -70,7 +71,7 @@ def _result(board: Board, resigned: Stone | str | None) -> str:
     """The property for the result, if the game has one."""
     if resigned is not None:
         if board.is_over:
-            raise ValueError("nobody can resign a game that is over")
+            raise ValueError(tr("nobody can resign a game that is over"))
         return f"RE[{_LETTERS[as_stone('resigned', resigned).opponent]}+R]"
     return f"RE[{_LETTERS[board.winner]}+]" if board.winner else "RE[0]" * board.is_over
 
@@ -80,9 +81,20 @@ def _game_text(board: Board, details: str) -> str:
     rules, start = board.rules, board.start
     if max(rules.rows, rules.cols) > sgf.MAX_SIDE:
         size = f"{rules.rows}x{rules.cols}"
-        raise RecordError(f"SGF holds boards of up to {sgf.MAX_SIDE} a side, not {size}")
+        raise RecordError(
+            tr(
+                "SGF holds boards of up to {max_side} a side, not {size}",
+                max_side=sgf.MAX_SIDE,
+                size=size,
+            )
+        )
     if rules.in_a_row >= 10**sgf.LONGEST_NUMBER:
-        raise RecordError(f"a line length of over {sgf.LONGEST_NUMBER} digits cannot be saved")
+        raise RecordError(
+            tr(
+                "a line length of over {longest_number} digits cannot be saved",
+                longest_number=sgf.LONGEST_NUMBER,
+            )
+        )
     set_up = "" if start == Position(rules) else _set_up_text(start)
     version = sgf.CURRENT_VERSION if set_up or rules.rule != "freestyle" else 1
     size = f"{rules.cols}" if rules.rows == rules.cols else f"{rules.cols}:{rules.rows}"

@@ -12,6 +12,7 @@ from gomoku_fast._game.stone import Stone
 from gomoku_fast._records.record import Record, RecordError, move_error, new_board, replay
 from gomoku_fast._records.sgf_syntax import Parse, Property
 from gomoku_fast._runtime.checks import brief
+from gomoku_fast._runtime.language import tr
 
 MAX_SIDE = len(ascii_letters)
 
@@ -36,19 +37,24 @@ def read_sgf(text: str, wanted: Facts, game: int) -> Record:
     """Replay the main line of game number `game`."""
     found = Parse(text, game, _WANTED)
     if found.games == 0:
-        raise RecordError("this is not SGF, in which a game starts with (;", line=1)
+        raise RecordError(tr("this is not SGF, in which a game starts with (;"), line=1)
     settings = _settings(found.main_line)
     _check_kind(settings, has_rule="rule" in wanted or _rule(settings) is not None)
     items = found.main_line
     if private := [item for item in items if item.name in _PRIVATE_STONES and item.value]:
         names = " and ".join(dict.fromkeys(item.name for item in private))
-        reason = f"{names} may hold opening stones, in a private form that cannot be read"
+        reason = tr(
+            "{names} may hold opening stones, in a private form that cannot be read", names=names
+        )
         raise RecordError(reason, line=private[0].line)
     record = _described(Record(_replayed(items, _facts(settings), wanted), found.games), items)
     if "RU" in settings and _rule(settings) is None and "rule" not in wanted:
         unknown = brief(settings["RU"].value)
         record.notes.append(
-            f"its rule {unknown} is unknown, so freestyle is used; --rule gives another"
+            tr(
+                "its rule {unknown} is unknown, so freestyle is used; --rule gives another",
+                unknown=unknown,
+            )
         )
     return record
 
@@ -61,10 +67,13 @@ def _replayed(items: list[Property], stated: Facts, wanted: Facts) -> Board:
         if item.name in MOVERS:
             _play(board, item)
         elif item.name in _SET_UP and item.value:
-            reason = f"{item.name} sets up stones, which can be done only before the first move"
+            reason = tr(
+                "{name} sets up stones, which can be done only before the first move",
+                name=item.name,
+            )
             raise RecordError(reason, line=item.line)
         elif item.name == "PL" and MOVERS.get(item.value.upper(), board.turn) is not board.turn:
-            raise move_error(board, "PL gives the turn to the other colour", item.line)
+            raise move_error(board, tr("PL gives the turn to the other colour"), item.line)
     return board
 
 
@@ -111,18 +120,25 @@ def _settings(main_line: list[Property]) -> dict[str, Property]:
     settings: dict[str, Property] = {}
     for item in main_line:
         if item.name in _SETTINGS and settings.setdefault(item.name, item).value != item.value:
-            raise RecordError(f"{item.name} is given twice, with different values", line=item.line)
+            raise RecordError(
+                tr("{name} is given twice, with different values", name=item.name), line=item.line
+            )
     return settings
 
 
 def _check_kind(settings: dict[str, Property], has_rule: bool) -> None:
     """Refuse another game, or our own properties as a later release defines them."""
     if (kind := _number(settings, "GM", 0)) not in (None, GOMOKU, *_RENJU_KINDS * has_rule):
-        reason = f"GM[{kind}] is {'Go' if kind == 1 else 'another game'}; Gomoku is GM[{GOMOKU}]"
-        advice = ". If this is five in a row after all, give its rule with --rule"
+        reason = tr(
+            "GM[{kind}] is {value}; Gomoku is GM[{gomoku}]",
+            kind=kind,
+            value="Go" if kind == 1 else tr("another game"),
+            gomoku=GOMOKU,
+        )
+        advice = tr(". If this is five in a row after all, give its rule with --rule")
         raise RecordError(reason + advice * (kind in _RENJU_KINDS), line=settings["GM"].line)
     if (_number(settings, VERSION, 1) or 0) > CURRENT_VERSION:
-        reason = "a later release of gomoku-fast wrote this game; upgrade to read it"
+        reason = tr("a later release of gomoku-fast wrote this game; upgrade to read it")
         raise RecordError(reason, line=settings[VERSION].line)
 
 
@@ -132,7 +148,12 @@ def _number(settings: dict[str, Property], name: str, least: int) -> int | None:
         return None
     digits = item.value.isascii() and item.value.isdigit() and len(item.value) <= LONGEST_NUMBER
     if not digits or int(item.value) < least:
-        reason = f"{name} must be a whole number from {least}, not {brief(item.value)}"
+        reason = tr(
+            "{name} must be a whole number from {least}, not {typed}",
+            name=name,
+            least=least,
+            typed=brief(item.value),
+        )
         raise RecordError(reason, line=item.line)
     return int(item.value)
 
@@ -144,10 +165,16 @@ def _facts(settings: dict[str, Property]) -> Facts:
         if size := _SIZE.fullmatch(item.value):
             cols, rows = int(size[1]), int(size[2] or size[1])
         if not (rows and cols and max(rows, cols) <= MAX_SIDE):
-            reason = f"SZ must be a size from 1 to {MAX_SIDE}, such as 15 or 7:6"
-            raise RecordError(f"{reason}, not {brief(item.value)}", line=item.line)
+            reason = tr(
+                "SZ must be a size from 1 to {max_side}, such as 15 or 7:6", max_side=MAX_SIDE
+            )
+            raise RecordError(
+                tr("{reason}, not {typed}", reason=reason, typed=brief(item.value)), line=item.line
+            )
     if (gravity := _number(settings, GRAVITY, 0)) not in (None, 0, 1):
-        raise RecordError(f"{GRAVITY} must be 0 or 1", line=settings[GRAVITY].line)
+        raise RecordError(
+            tr("{gravity} must be 0 or 1", gravity=GRAVITY), line=settings[GRAVITY].line
+        )
     in_a_row = _number(settings, IN_A_ROW, 1)
     rule = _rule(settings)
     return {"rows": rows, "cols": cols, "in_a_row": in_a_row, "gravity": gravity, "rule": rule}
@@ -157,22 +184,32 @@ def _cell(rules: Rules, item: Property, value: str) -> Cell:
     """The cell of one point of a property."""
     point = value.lower() if max(rules.rows, rules.cols) <= 26 else value  # A counts on from z
     if len(point) != 2 or not value.isascii() or not point.isalpha():
-        raise ValueError(f"{brief(value)} is not a point such as hh")
+        raise ValueError(tr("{typed} is not a point such as hh", typed=brief(value)))
     col, from_top = map(ascii_letters.index, point)
     if col >= rules.cols or from_top >= rules.rows:
-        raise ValueError(f"{item.name}[{value}] is off the {rules.rows}x{rules.cols} board")
+        raise ValueError(
+            tr(
+                "{name}[{value}] is off the {rows}x{cols} board",
+                name=item.name,
+                value=value,
+                rows=rules.rows,
+                cols=rules.cols,
+            )
+        )
     return rules.rows - 1 - from_top, col
 
 
 def _play(board: Board, move: Property) -> None:
     """Play a B or W property."""
     if move.value == "" or (move.value.lower() == "tt" and max(board.rows, board.cols) < 20):
-        raise move_error(board, "a pass, which this game does not allow", move.line)
+        raise move_error(board, tr("a pass, which this game does not allow"), move.line)
     try:
         row, col = _cell(board.rules, move, move.value)
     except ValueError as error:
         raise move_error(board, str(error), move.line) from None
     if MOVERS[move.name] is not board.turn and not board.is_over:
-        mover, due = MOVERS[move.name].value.title(), board.turn.value.title()
-        raise move_error(board, f"{mover} moves, but it is {due}'s turn", move.line)
+        mover, due = MOVERS[move.name].label, board.turn.label
+        raise move_error(
+            board, tr("{mover} moves, but it is {due}'s turn", mover=mover, due=due), move.line
+        )
     replay(board, row, col, move.line)

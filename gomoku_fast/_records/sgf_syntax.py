@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from gomoku_fast._records.record import RecordError
 from gomoku_fast._runtime.checks import brief
+from gomoku_fast._runtime.language import tr
 
 MAX_NESTING = 3000  # some programs nest every move, and the largest board has 52 x 52
 
@@ -46,7 +47,7 @@ class Parse:
         start = GAME_START.search(self._text, offset)
         stray = _STRAY_MOVE.search(self._text, offset, start.start() if start else len(self._text))
         if stray:
-            raise self._error("this move is outside any game; check the ( and )", stray.start())
+            raise self._error(tr("this move is outside any game; check the ( and )"), stray.start())
         return start
 
     def _read_game(self, start: int, keep: bool) -> int:
@@ -62,7 +63,10 @@ class Parse:
             elif symbol == "(":
                 depth, in_node = depth + 1, False
                 if depth > MAX_NESTING:
-                    reason = f"variations are nested more than {MAX_NESTING:,} deep"
+                    reason = tr(
+                        "variations are nested more than {max_nesting:,} deep",
+                        max_nesting=MAX_NESTING,
+                    )
                     raise self._error(reason, token.start())
             elif symbol == ")":  # the first ) ends the main line
                 depth, in_node, keep = depth - 1, False, False
@@ -70,7 +74,7 @@ class Parse:
                     return token.end()
             else:
                 raise self._error(self._explain(token), token.start())
-        raise self._error("the file ends before the game's closing )", len(self._text.rstrip()))
+        raise self._error(tr("the file ends before the game's closing )"), len(self._text.rstrip()))
 
     def _follows_open(self, offset: int) -> bool:
         """Whether the last symbol before `offset` is a (."""
@@ -82,7 +86,9 @@ class Parse:
     def _keep(self, token: re.Match[str]) -> None:
         """Add a property to the main line, if it is wanted."""
         if (lost := _SWALLOWED.search(token["values"])) and lost[1] in self._wanted:
-            reason = f"a ] is missing before {lost[1]}; if it is there, save the file as UTF-8"
+            reason = tr(
+                "a ] is missing before {lost}; if it is there, save the file as UTF-8", lost=lost[1]
+            )
             raise self._error(reason, token.start())
         name = token["name"]
         if len(name) > 2 and not name.islower():  # older SGF spells AB as AddBlack
@@ -94,13 +100,15 @@ class Parse:
     def _explain(self, token: re.Match[str]) -> str:
         """Why a token cannot stand where it does."""
         if token["values"] or token[0][0] == ";":
-            return "a variation must start with (;"
+            return tr("a variation must start with (;")
         if token[0] == "[" or (token["name"] and self._text.startswith("[", token.end())):
             closed = re.compile(_VALUE, re.DOTALL).match(self._text, token.end() - 1)
-            return "a [value] has no property name" if closed else "a [ is never closed by a ]"
+            return (
+                tr("a [value] has no property name") if closed else tr("a [ is never closed by a ]")
+            )
         if _UNESCAPED.match(self._text, token.start()):
-            return "a ] inside a name or a comment ends it too soon; write that bracket as \\]"
-        return f"expected a property such as B[hh], not {brief(token[0].strip())}"
+            return tr("a ] inside a name or a comment ends it too soon; write that bracket as \\]")
+        return tr("expected a property such as B[hh], not {typed}", typed=brief(token[0].strip()))
 
     def _line_at(self, offset: int) -> int:
         """The line number of `offset`. Offsets only grow, so each line end is counted once."""
@@ -111,4 +119,7 @@ class Parse:
     def _error(self, reason: str, offset: int) -> RecordError:
         """An error with its column too, since a whole game is often one line."""
         column = offset - self._text.rfind("\n", 0, offset)
-        return RecordError(f"column {column}: {reason}", line=self._line_at(offset))
+        return RecordError(
+            tr("column {column}: {reason}", column=column, reason=reason),
+            line=self._line_at(offset),
+        )

@@ -7,6 +7,7 @@ import re
 from gomoku_fast._runtime.checks import brief, seconds, whole_number
 from gomoku_fast._runtime.control import Control
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded, TimeLimitExceeded
+from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._runtime.machine import free_memory, process_memory, usable_cores
 
 DEFAULT_TIME_LIMIT = 3600.0
@@ -27,7 +28,9 @@ def parse_memory(memory: int | str) -> int:
         return whole_number("memory", memory, 1)
     size = _SIZE.fullmatch(memory)
     if size is None or not memory.isascii() or float(size[1]) == 0:
-        raise ValueError(f"memory must be a size such as 500M or 4G, not {brief(memory)}")
+        raise ValueError(
+            tr("memory must be a size such as 500M or 4G, not {memory}", memory=brief(memory))
+        )
     return int(float(size[1]) * (1024 ** (_UNITS.index(size[2].upper()) + 1) if size[2] else 1))
 
 
@@ -42,10 +45,14 @@ def format_memory(size: float) -> str:
 
 def format_duration(seconds: float) -> str:
     """A rough duration in a fitting unit."""
-    for unit, length in (("years", 31_557_600), ("days", 86_400), ("hours", 3600), ("minutes", 60)):
-        if seconds >= 2 * length:
-            return f"{float(f'{seconds / length:.2g}'):g} {unit}"
-    return f"{float(f'{seconds:.2g}'):g} s"
+    units = {
+        31_557_600: phrase("{amount:g} years"),
+        86_400: phrase("{amount:g} days"),
+        3600: phrase("{amount:g} hours"),
+        60: phrase("{amount:g} minutes"),
+    }
+    length = next((length for length in units if seconds >= 2 * length), 1)
+    return tr(units.get(length, phrase("{amount:g} s")), amount=float(f"{seconds / length:.2g}"))
 
 
 def process_overhead() -> int:
@@ -60,8 +67,12 @@ def _native_bytes(memory: int | str | None) -> int:
     wanted, overhead = parse_memory(memory), process_overhead()
     if wanted <= overhead:
         raise MemoryBudgetExceeded(
-            f"a memory budget of {format_memory(wanted)} is less than the "
-            f"{format_memory(overhead)} that the program itself takes"
+            tr(
+                "a memory budget of {wanted} is less than the {overhead} that the program itself "
+                "takes",
+                wanted=format_memory(wanted),
+                overhead=format_memory(overhead),
+            )
         )
     return int(_USABLE_SHARE * max(0, min(wanted - overhead, free_memory() - _MARGIN)))
 
@@ -78,8 +89,12 @@ def check_forecast(control: Control, seconds: float, bound: str) -> None:
     """Refuse a count that needs `bound`, such as "about", so many more seconds."""
     if seconds > control.seconds_left:
         raise TimeLimitExceeded(
-            f"this count would take {bound} {format_duration(seconds)}, "
-            f"and the time limit is {control.time_limit:g} s"
+            tr(
+                "this count would take {bound} {seconds}, and the time limit is {time_limit:g} s",
+                bound=tr(bound),
+                seconds=format_duration(seconds),
+                time_limit=control.time_limit,
+            )
         )
 
 

@@ -6,6 +6,7 @@ from numbers import Real
 from typing import Any
 
 from gomoku_fast._runtime.errors import WrongType
+from gomoku_fast._runtime.language import tr
 
 _LONGEST_QUOTE = 40
 
@@ -13,7 +14,7 @@ _LONGEST_QUOTE = 40
 def brief(value: object) -> str:
     """`value` for an error message: short, and with control codes escaped."""
     if isinstance(value, int) and abs(value) >= 10**_LONGEST_QUOTE:
-        return "a huge number" if value > 0 else "a huge negative number"
+        return tr("a huge number") if value > 0 else tr("a huge negative number")
     text = repr(value)
     return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + "..."
 
@@ -24,9 +25,23 @@ def whole_number(name: str, value: Any, least: int | None = None, most: int | No
         raise WrongType(f"{name} must be a whole number, not {brief(value)}")
     number = operator.index(value)
     if least is not None and number < least:
-        raise ValueError(f"{name} must be at least {least}, not {brief(number)}")
+        raise ValueError(
+            tr(
+                "{name} must be at least {least}, not {number}",
+                name=name,
+                least=least,
+                number=brief(number),
+            )
+        )
     if most is not None and number > most:
-        raise ValueError(f"{name} must be at most {most}, not {brief(number)}")
+        raise ValueError(
+            tr(
+                "{name} must be at most {most}, not {number}",
+                name=name,
+                most=most,
+                number=brief(number),
+            )
+        )
     return number
 
 
@@ -42,7 +57,9 @@ def seconds(name: str, value: object) -> float:
     if isinstance(value, bool) or not isinstance(value, Real):
         raise WrongType(f"{name} must be a number of seconds, not {brief(value)}")
     if value != value or value <= 0:
-        raise ValueError(f"{name} must be more than 0 seconds, not {brief(value)}")
+        raise ValueError(
+            tr("{name} must be more than 0 seconds, not {typed}", name=name, typed=brief(value))
+        )
     return float(value) if value < 1e300 else math.inf
 
 

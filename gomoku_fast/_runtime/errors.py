@@ -1,5 +1,7 @@
 """The typed failures of both games."""
 
+from gomoku_fast._runtime.language import tr
+
 
 class MoveError(ValueError):
     """A move that was not made. `number` is its place in a list of moves, from 1."""
@@ -10,7 +12,11 @@ class MoveError(ValueError):
         self.number = number
 
     def __str__(self) -> str:
-        return self.reason if self.number is None else f"move {self.number}: {self.reason}"
+        return (
+            self.reason
+            if self.number is None
+            else tr("move {number}: {reason}", number=self.number, reason=self.reason)
+        )
 
 
 class UnreadableMove(MoveError):

@@ -5,6 +5,8 @@ import os
 import shutil
 from contextlib import suppress
 
+from gomoku_fast._runtime.language import tr
+
 
 def write_atomically(name: str | os.PathLike[str], data: bytes, replace: bool = True) -> None:
     """Write a temporary file beside `name`, and then give it that name."""
@@ -27,7 +29,7 @@ def _replace(draft: str, name: str | os.PathLike[str]) -> None:
     with suppress(FileNotFoundError):
         shutil.copymode(name, draft)
         if not os.access(name, os.W_OK):
-            raise OSError(errno.EACCES, "The file is read-only")
+            raise OSError(errno.EACCES, tr("The file is read-only"))
     os.replace(draft, name)
 
 

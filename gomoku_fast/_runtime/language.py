@@ -5,6 +5,7 @@ The catalogues are the .po files in each package's _locale folder; setup.py comp
 
 import gettext
 import os
+from functools import cache
 from numbers import Number
 from string import Formatter
 from typing import Any
@@ -50,12 +51,12 @@ def use_language(code: str) -> None:
     gettext.textdomain("messages" if code == "en" else _DOMAIN)
 
 
-def tr(template: str, /, **fields: Any) -> Message:
+def tr(template: str, /, **fields: Any) -> str:
     """Translate a sentence, and fill in its {fields}. Without fields, braces are plain text."""
     return _message(template, template and _chosen.catalogue.gettext(template), fields)
 
 
-def tr_plural(one: str, many: str, number: int, /, **fields: Any) -> Message:
+def tr_plural(one: str, many: str, number: int, /, **fields: Any) -> str:
     """As `tr`, for a sentence whose form depends on its field `number`."""
     translated = _chosen.catalogue.ngettext(one, many, number)
     return _message(one if number == 1 else many, translated, {"number": number, **fields})
@@ -71,6 +72,7 @@ def in_english(value: Any) -> Any:
     return value.english if isinstance(value, Message) else value
 
 
+@cache
 def dutch(word: str) -> str:
     """The Dutch for a `phrase`, whatever the chosen language: Dutch answers always work."""
     return gettext.translation(_DOMAIN, _FOLDER, ["nl"]).gettext(word)

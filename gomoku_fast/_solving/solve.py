@@ -16,6 +16,7 @@ from gomoku_fast._game.position import (
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.budget import DEFAULT_TIME_LIMIT, new_control
 from gomoku_fast._runtime.notebook import Tabular
+from gomoku_fast._runtime.language import tr
 from gomoku_fast._runtime.workers import Progress, reporter, run_workers
 from gomoku_fast._solving.any_rule import prove_under_any_rule
 from gomoku_fast._solving.rounds import prove
@@ -51,7 +52,7 @@ def solve(
     own = private_board(board)
     winner, move = own.winner, None
     if not own.is_over:
-        require("the solver", own.rules, [PACKED])
+        require(tr("the solver"), own.rules, [PACKED])
         prover = prove if suits(own.rules, [LASTING_LINES]) else prove_under_any_rule
         [(score, cell)] = run_workers(
             control, lambda _: prover(own, control), tick=lambda: report(0.0)

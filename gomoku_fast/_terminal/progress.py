@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
+from gomoku_fast._runtime.language import tr
 from gomoku_fast._runtime.workers import Progress
 
 _QUIET_SECONDS = 0.5
@@ -23,7 +24,7 @@ def progress_bar(label: str) -> Iterator[Progress | None]:
         def update(share: float) -> None:
             nonlocal shown
             if shown is None and share < 1 and time.monotonic() > appears:
-                shown = cleanup.enter_context(_rich_bar(label))
+                shown = cleanup.enter_context(_rich_bar(tr(label)))
             if shown is not None:
                 shown(share)
 
@@ -43,4 +44,8 @@ def _rich_bar(label: str) -> Iterator[Progress]:
     console = Console(stderr=True)
     with progress.Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(label, total=None, eta="")  # without a total, no time left is shown
-        yield lambda share: bar.update(task, completed=share, total=1, eta="ETA") if share else None
+        yield (
+            lambda share: (
+                bar.update(task, completed=share, total=1, eta=tr("ETA")) if share else None
+            )
+        )

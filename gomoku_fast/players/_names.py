@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from gomoku_fast._runtime.budget import native_seed
 from gomoku_fast._runtime.checks import brief
+from gomoku_fast._runtime.language import tr
 from gomoku_fast.players._player import Player
 from gomoku_fast.players._random import RandomPlayer
 from gomoku_fast.players._search import DEFAULT_MOVE_TIME, SearchPlayer
@@ -30,7 +31,11 @@ def make_player(
     """
     if name not in COMPUTER_NAMES:
         raise ValueError(
-            f"there is no player {brief(name)}; choose from {', '.join(COMPUTER_NAMES)}"
+            tr(
+                "there is no player {name}; choose from {names}",
+                name=brief(name),
+                names=", ".join(COMPUTER_NAMES),
+            )
         )
     if name in _WITHOUT_SEARCH:
         return _WITHOUT_SEARCH[name](seed)

@@ -6,6 +6,7 @@ from gomoku_fast._board import Board
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.position import Position, private_board
 from gomoku_fast._runtime.errors import IllegalMove
+from gomoku_fast._runtime.language import tr
 
 
 @runtime_checkable
@@ -21,5 +22,5 @@ def playable(board: Board | Position) -> LinkedBoard:
     """The board to choose a move on; refuses a game that is over."""
     board_to_read = board if isinstance(board, Board) else private_board(board)
     if board_to_read.is_over:
-        raise IllegalMove("the game is over")
+        raise IllegalMove(tr("the game is over"))
     return board_to_read

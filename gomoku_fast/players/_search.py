@@ -11,6 +11,7 @@ from gomoku_fast._game.position import Position
 from gomoku_fast._runtime.budget import format_memory, native_seed, new_control, parse_memory
 from gomoku_fast._runtime.checks import seconds, whole_number
 from gomoku_fast._runtime.errors import BudgetExceeded, MemoryBudgetExceeded
+from gomoku_fast._runtime.language import tr
 from gomoku_fast._solving.solve import solve
 from gomoku_fast.players._player import playable
 from gomoku_fast.players._thinker import DEFAULT_TABLE, WORKING_MEMORY, Choice, Thinker
@@ -33,7 +34,9 @@ def table_budget(memory: int | str | None) -> int:
     spare = new_control(memory=memory).memory_left - WORKING_MEMORY
     if spare <= 0:
         budget = format_memory(parse_memory(memory))
-        raise MemoryBudgetExceeded(f"a memory budget of {budget} leaves no room for a search")
+        raise MemoryBudgetExceeded(
+            tr("a memory budget of {budget} leaves no room for a search", budget=budget)
+        )
     return spare
 
 

@@ -9,6 +9,7 @@ from gomoku_fast._game.notation import Cell
 from gomoku_fast._game.position import private_board
 from gomoku_fast._game.rules import Rules
 from gomoku_fast._game.stone import Stone
+from gomoku_fast._runtime.language import tr
 from gomoku_fast.players._thinker import Choice
 
 SEARCHES = 14  # the most that one decision takes
@@ -22,7 +23,9 @@ Judge: TypeAlias = Callable[[LinkedBoard], Choice]
 def check_swap2(rules: Rules) -> None:
     """Refuse rules under which the opening's five stones could end the game."""
     if rules.in_a_row < 4 or rules.rows * rules.cols < 7:
-        raise ValueError("swap2 needs four or more in a row, on a board of at least seven cells")
+        raise ValueError(
+            tr("swap2 needs four or more in a row, on a board of at least seven cells")
+        )
 
 
 def even_stones(board: LinkedBoard, stones: int, judge: Judge, rng: random.Random) -> list[Cell]:

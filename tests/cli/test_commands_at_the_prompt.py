@@ -7,6 +7,7 @@ from gomoku_fast._cli.console.game import Game
 from gomoku_fast._cli.console.seats import Thinking
 from gomoku_fast._cli.display import moves_text
 from tests.cli.scripts import converse, menu, play, position
+from tests.commands import run
 
 
 @pytest.mark.parametrize(
@@ -90,3 +91,16 @@ def test_the_computer_opens_and_two_computers_finish():
 )
 def test_the_menu_offers_the_rules_beside_the_ready_sizes(answer, says):
     assert says in menu("human", "human", answer)
+
+
+def test_the_exercises_h_is_not_taken_for_help():
+    done = run("gomoku", "count", "-m", 3, "-h", 3)
+    assert (done.returncode, done.stdout, "as in -k 3" in done.stderr) == (2, "", True)
+    assert run("gomoku", "count", "-h").returncode == 0
+
+
+def test_a_delay_comes_before_each_computer_move(monkeypatch):
+    waits, board = [], position()
+    monkeypatch.setattr("time.sleep", waits.append)
+    converse(lambda d: Game(d, board, "random", "random", Thinking(delay=0.5)).play_once(), [])
+    assert waits == [0.5] * board.move_count

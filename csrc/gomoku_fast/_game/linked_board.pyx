@@ -17,11 +17,13 @@ from gomoku_fast._runtime.rng cimport Rng, random_below, seeded_rng
 from numbers import Integral
 from operator import attrgetter
 
-from gomoku_fast._game.notation import as_cell, cell_name, column_name, off_board_message
+from gomoku_fast._game.faults import explain
+from gomoku_fast._game.notation import as_cell
 from gomoku_fast._game.rules import Rules
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.checks import whole_number
 from gomoku_fast._runtime.errors import IllegalMove
+from gomoku_fast._runtime.limits import limit_met
 
 CELL_BYTES = sizeof(Cell) + sizeof(Cell*)  # with its place among the open cells
 
@@ -32,6 +34,8 @@ cdef int[8] COL_STEP = [0, 1, 1, 1, 0, -1, -1, -1]
 
 cdef enum Fault:
     LEGAL, FINISHED, OFF_BOARD, OCCUPIED, FLOATING, COLUMN_FULL
+
+cdef tuple FAULTS = (None, "finished", "off board", "occupied", "floating", "column full")
 
 cdef enum:
     OUTSIDE = -1  # a coordinate that is on no board
@@ -50,7 +54,7 @@ cdef int link_cells(Grid* grid) except -1:
     cdef Cell* cell
     cdef int row, col, direction, next_row, next_col
     if cells == NULL:
-        raise MemoryError(f"no memory for a {rows}x{cols} board")
+        raise MemoryError(limit_met("system memory", rows * cols * CELL_BYTES))
     grid.cells, grid.open_cells = cells, <Cell**>(cells + rows * cols)
     for row in range(rows):
         for col in range(cols):
@@ -91,17 +95,9 @@ cdef Fault check_move(Grid* grid, int row, int col, Cell** found) noexcept:
     return LEGAL
 
 
-cdef str explain(Grid* grid, Fault fault, row, col):
+cdef object in_words(Grid* grid, Fault fault, row, col):
     """A fault in the user's words."""
-    if fault == FINISHED:
-        return "the game is over"
-    if fault == OFF_BOARD:
-        return off_board_message(row, col, grid.rows, grid.cols)
-    if fault == COLUMN_FULL:
-        return f"column {column_name(col)} is full"
-    if fault == OCCUPIED:
-        return f"{cell_name(row, col)} is already occupied"
-    return f"a stone on {cell_name(row, col)} would float: the cell below it is empty"
+    return explain(FAULTS[fault], grid.rows, grid.cols, row, col)
 
 
 cdef int set_up_stones(Grid* grid, list stones) except -1:
@@ -112,15 +108,15 @@ cdef int set_up_stones(Grid* grid, list stones) except -1:
         fault = check_move(grid, coordinate("row", row, grid.rows),
                            coordinate("col", col, grid.cols), &cell)
         if fault == FINISHED:
-            raise ValueError("there are more stones than the board has cells")
+            raise ValueError(explain("too many stones"))
         if fault != LEGAL:
-            raise ValueError(explain(grid, fault, row, col))
+            raise ValueError(in_words(grid, fault, row, col))
         grid.turn = colour
         put_stone(grid, cell)
     winners = {colour for row, col, colour in stones
                if makes_line(grid, cell_at(grid, row, col), colour)}
     if len(winners) == 2:
-        raise ValueError("both Black and White have a winning line, but a game ends at the first")
+        raise ValueError(explain("two winners"))
     grid.winner = winners.pop() if winners else EMPTY
     return 0
 
@@ -169,7 +165,7 @@ cdef class LinkedBoard:
         cdef int row_index = coordinate("row", row, grid.rows)
         cdef int col_index = coordinate("col", col, grid.cols)
         if row_index == OUTSIDE or col_index == OUTSIDE:
-            raise IndexError(off_board_message(row, col, grid.rows, grid.cols))
+            raise IndexError(in_words(grid, OFF_BOARD, row, col))
         return cell_at(grid, row_index, col_index)
 
     cdef Cell* draw_cell(self, draw_below) except NULL:
@@ -181,7 +177,7 @@ cdef class LinkedBoard:
             choice = whole_number("a random draw", draw_below(choices), 0, choices - 1)
             if choices == grid.open_count and not game_over(grid):  # no other thread moved
                 return grid.open_cells[choice]
-        raise IllegalMove(explain(grid, FINISHED, None, None))
+        raise IllegalMove(in_words(grid, FINISHED, 0, 0))
 
     cdef int make_move(self, Cell* cell) except -1:
         """Record and play a move that is known to be legal."""
@@ -211,14 +207,14 @@ cdef class LinkedBoard:
         cdef int col_index = coordinate("col", col, grid.cols)
         cdef Fault fault = check_move(grid, row_index, col_index, &cell)
         if fault != LEGAL:
-            raise IllegalMove(explain(grid, fault, row, col))
+            raise IllegalMove(in_words(grid, fault, row, col))
         self.make_move(cell)
 
     def undo(self):
         """Take back the last move and return its (row, col); IndexError if there is none."""
         self.ready()
         if self.history.size == 0:
-            raise IndexError("there is no move to undo")
+            raise IndexError(explain("no move"))
         cdef Cell* cell = self.take_back()
         return cell.row, cell.col
 
@@ -240,7 +236,7 @@ cdef class LinkedBoard:
             if fault != LEGAL:
                 for _ in range(number):
                     self.take_back()
-                raise IllegalMove(explain(grid, fault, moves[number][0], moves[number][1]),
+                raise IllegalMove(in_words(grid, fault, moves[number][0], moves[number][1]),
                                   number + 1 if wanted.size > 1 else None)
             self.make_move(cell)
 

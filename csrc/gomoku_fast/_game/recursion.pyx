@@ -4,6 +4,7 @@ from gomoku_fast._game.rules cimport play_cell
 from gomoku_fast._runtime.control cimport Buffer, interrupted, new_watch
 
 from gomoku_fast._runtime.errors import BudgetExceeded
+from gomoku_fast._runtime.limits import limit_met
 
 cdef enum:
     MAX_DEPTH = 2000  # keeps the C stack under the 512 kB that a thread has on macOS
@@ -45,5 +46,5 @@ cdef list count_continuations(Grid* grid, Control control,
         count_from(&walk, 0)
     if walk.stopped:
         control.check()
-        raise BudgetExceeded(f"the recursion follows games for at most {<int>MAX_DEPTH} moves")
+        raise BudgetExceeded(limit_met("recursion", <int>MAX_DEPTH))
     return [walk.draws] + [walk.wins[depth][side] for depth in range(deepest) for side in range(2)]

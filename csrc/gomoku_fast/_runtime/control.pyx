@@ -8,6 +8,7 @@ from gomoku_fast._runtime.native cimport (
 )
 
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded, TimeLimitExceeded
+from gomoku_fast._runtime.limits import limit_met
 
 cdef enum:
     CACHE_LINE = 64
@@ -30,12 +31,12 @@ cdef class Control:
     def check(self):
         """Raise TimeLimitExceeded if the job was cut short, so that its result is not used."""
         if must_stop(&self.signals):
-            raise TimeLimitExceeded(f"the time limit of {self.time_limit:g} s ran out")
+            raise TimeLimitExceeded(limit_met("time", self.time_limit))
 
     def charge(self, size):
         """Count `size` more bytes against the budget; a negative size gives them back."""
         if size > self.memory_limit - self.memory_used:
-            raise MemoryBudgetExceeded("the job needs more memory than its budget allows")
+            raise MemoryBudgetExceeded(limit_met("memory"))
         self.memory_used += <int64_t>size
         self.memory_peak = max(self.memory_peak, self.memory_used)
 
@@ -83,7 +84,7 @@ cdef class Buffer:
         self.block = block_allocate(self.size + CACHE_LINE)
         if self.block == NULL:
             control.charge(-size)
-            raise MemoryError(f"the system refused {size} bytes")
+            raise MemoryError(limit_met("system memory", size))
         self.data = <char*>self.block + (-<uintptr_t>self.block) % CACHE_LINE
         self.control = control
 

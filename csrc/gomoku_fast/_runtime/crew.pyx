@@ -7,6 +7,8 @@ cimport cython
 
 from _thread import allocate_lock, start_new_thread
 
+from gomoku_fast._runtime.limits import limit_met
+
 
 @cython.final
 cdef class Crew:
@@ -29,7 +31,7 @@ cdef class Crew:
             try:
                 start_new_thread(self._run, (number,))
             except RuntimeError as error:
-                raise MemoryError("the system refused to start a thread") from error
+                raise MemoryError(limit_met("thread")) from error
             self.running += 1
 
     def _run(self, Py_ssize_t number):

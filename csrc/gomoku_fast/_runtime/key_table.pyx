@@ -6,6 +6,7 @@ from gomoku_fast._runtime.control cimport Watch, interrupted, new_watch, poll
 from gomoku_fast._runtime.native cimport highest_bit
 
 from gomoku_fast._runtime.errors import BudgetExceeded
+from gomoku_fast._runtime.limits import limit_met
 
 cdef enum:
     FEWEST_SLOTS = 16
@@ -71,7 +72,7 @@ cdef class KeyTable:
     cdef int provide(self, size_t slots) except -1:
         """Allocate empty slots, and room for half as many keys, which are kept."""
         if slots > 2 * <size_t>MOST_KEYS:
-            raise BudgetExceeded("the job has more than 2**30 states at once")
+            raise BudgetExceeded(limit_met("states", <int>MOST_KEYS))
         self.table.slots, self.slot_memory = NULL, None
         if self.table.size == 0:
             self.table.keys, self.key_memory = NULL, None

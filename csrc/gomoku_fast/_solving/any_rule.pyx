@@ -13,6 +13,7 @@ from gomoku_fast._runtime.control cimport Buffer, Control, Watch, interrupted, n
 from gomoku_fast._runtime.key_table cimport KeyTable
 
 from gomoku_fast._runtime.errors import BudgetExceeded
+from gomoku_fast._runtime.limits import limit_met
 
 cdef enum:
     ENDGAME = 30  # empty cells
@@ -181,9 +182,7 @@ def prove_under_any_rule(LinkedBoard board not None, Control control not None):
     if (proof := forced_win(board, control)) is not None:
         return proof
     if board.grid.empty_count > ENDGAME:
-        raise BudgetExceeded(
-            f"under the {board.rule} rule the solver proves only wins by threats, which it did not "
-            f"find, and endgames of up to {<int>ENDGAME} empty cells")
+        raise BudgetExceeded(limit_met("endgame", <int>ENDGAME))
     cdef AnyRuleProver prover = AnyRuleProver(control, board, True, True)
     if prover.decide(DEEPEST):
         return 1, prover.first_move()

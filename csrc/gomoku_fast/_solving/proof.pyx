@@ -20,6 +20,7 @@ from gomoku_fast._solving.search cimport Prover
 from gomoku_fast._solving.table cimport ProofTable, find, store, value_of
 
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded
+from gomoku_fast._runtime.limits import limit_met
 
 cdef enum:
     NUMBER_BITS = 28
@@ -270,5 +271,5 @@ cdef class ProofNumberProver(Prover):
             if outcome == UNKNOWN and self.regions is not None and not self.blocking_failed:
                 outcome = self.block_at_root(BLOCKING_SHARE * steps)
         if self.out_of_room:
-            raise MemoryBudgetExceeded("the search goes deeper than its memory budget allows")
+            raise MemoryBudgetExceeded(limit_met("proof"))
         return outcome

@@ -25,10 +25,15 @@ from gomoku_fast._counting.by_move import folder_for, stand_ins_for_moves, total
 from gomoku_fast._counting.methods import METHODS
 from gomoku_fast._game.notation import Cell, cell_name
 from gomoku_fast._runtime.budget import format_duration, format_memory
+from gomoku_fast._runtime.language import phrase, tr, tr_plural
 from gomoku_fast._terminal import options, text
 from gomoku_fast._terminal.progress import progress_bar
 
-_OUTCOMES = {"black_wins": "Black wins", "white_wins": "White wins", "draws": "Draws"}
+_OUTCOMES = {
+    "black_wins": phrase("Black wins"),
+    "white_wins": phrase("White wins"),
+    "draws": phrase("Draws"),
+}
 _ADDING_UP = ("seconds", "parts", "parts_done")
 
 
@@ -60,7 +65,7 @@ def command(
     **settings: Any,
 ) -> None:
     """Count exactly how many games continue a position."""
-    with _counting(scheduler, "Planning" if dry_run else "Counting", settings):
+    with _counting(scheduler, phrase("Planning") if dry_run else phrase("Counting"), settings):
         if dry_run:
             plan = _forecast(board, by_move, settings)
         else:
@@ -91,9 +96,9 @@ def _counting(scheduler: str | None, label: str, settings: dict[str, Any]) -> It
                 settings.update(executor=executor, progress=executor.watching(settings["progress"]))
             yield
     except BudgetExceeded as error:
-        advice = "Try `gomoku estimate`, a smaller board or a later position."
+        advice = tr("Try `gomoku estimate`, a smaller board or a later position.")
         if settings["method"] != "auto":
-            advice = "Try --method auto, or `gomoku estimate`."
+            advice = tr("Try --method auto, or `gomoku estimate`.")
         raise type(error)(f"{error}\n{advice}") from None
 
 
@@ -112,7 +117,7 @@ def _forecast(board: Board, by_move: bool, settings: dict[str, Any]) -> Forecast
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
     """Print a warning without its place in the source."""
-    click.echo(f"Warning: {text.printable(str(message))}", err=True)
+    click.echo(tr("Warning: {message}", message=text.printable(str(message))), err=True)
 
 
 def _json_fields(result: GameCount) -> dict[str, Any]:
@@ -134,20 +139,19 @@ def _json_moves(moves: dict[Cell, GameCount]) -> dict[str, Any]:
 
 def _print_count(board: Board, result: GameCount, moves: dict[Cell, GameCount]) -> None:
     """A table by move if there is one, or else by length, and then the exact totals."""
-    click.echo(f"{describe(board)} (method: {result.method})\n{GAMES_ARE}\n")
+    click.echo(tr("{game} (method: {method})", game=describe(board), method=result.method))
+    click.echo(f"{tr(GAMES_ARE)}\n")
+    labels = [tr(label) for label in _OUTCOMES.values()]
     if moves:
         rows = [(cell_name(*move), [each.games, *_outcomes(each)]) for move, each in moves.items()]
-        print_table(["Move", "Games", *_OUTCOMES.values()], rows)
+        print_table([tr("Move"), tr("Games"), *labels], rows)
     else:
-        print_table(
-            ["Length", *_OUTCOMES.values()], [(r.length, _outcomes(r)) for r in result.by_length]
-        )
+        print_table([tr("Length"), *labels], [(r.length, _outcomes(r)) for r in result.by_length])
     click.echo()
-    for label, games in zip(_OUTCOMES.values(), _outcomes(result), strict=True):
-        click.echo(
-            f"{label:<10}  {text.grouped(games)} ({text.percent(games, result.games)} of all)"
-        )
-    click.echo(f"{'Games':<10}  {text.full_count(result.games)}")
+    for label, games in zip(labels, _outcomes(result), strict=True):
+        share = tr("{share} of all", share=text.percent(games, result.games))
+        click.echo(f"{label:<10}  {text.grouped(games)} ({share})")
+    click.echo(f"{tr('Games'):<10}  {text.full_count(result.games)}")
 
 
 def _outcomes(counted: GameCount | LengthCount) -> list[int]:
@@ -157,8 +161,13 @@ def _outcomes(counted: GameCount | LengthCount) -> list[int]:
 
 def _print_forecast(board: Board, plan: Forecast, on_cluster: bool) -> None:
     """What a dry run found."""
-    parts = text.plural(plan.parts, "part") + f", {plan.parts_done:,} done" * (plan.parts_done > 0)
-    where = " on this machine; the cluster's workers share that" * on_cluster
-    click.echo(f"{describe(board)} (method: {plan.method}, {parts})")
-    click.echo(f"Time    about {format_duration(plan.seconds)}{where}")
-    click.echo(f"Memory  about {format_memory(plan.memory)}{' for each worker' * on_cluster}")
+    parts = tr_plural("{number:,} part", "{number:,} parts", plan.parts)
+    if plan.parts_done:
+        parts = tr("{parts}, {done:,} done", parts=parts, done=plan.parts_done)
+    click.echo(
+        tr("{game} (method: {method})", game=describe(board), method=f"{plan.method}, {parts}")
+    )
+    click.echo(tr("Time    about {time}", time=format_duration(plan.seconds)))
+    click.echo(tr("Memory  about {memory}", memory=format_memory(plan.memory)))
+    if on_cluster:
+        click.echo(tr("That is the time of this machine alone, and the memory of each worker."))

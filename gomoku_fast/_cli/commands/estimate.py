@@ -8,6 +8,7 @@ import click
 from gomoku_fast._board import Board
 from gomoku_fast._cli.position import describe, position_options
 from gomoku_fast._cli.reports import GAMES_ARE, estimate_text
+from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._statistics.estimation import DEFAULT_RUNS, DEFAULT_SECONDS, estimate
 from gomoku_fast._terminal.options import (
     examples,
@@ -40,9 +41,9 @@ from gomoku_fast._terminal.progress import progress_bar
 @json_option
 def command(board: Board, as_json: bool, **options: Any) -> None:
     """Estimate the number of games, with a 95% interval."""
-    with progress_bar("Estimating") as progress:
+    with progress_bar(phrase("Estimating")) as progress:
         result = estimate(board, progress=progress, **options)
     if as_json:
         print_json(dataclasses.asdict(result))
     else:
-        click.echo(f"{describe(board)}\n{GAMES_ARE}\n{estimate_text(result)}")
+        click.echo(f"{describe(board)}\n{tr(GAMES_ARE)}\n{estimate_text(result)}")

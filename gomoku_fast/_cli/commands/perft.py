@@ -7,6 +7,7 @@ import click
 from gomoku_fast import Board, perft
 from gomoku_fast._cli.count_options import print_table
 from gomoku_fast._cli.position import describe, position_options
+from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._terminal import options, text
 from gomoku_fast._terminal.progress import progress_bar
 
@@ -25,10 +26,10 @@ from gomoku_fast._terminal.progress import progress_bar
 @options.json_option
 def command(board: Board, as_json: bool, **settings: Any) -> None:
     """Count the move sequences of each length, up to a depth."""
-    with progress_bar("Counting") as progress:
+    with progress_bar(phrase("Counting")) as progress:
         by_depth = perft(board, progress=progress, **settings).by_depth
     if as_json:
         return options.print_json({"by_depth": list(map(text.digits, by_depth))})
     click.echo(describe(board))
-    click.echo("Counting move sequences, whether or not their last move ends the game.\n")
-    print_table(["Depth", "Sequences"], [(depth, [n]) for depth, n in enumerate(by_depth)])
+    click.echo(tr("Counting move sequences, whether or not their last move ends the game.") + "\n")
+    print_table([tr("Depth"), tr("Sequences")], [(depth, [n]) for depth, n in enumerate(by_depth)])

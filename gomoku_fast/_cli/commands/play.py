@@ -4,7 +4,7 @@ import click
 
 from gomoku_fast._board import Board
 from gomoku_fast._cli.console.seats import HUMAN, PLAYER_NAMES, Thinking
-from gomoku_fast._cli.player_options import move_time_option, nodes_option
+from gomoku_fast._cli.player_options import delay_option, move_time_option, nodes_option
 from gomoku_fast._cli.position import position_options
 from gomoku_fast._terminal.dialogue import Dialogue
 from gomoku_fast._terminal.options import Decorator, examples, seed_option
@@ -37,6 +37,7 @@ def _player_option(colour: str, default: str, help_text: str) -> Decorator:
 @click.option("--swap2", is_flag=True, help="Open with swap2; --black puts down the first stones.")
 @move_time_option
 @nodes_option
+@delay_option
 @seed_option
 def command(
     board: Board,
@@ -45,6 +46,7 @@ def command(
     swap2: bool,
     move_time: float | None,
     nodes: int | None,
+    delay: float,
     seed: int | None,
 ) -> None:
     """Play a game, with any mix of humans and computers.
@@ -53,7 +55,7 @@ def command(
     """
     from gomoku_fast._cli.console.game import Game  # not needed for --help
 
-    game = Game(Dialogue(), board, black, white, Thinking(seed, move_time, nodes), swap2)
+    game = Game(Dialogue(), board, black, white, Thinking(seed, move_time, nodes, delay), swap2)
     if HUMAN in (black, white):
         game.play_with_rematches()
     else:

@@ -7,6 +7,7 @@ import click
 from gomoku_fast import Board, count_positions
 from gomoku_fast._cli.count_options import print_table, route_option
 from gomoku_fast._cli.position import describe, position_options
+from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._terminal import options, text
 from gomoku_fast._terminal.progress import progress_bar
 
@@ -28,12 +29,15 @@ from gomoku_fast._terminal.progress import progress_bar
 @options.json_option
 def command(board: Board, as_json: bool, **settings: Any) -> None:
     """Count the different positions that play can reach."""
-    with progress_bar("Counting") as progress:
+    with progress_bar(phrase("Counting")) as progress:
         result = count_positions(board, progress=progress, **settings)
     if as_json:
         by_ply = list(map(text.digits, result.by_ply))
         return options.print_json({"positions": text.digits(result.positions), "by_ply": by_ply})
-    once = "its move order or orientation" if settings["up_to_symmetry"] else "its move order"
-    click.echo(f"{describe(board)}\nCounting positions, not games: each once, whatever {once}.\n")
-    print_table(["Further moves", "Positions"], [(t, [n]) for t, n in enumerate(result.by_ply)])
-    click.echo(f"\nPositions  {text.full_count(result.positions)}")
+    meaning = tr("Counting positions, not games: each once, whatever its move order.")
+    if settings["up_to_symmetry"]:
+        meaning = tr("Counting positions, not games: each once, in any move order or orientation.")
+    click.echo(f"{describe(board)}\n{meaning}\n")
+    rows = [(ply, [positions]) for ply, positions in enumerate(result.by_ply)]
+    print_table([tr("Further moves"), tr("Positions")], rows)
+    click.echo(f"\n{tr('Positions')}  {text.full_count(result.positions)}")

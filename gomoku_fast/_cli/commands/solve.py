@@ -5,6 +5,7 @@ import click
 from gomoku_fast._board import Board
 from gomoku_fast._cli.position import describe, position_options
 from gomoku_fast._game.notation import cell_name
+from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._solving.solve import Solution, solve
 from gomoku_fast._terminal.options import (
     examples,
@@ -33,7 +34,7 @@ def command(board: Board, time_limit: float, memory: str | None, as_json: bool) 
 
     It never guesses: without a proof at the time limit, the exit status is 3.
     """
-    with progress_bar("Solving") as progress:
+    with progress_bar(phrase("Solving")) as progress:
         solution = solve(board, time_limit=time_limit, memory=memory, progress=progress)
     if as_json:
         move = solution.best_move
@@ -44,12 +45,15 @@ def command(board: Board, time_limit: float, memory: str | None, as_json: bool) 
 
 def _in_words(solution: Solution, board: Board) -> str:
     """The result and the move, for people."""
-    winner, mover = solution.result.capitalize(), board.turn.value.capitalize()
-    drawn = solution.winner is None
+    winner, mover = solution.winner, board.turn.label
+    if solution.best_move is None and winner is None:
+        return tr("The game is over: it is a draw.")
     if solution.best_move is None:
-        return "The game is over: " + ("it is a draw." if drawn else f"{winner} has won.")
-    move = cell_name(*solution.best_move)
-    verdict = "With perfect play " + ("it is a draw." if drawn else f"{winner} wins.")
-    if solution.winner is board.turn.opponent:
-        return f"{verdict}\nEvery move loses for {mover}, who may try {move}."
-    return f"{verdict}\nA best move for {mover} is {move}."
+        return tr("The game is over: {winner} has won.", winner=winner and winner.label)
+    verdict = tr("With perfect play it is a draw.")
+    if winner is not None:
+        verdict = tr("With perfect play {winner} wins.", winner=winner.label)
+    advice = phrase("A best move for {mover} is {move}.")
+    if winner is board.turn.opponent:
+        advice = phrase("Every move loses for {mover}, who may try {move}.")
+    return f"{verdict}\n{tr(advice, mover=mover, move=cell_name(*solution.best_move))}"

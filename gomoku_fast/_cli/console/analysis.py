@@ -10,6 +10,7 @@ from gomoku_fast._counting.count import count, hurried_forecast
 from gomoku_fast._game.notation import cell_name
 from gomoku_fast._runtime.budget import format_duration, format_memory
 from gomoku_fast._runtime.errors import BudgetExceeded
+from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._statistics.estimation import estimate
 from gomoku_fast._terminal.dialogue import Dialogue
 from gomoku_fast._terminal.progress import progress_bar
@@ -29,22 +30,25 @@ class _StillPlanning(Exception):
 def give_hint(dialogue: Dialogue, board: Board, thinking: Thinking) -> None:
     """Say the search player's move, and the result if it proved one."""
     with dialogue.back_to_prompt():
-        dialogue.say("Thinking. Ctrl-C returns to the game.")
+        dialogue.say(tr("Thinking. Ctrl-C returns to the game."))
         seconds = thinking.move_time or DEFAULT_MOVE_TIME
         adviser = SearchPlayer(move_time=seconds, nodes=thinking.nodes, seed=thinking.seed)
         advice = adviser.advise(board)
-        proof = {
-            board.turn.value: " It is a proved win for you.",
-            board.turn.opponent.value: " It is a proved loss for you, if your opponent plays well.",
-            "draw": " It is a proved draw, if both sides play well.",
+        proofs = {
+            board.turn.value: tr("It is a proved win for you."),
+            board.turn.opponent.value: tr(
+                "It is a proved loss for you, if your opponent plays well."
+            ),
+            "draw": tr("It is a proved draw, if both sides play well."),
         }
-        dialogue.say(f"Hint: {cell_name(*advice.move)}.{proof.get(advice.proved or '', '')}")
+        hint = tr("Hint: {cell}.", cell=cell_name(*advice.move))
+        dialogue.say(f"{hint} {proofs[advice.proved]}" if advice.proved else hint)
 
 
 def count_continuations(dialogue: Dialogue, board: Board, seed: int | None) -> None:
     """Say the exact number of games if that is quick. If not, estimate it and offer to wait."""
     with dialogue.back_to_prompt():
-        dialogue.say(f"{GAMES_ARE} Ctrl-C stops it.")
+        dialogue.say(f"{tr(GAMES_ARE)} {tr('Ctrl-C stops it.')}")
         try:
             _say_exact(dialogue, board, time_limit=_EXACT_SECONDS)
         except (BudgetExceeded, MemoryError):
@@ -56,25 +60,34 @@ def count_continuations(dialogue: Dialogue, board: Board, seed: int | None) -> N
 def count_as_the_exercise_does(dialogue: Dialogue, board: Board) -> None:
     """Count by the plain recursion on one thread, and say how long that took."""
     with dialogue.back_to_prompt():
-        dialogue.say("Counting by trying every move. Ctrl-C returns to the game.")
+        dialogue.say(tr("Counting by trying every move. Ctrl-C returns to the game."))
         began = time.perf_counter()
         _say_exact(dialogue, board, method="recursive", threads=1)
-        dialogue.say(f"The recursion took {format_duration(time.perf_counter() - began)}.")
+        dialogue.say(
+            tr("The recursion took {time}.", time=format_duration(time.perf_counter() - began))
+        )
 
 
 def _say_exact(dialogue: Dialogue, board: Board, **options: Any) -> None:
     """Count the games, and say how they end."""
-    with progress_bar("Counting") as progress:
+    with progress_bar(phrase("Counting")) as progress:
         result = count(board, progress=progress, **options)
     shares = (result.black_wins, result.white_wins, result.draws)
     black, white, draws = (percent(share, result.games) for share in shares)
-    dialogue.say(f"Games from this position, exactly: {full_count(result.games)}")
-    dialogue.say(f"Black wins {black} of them, White wins {white}, and {draws} are draws.")
+    dialogue.say(tr("Games from this position, exactly: {games}", games=full_count(result.games)))
+    dialogue.say(
+        tr(
+            "Black wins {black} of them, White wins {white}, and {draws} are draws.",
+            black=black,
+            white=white,
+            draws=draws,
+        )
+    )
 
 
 def _say_estimate(dialogue: Dialogue, board: Board, seed: int | None) -> None:
     """Estimate the number of games."""
-    with progress_bar("Estimating") as progress:
+    with progress_bar(phrase("Estimating")) as progress:
         result = estimate(board, seconds=_ESTIMATE_SECONDS, seed=seed, progress=progress)
     dialogue.say(estimate_text(result))
 
@@ -82,13 +95,13 @@ def _say_estimate(dialogue: Dialogue, board: Board, seed: int | None) -> None:
 def _wants_to_wait(dialogue: Dialogue, board: Board) -> bool:
     """Offer the exact count, unless it is out of reach."""
     try:
-        offer = f"The exact number takes {_cost_of_counting(board)}."
+        offer = tr("The exact number takes {cost}.", cost=_cost_of_counting(board))
     except _StillPlanning:
-        offer = "The exact number takes longer, and may prove out of reach."
+        offer = tr("The exact number takes longer, and may prove out of reach.")
     except (BudgetExceeded, MemoryError):
-        dialogue.say("The exact number is out of reach.")
+        dialogue.say(tr("The exact number is out of reach."))
         return False
-    return dialogue.ask_yes_no(f"{offer} Wait for it?", default=False)
+    return dialogue.ask_yes_no(f"{offer} {tr('Wait for it?')}", default=False)
 
 
 def _cost_of_counting(board: Board) -> str:
@@ -100,4 +113,8 @@ def _cost_of_counting(board: Board) -> str:
             raise _StillPlanning
 
     plan = hurried_forecast(board, watch)
-    return f"about {format_duration(plan.seconds)} and {format_memory(plan.memory)} of memory"
+    return tr(
+        "about {time} and {memory} of memory",
+        time=format_duration(plan.seconds),
+        memory=format_memory(plan.memory),
+    )

@@ -9,27 +9,32 @@ from gomoku_fast._board import Board
 from gomoku_fast._cli.position import load_game
 from gomoku_fast._records.record import Record, RecordError
 from gomoku_fast._records.saving import save
+from gomoku_fast._runtime.language import tr
 from gomoku_fast._terminal.dialogue import Dialogue
 from gomoku_fast._terminal.text import printable
 
 
 def save_game(dialogue: Dialogue, board: Board, typed: str, **details: Any) -> None:
     """Save under the typed name, and ask before replacing a file. Failure is a ValueError."""
-    name = _file_name("save", typed)
+    name = _file_name(tr("save"), typed)
     shown, path = printable(name), os.path.expanduser(name)
     saved = _write(board, path, shown, overwrite=False, **details)
-    if not saved and dialogue.ask_yes_no(f"{shown} exists. Replace it?", default=False):
+    if not saved and dialogue.ask_yes_no(
+        tr("{shown} exists. Replace it?", shown=shown), default=False
+    ):
         saved = _write(board, path, shown, overwrite=True, **details)
-    dialogue.say(f"Saved the game as SGF in {shown}." if saved else "Not saved.")
+    dialogue.say(
+        tr("Saved the game as SGF in {shown}.", shown=shown) if saved else tr("Not saved.")
+    )
 
 
 def loaded_game(dialogue: Dialogue, board: Board, typed: str) -> Board:
     """The game in the typed file, or `board` if the user keeps that. Failure is a ValueError."""
-    record = _read(os.path.expanduser(_file_name("load", typed)), board)
+    record = _read(os.path.expanduser(_file_name(tr("load"), typed)), board)
     for note in record.notes:
         dialogue.say(note)
     is_under_way = board.move_count and not board.is_over
-    if is_under_way and not dialogue.ask_yes_no("Leave the game that is under way?", False):
+    if is_under_way and not dialogue.ask_yes_no(tr("Leave the game that is under way?"), False):
         return board
     return record.board
 
@@ -45,7 +50,9 @@ def _file_name(command: str, text: str) -> str:
     """`text` without the quotes that people put around a name with spaces."""
     name = text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" else text
     if not name or "\0" in name:
-        raise ValueError(f"{command} needs a file name, as in: {command} game.sgf")
+        raise ValueError(
+            tr("{command} needs a file name, as in: {command} game.sgf", command=command)
+        )
     return name
 
 
@@ -56,8 +63,12 @@ def _write(board: Board, path: str, shown: str, **options: Any) -> bool:
     except FileExistsError:
         return False
     except OSError as error:
-        raise ValueError(f"cannot save {shown}: {error.strerror}") from None
+        raise ValueError(
+            tr("cannot save {shown}: {cause}", shown=shown, cause=tr(str(error.strerror)))
+        ) from None
     except RecordError as error:
-        advice = "Type moves for a list that --moves and --load can read"
-        raise ValueError(f"cannot save {shown}: {error}. {advice}") from None
+        advice = tr("Type moves for a list that --moves and --load can read")
+        raise ValueError(
+            tr("cannot save {shown}: {error}. {advice}", shown=shown, error=error, advice=advice)
+        ) from None
     return True

@@ -1,5 +1,6 @@
 """Games at the console, shown turn by turn."""
 
+import time
 from collections.abc import Callable
 from typing import TypeAlias
 
@@ -13,7 +14,9 @@ from gomoku_fast._cli.display import board_text, last_move_text, moves_text, sid
 from gomoku_fast._cli.position import describe
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.checks import brief
+from gomoku_fast._runtime.language import tr
 from gomoku_fast._terminal.dialogue import YES_OR_NO, Dialogue, Leave, read_number
+from gomoku_fast._terminal.text import either
 from gomoku_fast.players._swap2 import check_swap2
 
 Commands: TypeAlias = dict[str, Callable[[], object]]
@@ -34,7 +37,9 @@ class Game:
         if swap2:
             check_swap2(board.rules)
             if board.stone_count or board.turn is not Stone.BLACK:
-                raise ValueError("a swap2 opening starts on the empty board, with Black to move")
+                raise ValueError(
+                    tr("a swap2 opening starts on the empty board, with Black to move")
+                )
         self._dialogue, self._board, self._thinking, self._swap2 = dialogue, board, thinking, swap2
         self._names = black, white  # of the first player and the second
         self._seats = thinking.seats(black, white)
@@ -54,7 +59,7 @@ class Game:
             self._play_on()
             ending = self._state()
             while self._state() == ending:
-                self._dialogue.ask(self._question_after_game(), self._answer_after_game, "no")
+                self._dialogue.ask(self._question_after_game(), self._answer_after_game, tr("no"))
 
     def _state(self) -> object:
         """Differs after whatever calls for showing the board again."""
@@ -67,7 +72,7 @@ class Game:
             opening = Swap2(self._dialogue, self._board, seed and seed + (self._rematches << 64))
             self._seats = opening.play(*self._seats.values())
         self._history, self._resigned = History(self._board, kept=self._swap2), None
-        sides = (f"{side_name(stone)}: {seat.name}." for stone, seat in self._seats.items())
+        sides = (f"{side_name(stone)}: {tr(seat.name)}." for stone, seat in self._seats.items())
         self._dialogue.say(f"{describe(self._board)}. {' '.join(sides)}")
         if any(map(self._is_human, Stone)):
             self._dialogue.say(help_text.reminder(self._board))
@@ -78,13 +83,24 @@ class Game:
             self._show()
             board, before = self._board, self._state()
             if (computer := self._seats[board.turn].computer) is not None:
+                time.sleep(self._thinking.delay)
                 computer(board)
             while self._state() == before:
-                question = f"Move {board.move_count + 1}, {side_name(board.turn)}:"
+                question = tr(
+                    "Move {number}, {side}:",
+                    number=board.move_count + 1,
+                    side=side_name(board.turn),
+                )
                 self._dialogue.ask(question, self._answer)
         if self._resigned:
-            winner = self._resigned.opponent.value.title()
-            self._dialogue.say(f"{side_name(self._resigned)} resigns, so {winner} wins.")
+            winner = self._resigned.opponent.label
+            self._dialogue.say(
+                tr(
+                    "{side} resigns, so {winner} wins.",
+                    side=side_name(self._resigned),
+                    winner=winner,
+                )
+            )
         else:
             self._show()
             self._dialogue.say(state_text(self._board))
@@ -107,20 +123,22 @@ class Game:
             "count": lambda: analysis.count_continuations(dialogue, board, self._thinking.seed),
             "count recursive": lambda: analysis.count_as_the_exercise_does(dialogue, board),
             "board": self._show,
-            "moves": lambda: dialogue.say(moves_text(board) or "No moves have been made."),
+            "moves": lambda: dialogue.say(moves_text(board) or tr("No moves have been made.")),
             **dict.fromkeys(("help", "?"), lambda: dialogue.say(help_text.commands(board))),
         }
 
     def _obey(self, text: str, commands: Commands) -> bool:
         """Carry out `text` if it is a command, and say whether it was."""
-        word, *rest = text.split(maxsplit=1) or [""]
+        word, *rest = help_text.in_our_words(text).split(maxsplit=1) or [""]
         with_more = {"undo": self._undo, "save": self._save, "load": self._load}
         if word.lower() in with_more:
             with_more[word.lower()]("".join(rest))
-        elif (words := " ".join(text.lower().split())) in commands:
+        elif (words := " ".join([word, *"".join(rest).split()]).lower()) in commands:
             commands[words]()
         elif forms := [name for name in commands if name.split()[0] == word.lower()]:
-            raise ValueError(f"type {' or '.join(forms)} with nothing after it")
+            raise ValueError(
+                tr("type {names} with nothing after it", names=either([tr(form) for form in forms]))
+            )
         else:
             return False
         return True
@@ -146,7 +164,7 @@ class Game:
         depth = self._history.depth
         moves = read_number(typed, 1, depth) if typed and depth else self._moves_to_undo()
         if not moves:
-            raise ValueError("there is no move of yours to undo")
+            raise ValueError(tr("there is no move of yours to undo"))
         self._resigned = None
         self._dialogue.say(self._history.undo(moves))
 
@@ -167,20 +185,21 @@ class Game:
 
     def _question_after_game(self) -> str:
         """The offer after an ending, with only the choices that apply."""
-        choices = ["yes", "no"]
+        choices = [tr("yes"), tr("no")]
         if len(set(self._names)) > 1:
-            choices.append("swap colours")
+            choices.append(tr("swap colours"))
         if self._resigned or self._moves_to_undo():
-            choices.append("undo the ending")
-        return f"A rematch? ({', '.join(choices)}, save FILE)"
+            choices.append(tr("undo the ending"))
+        return tr("A rematch? ({names}, save FILE)", names=", ".join(choices))
 
     def _answer_after_game(self, text: str) -> None:
         """Act on an answer to that offer. A wrong one raises ValueError."""
+        text = help_text.in_our_words(text)
         text = {"swap colours": "swap", "undo the ending": "undo"}.get(text.lower(), text)
         if self._obey(text, {**self._commands(), "rematch": self._restart, "swap": self._swap}):
             return
         if text.lower() not in YES_OR_NO:
-            raise ValueError(f"the game is over, and {brief(text)} is not a choice")
+            raise ValueError(tr("the game is over, and {text} is not a choice", text=brief(text)))
         if not YES_OR_NO[text.lower()]:
             raise Leave
         self._restart()

@@ -8,9 +8,10 @@ from gomoku_fast._cli.console.help_text import OPENING
 from gomoku_fast._cli.console.seats import HUMAN, PLAYER_NAMES, Thinking
 from gomoku_fast._cli.display import side_name
 from gomoku_fast._cli.reports import simulation_text
-from gomoku_fast._game.rules import MAX_SIDE, READY_BOARDS, RULE_NAMES
+from gomoku_fast._game.rules import DUTCH_BOARDS, MAX_SIDE, READY_BOARDS, RULE_NAMES
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.checks import brief
+from gomoku_fast._runtime.language import dutch, phrase, tr
 from gomoku_fast._statistics.simulation import MAX_GAMES, simulate
 from gomoku_fast._terminal.dialogue import Dialogue, read_number
 from gomoku_fast._terminal.progress import progress_bar
@@ -21,74 +22,86 @@ _USUAL_IN_A_ROW = 5
 _READY_SIZES = {name.replace("-", ""): facts for name, facts in READY_BOARDS.items()}
 _READY_SIZES["connect4"] = READY_BOARDS["connect-four"]
 _READY_SIZES |= {rule: {"rule": rule} for rule in RULE_NAMES} | {"swap2": {"rule": "standard"}}
-_PLAYERS = f"""
-A player is a human or the computer, which moves at random. For a better
-opponent, answer with its name:
-  tactical: wins when it can, blocks and makes threats
-  {", ".join(STRENGTHS)}: strengths, from weak to strong"""
-_SIZES = """
-Give the number of rows, or the name of a ready size:
-  gomoku         15x15, 5 in a row
-  tic-tac-toe    3x3, 3 in a row
-  connect four   6x7, 4 in a row, with gravity
-  standard       15x15, exactly 5 in a row
-  caro           as standard, but a line closed at both ends does not win
-  renju          15x15, with forbidden moves for Black
-  swap2          standard, with an opening that is fair to both colours"""
+_READY_SIZES |= {name.replace("-", ""): READY_BOARDS[ours] for name, ours in DUTCH_BOARDS.items()}
+_PLAYERS = phrase(
+    "A player is a human or the computer, which moves at random. For a better\n"
+    "opponent, answer with its name:\n"
+    "  tactical: wins when it can, blocks and makes threats\n"
+    "  {strengths}: strengths, from weak to strong"
+)
+_SIZES = phrase(
+    "Give the number of rows, or the name of a ready size:\n"
+    "  gomoku         15x15, 5 in a row\n"
+    "  tic-tac-toe    3x3, 3 in a row\n"
+    "  connect four   6x7, 4 in a row, with gravity\n"
+    "  standard       15x15, exactly 5 in a row\n"
+    "  caro           as standard, but a line closed at both ends does not win\n"
+    "  renju          15x15, with forbidden moves for Black\n"
+    "  swap2          standard, with an opening that is fair to both colours"
+)
 
 
-def run_menu(dialogue: Dialogue) -> None:
+def run_menu(dialogue: Dialogue, delay: float = 0.0) -> None:
     """Ask who plays what, and then play one game in view or many for their statistics."""
-    dialogue.say(OPENING)
-    dialogue.say(_PLAYERS)
-    black = _ask_player(dialogue, f"First player, {side_name(Stone.BLACK)}", HUMAN)
-    white = _ask_player(dialogue, f"Second player, {side_name(Stone.WHITE)}", "computer")
-    dialogue.say(_SIZES)
+    dialogue.say(tr(OPENING))
+    dialogue.say("\n" + tr(_PLAYERS, strengths=", ".join(STRENGTHS)))
+    black = _ask_player(
+        dialogue, tr("First player, {side}", side=side_name(Stone.BLACK)), tr(HUMAN)
+    )
+    white = _ask_player(
+        dialogue, tr("Second player, {side}", side=side_name(Stone.WHITE)), "computer"
+    )
+    dialogue.say("\n" + tr(_SIZES))
     board, swap2 = _ask_board(dialogue)
     games = 1
     if HUMAN not in (black, white) and not swap2:
-        games = dialogue.ask_number("How many games? A single one is shown.", 1, MAX_GAMES, 1)
+        games = dialogue.ask_number(tr("How many games? A single one is shown."), 1, MAX_GAMES, 1)
     dialogue.say()
     if games == 1:
-        Game(dialogue, board, black, white, Thinking(), swap2).play_with_rematches()
+        Game(dialogue, board, black, white, Thinking(delay=delay), swap2).play_with_rematches()
         return
-    with progress_bar("Playing") as progress:
+    with progress_bar(phrase("Playing")) as progress:
         result = simulate(board, games, black=black, white=white, progress=progress)
     dialogue.say(simulation_text(result))
 
 
 def _ask_player(dialogue: Dialogue, who: str, default: str) -> str:
     """Ask for one of PLAYER_NAMES."""
-    return dialogue.ask(f"{who}: human or computer?", _read_player, default)
+    return dialogue.ask(tr("{who}: human or computer?", who=who), _read_player, default)
 
 
 def _read_player(text: str) -> str:
     """The first name that starts with `text`, so that h is human and c is computer."""
-    for name in ("computer", *PLAYER_NAMES):
+    aliases = {"computer": "random", dutch(HUMAN): HUMAN}
+    for name in ("computer", *PLAYER_NAMES, *aliases):
         if name.startswith(text.lower()):
-            return "random" if name == "computer" else name
-    raise ValueError(f"{brief(text)} is not a player; type human, computer or a name from above")
+            return aliases.get(name, name)
+    raise ValueError(
+        tr("{text} is not a player; type human, computer or a name from above", text=brief(text))
+    )
 
 
 def _ask_board(dialogue: Dialogue) -> tuple[Board, bool]:
     """Ask for m, n, h and gravity, or take a ready size. Also says whether that is swap2."""
-    rows = dialogue.ask("Rows (m), or a ready size?", _read_rows, "15")
+    rows = dialogue.ask(tr("Rows (m), or a ready size?"), _read_rows, "15")
     if isinstance(rows, str):
         return Board(**_READY_SIZES[rows]), rows == "swap2"
-    cols = dialogue.ask_number("Columns (n)?", 1, MAX_SIDE, rows)
+    cols = dialogue.ask_number(tr("Columns (n)?"), 1, MAX_SIDE, rows)
     usual = min(_USUAL_IN_A_ROW, max(rows, cols))
-    in_a_row = dialogue.ask_number("Stones in a row to win (h)?", 1, _MAX_IN_A_ROW, usual)
-    gravity = dialogue.ask_yes_no("Gravity, so that stones fall down their column?", False)
+    in_a_row = dialogue.ask_number(tr("Stones in a row to win (h)?"), 1, _MAX_IN_A_ROW, usual)
+    gravity = dialogue.ask_yes_no(tr("Gravity, so that stones fall down their column?"), False)
     return Board(rows, cols, in_a_row, gravity), False
 
 
 def _read_rows(text: str) -> int | str:
     """A number of rows, or the first name of a ready size that starts with `text`."""
-    word = re.sub(r"[\s-]", "", text.lower())
+    word = re.sub(r"[\s,-]", "", text.lower())
     for name in _READY_SIZES:
         if word and name.startswith(word):
             return name
     try:
         return read_number(text, 1, MAX_SIDE)
     except ValueError as error:
-        raise ValueError(f"{error}, or a ready size such as gomoku, tic-tac-toe or renju") from None
+        raise ValueError(
+            tr("{error}, or a ready size such as gomoku, tic-tac-toe or renju", error=error)
+        ) from None

@@ -8,13 +8,14 @@ from gomoku_fast._game.notation import Cell, cell_name, read_moves
 from gomoku_fast._game.position import loses_at_once
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.errors import UnreadableMove
+from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._terminal.dialogue import Dialogue
 
 _SPACE_IN_CELL = re.compile(r"(?<=[a-zA-Z])\s+(?=[0-9])")
 _FOULS = {
-    "overline": "six or more in a row",
-    "double four": "two fours at once",
-    "double three": "two open threes at once",
+    "overline": phrase("six or more in a row"),
+    "double four": phrase("two fours at once"),
+    "double three": phrase("two open threes at once"),
 }
 
 
@@ -25,9 +26,13 @@ def play_typed_move(dialogue: Dialogue, board: Board, text: str) -> None:
     except UnreadableMove:
         moves = []
     if len(moves) != 1:
-        fault = "not one move" if moves else "not a move or a command"
-        advice = f"type {help_text.move_example(board)}, or help"
-        raise ValueError(f"{brief(text)} is {fault}; {advice}" if text else advice)
+        fault = tr("not one move") if moves else tr("not a move or a command")
+        advice = tr("type {example}, or help", example=help_text.move_example(board))
+        raise ValueError(
+            tr("{typed} is {fault}; {advice}", typed=brief(text), fault=fault, advice=advice)
+            if text
+            else advice
+        )
     board._play_all(moves)
     if not loses_at_once(board, move := board.undo()) or _insists(dialogue, board, move):
         board.play(*move)
@@ -35,9 +40,11 @@ def play_typed_move(dialogue: Dialogue, board: Board, text: str) -> None:
 
 def _insists(dialogue: Dialogue, board: Board, move: Cell) -> bool:
     """Say why a move is forbidden, and ask whether to play it."""
-    foul = _FOULS[str(board._foul_at(*move))]
-    dialogue.say(f"{cell_name(*move)} makes {foul}, which renju forbids Black.")
-    return dialogue.ask_yes_no("That loses the game. Play it anyway?", default=False)
+    foul = tr(_FOULS[str(board._foul_at(*move))])
+    dialogue.say(
+        tr("{cell} makes {foul}, which renju forbids Black.", cell=cell_name(*move), foul=foul)
+    )
+    return dialogue.ask_yes_no(tr("That loses the game. Play it anyway?"), default=False)
 
 
 class History:
@@ -55,19 +62,21 @@ class History:
     def undo(self, moves: int) -> str:
         """Take back so many moves, and say which."""
         self._earlier.append(self._board.moves)
-        return f"Took back {_listed([self._board.undo() for _ in range(moves)][::-1])}."
+        return tr(
+            "Took back {moves}.", moves=_listed([self._board.undo() for _ in range(moves)][::-1])
+        )
 
     def redo(self) -> str:
         """Make the moves of the last undo again, and say which."""
         moves, earlier = self._board.moves, self._earlier.pop() if self._earlier else ()
         if len(earlier) <= len(moves) or earlier[: len(moves)] != moves:
             self._earlier.clear()
-            raise ValueError("there is nothing to redo")
+            raise ValueError(tr("there is nothing to redo"))
         self._board._play_all(earlier[len(moves) :])
-        return f"Played {_listed(list(earlier[len(moves) :]))} again."
+        return tr("Played {moves} again.", moves=_listed(list(earlier[len(moves) :])))
 
 
 def _listed(moves: list[Cell]) -> str:
     """Such as "a1, b2 and c3"."""
     *first, last = (cell_name(*move) for move in moves)
-    return f"{', '.join(first)} and {last}" if first else last
+    return tr("{names} and {last}", names=", ".join(first), last=last) if first else last

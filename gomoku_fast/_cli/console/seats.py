@@ -8,10 +8,11 @@ from gomoku_fast._board import Board
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.budget import native_seed
 from gomoku_fast._runtime.checks import seconds
+from gomoku_fast._runtime.language import phrase
 from gomoku_fast.players import make_player
 from gomoku_fast.players._names import COMPUTER_NAMES
 
-HUMAN = "human"
+HUMAN = phrase("human")
 PLAYER_NAMES = (HUMAN, *COMPUTER_NAMES)
 
 
@@ -30,10 +31,13 @@ class Thinking:
     seed: int | None = None
     move_time: float | None = None
     nodes: int | None = None
+    delay: float = 0.0  # seconds before each computer move, for whoever watches
 
     def __post_init__(self) -> None:
         if self.move_time is not None:  # now, and not at the first hint
             seconds("move_time", self.move_time)
+        if self.delay:
+            seconds("delay", self.delay)
 
     def seats(self, black: str, white: str, rematch: int = 0) -> dict[Stone, Seat]:
         """The two named players. Each has a random stream of its own, and a new one each game."""

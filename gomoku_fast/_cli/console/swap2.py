@@ -10,14 +10,16 @@ from gomoku_fast._cli.display import board_text, side_name
 from gomoku_fast._game.notation import cell_name
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.budget import native_seed
+from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._terminal.dialogue import Dialogue
 from gomoku_fast.players._swap2 import chosen_colour, even_stones
 from gomoku_fast.players._thinker import Thinker
 
 _NODES = 20_000  # for each position that the computer judges
-_EXPLANATION = """\
-Swap2: the first player puts down Black, White and Black. The second then takes
-a colour, or adds White and Black and lets the first choose. White moves next."""
+_EXPLANATION = phrase(
+    "Swap2: the first player puts down Black, White and Black. The second then takes\n"
+    "a colour, or adds White and Black and lets the first choose. White moves next."
+)
 
 
 class Swap2:
@@ -30,12 +32,12 @@ class Swap2:
 
     def play(self, first: Seat, second: Seat) -> dict[Stone, Seat]:
         """Play the opening, and give the seats by their colour."""
-        self._dialogue.say(_EXPLANATION)
-        self._put_down(first, "first", 3)
-        if colour := self._choose(second, "second", may_defer=True):
+        self._dialogue.say(tr(_EXPLANATION))
+        self._put_down(first, tr("first"), 3)
+        if colour := self._choose(second, tr("second"), may_defer=True):
             return {stone: second if stone is colour else first for stone in Stone}
-        self._put_down(second, "second", 2)
-        colour = self._choose(first, "first", may_defer=False)
+        self._put_down(second, tr("second"), 2)
+        colour = self._choose(first, tr("first"), may_defer=False)
         return {stone: first if stone is colour else second for stone in Stone}
 
     def _put_down(self, seat: Seat, who: str, stones: int) -> None:
@@ -44,12 +46,20 @@ class Swap2:
         if seat.computer is not None:
             board._play_all(cells := even_stones(board, stones, self._judge, self._rng))
             self._dialogue.say(
-                f"The {who} player puts down {' '.join(cell_name(*c) for c in cells)}."
+                tr(
+                    "The {who} player puts down {names}.",
+                    who=who,
+                    names=" ".join(cell_name(*c) for c in cells),
+                )
             )
         while board.move_count < wanted:
             self._dialogue.say(f"\n{board_text(board)}")
-            stone = f"Opening stone {board.move_count + 1}, {side_name(board.turn)}"
-            question = f"{stone}, by the {who} player:"
+            stone = tr(
+                "Opening stone {number}, {side}",
+                number=board.move_count + 1,
+                side=side_name(board.turn),
+            )
+            question = tr("{stone}, by the {who} player:", stone=stone, who=who)
             self._dialogue.ask(question, partial(play_typed_move, self._dialogue, board))
 
     def _choose(self, seat: Seat, who: str, may_defer: bool) -> Stone | None:
@@ -57,14 +67,18 @@ class Swap2:
         if seat.computer is None:
             self._dialogue.say(f"\n{board_text(self._board)}")
             options = {
-                "black": Stone.BLACK,
-                "white": Stone.WHITE,
-                **({"add": None} if may_defer else {}),
+                phrase("black"): Stone.BLACK,
+                phrase("white"): Stone.WHITE,
+                **({phrase("add"): None} if may_defer else {}),
             }
-            offer = "black, white, or add two stones" if may_defer else "black or white"
-            colour = self._dialogue.ask_choice(f"The {who} player's choice: {offer}?", options)
+            offer = tr("black, white, or add two stones") if may_defer else tr("black or white")
+            colour = self._dialogue.ask_choice(
+                tr("The {who} player's choice: {offer}?", who=who, offer=offer), options
+            )
         else:
             colour = chosen_colour(self._judge(self._board), may_defer)
         if colour is not None:
-            self._dialogue.say(f"The {who} player takes {side_name(colour)}.")
+            self._dialogue.say(
+                tr("The {who} player takes {side}.", who=who, side=side_name(colour))
+            )
         return colour

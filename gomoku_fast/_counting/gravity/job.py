@@ -13,6 +13,7 @@ from gomoku_fast._engines.needs import GRAVITY, LASTING_LINES
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._runtime.budget import format_memory
 from gomoku_fast._runtime.errors import BudgetExceeded, MemoryBudgetExceeded
+from gomoku_fast._runtime.language import tr
 
 _MOST_FIXED_IN_A_PART = 12  # cells; a part is cut further while it runs
 _LONGEST_PART = 200  # seconds of work, if parts are saved or sent away
@@ -41,8 +42,11 @@ class GravityJob(Job):
         found = survey(self._slicer, 0, self.setting, _GLANCE)
         if found.states > BEYOND_ANY_MACHINE:
             raise BudgetExceeded(
-                "an exact count of this position is beyond any machine: one layer would have "
-                f"more than {BEYOND_ANY_MACHINE:.0e} states"
+                tr(
+                    "an exact count of this position is beyond any machine: one layer would have "
+                    "more than {states:.0e} states",
+                    states=BEYOND_ANY_MACHINE,
+                )
             )
         is_close = 1 / _DOUBT < self._excess(found) < _DOUBT
         return survey(self._slicer, 0, self.setting, effort) if is_close else found
@@ -60,8 +64,11 @@ class GravityJob(Job):
             found = survey(self._slicer, depth, self.setting, effort)
         if self._excess(found) > 1:
             raise MemoryBudgetExceeded(
-                "even the smallest slices of this count need more memory than the "
-                f"{format_memory(self.setting.control.memory_limit)} that the budget leaves"
+                tr(
+                    "even the smallest slices of this count need more memory than the "
+                    "{memory_limit} that the budget leaves",
+                    memory_limit=format_memory(self.setting.control.memory_limit),
+                )
             )
         self._refuse_if_hopeless(found)
         skipped = (depth for depth in depths if max(too_coarse, default=0) < depth < found.depth)

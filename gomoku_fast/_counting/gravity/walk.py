@@ -8,6 +8,7 @@ from gomoku_fast._counting.gravity.profiles import Merger
 from gomoku_fast._counting.gravity.slices import Slice, Slicer
 from gomoku_fast._counting.job import Setting
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded
+from gomoku_fast._runtime.language import tr
 from gomoku_fast._runtime.workers import run_workers
 
 _WORK_FOR_A_THREAD = 20_000  # entries
@@ -35,7 +36,7 @@ class Walk:
             return whole
         deeper = [depth for depth in self.slicer.depths if depth > len(name)]
         if not deeper:
-            raise MemoryBudgetExceeded("a slice of this count does not fit the memory budget")
+            raise MemoryBudgetExceeded(tr("a slice of this count does not fit the memory budget"))
         slices, results = self.slicer.cut(name, deeper[0]), []
         for each, has_twin in slices.items():
             results.append(self._result(each, witnesses, share / len(slices)))
@@ -78,7 +79,7 @@ class Walk:
             return True
 
         if not all(run_workers(self.setting.control, fits, threads) if threads > 1 else [fits(0)]):
-            raise MemoryBudgetExceeded("the layer does not fit")
+            raise MemoryBudgetExceeded(tr("the layer does not fit"))
 
     def _mirrored(self, part: Slice, result: list[int]) -> list[int]:
         """The result of a part's mirror image."""

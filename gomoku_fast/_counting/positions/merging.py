@@ -15,6 +15,7 @@ from gomoku_fast._game.position import charge_boards, column_rooms, position_of,
 from gomoku_fast._game.symmetry import symmetries, symmetries_of
 from gomoku_fast._runtime.budget import format_memory
 from gomoku_fast._runtime.errors import BudgetExceeded, MemoryBudgetExceeded
+from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._runtime.workers import Progress, run_workers
 
 _SAMPLES = 64  # random games, which tell how many positions have no winner yet
@@ -55,19 +56,28 @@ class Merging:
         self._depth = min(depth, board.empty_count)
         self._last_kept = self._depth if kept else self._depth - 1
         if board.empty_count > _MOST_CELLS:
-            raise BudgetExceeded(f"positions are merged for at most {_MOST_CELLS} empty cells")
+            raise BudgetExceeded(
+                tr(
+                    "positions are merged for at most {most_cells} empty cells",
+                    most_cells=_MOST_CELLS,
+                )
+            )
         charge_boards(setting.control, board.rules, 1)
         self._find_symmetries(setting.route)
         self._sizes = [1.0, *(size / len(self._symmetries) for size in self._expected_sizes())]
         self.seconds = _SECONDS_PER_CELL * len(self._cells) * sum(self._sizes)
-        setting.check_time(self.seconds / _DOUBT, "more than")
+        setting.check_time(self.seconds / _DOUBT, phrase("more than"))
         self.shares = _common_denominator(board) if by_chance else 0
         position_bytes = _BYTES_PER_POSITION + len(self._cells) + self.shares.bit_length() // 4
         self.memory = max(self._sizes) * position_bytes
         if self.memory / _DOUBT > self._control.memory_limit:
             needed, allowed = map(format_memory, (self.memory, self._control.memory_limit))
             raise MemoryBudgetExceeded(
-                f"these positions need about {needed}, and the memory budget leaves {allowed}"
+                tr(
+                    "these positions need about {needed}, and the memory budget leaves {allowed}",
+                    needed=needed,
+                    allowed=allowed,
+                )
             )
 
     def _find_symmetries(self, route: int) -> None:
@@ -94,7 +104,9 @@ class Merging:
             places = shapes[moves] if shapes else math.comb(board.empty_count, moves)
             size = places * math.comb(moves, moves // 2) * alive // _SAMPLES
             if size > _BEYOND_ANY_MACHINE:
-                raise BudgetExceeded("this count is beyond any machine: it has too many positions")
+                raise BudgetExceeded(
+                    tr("this count is beyond any machine: it has too many positions")
+                )
             yield float(size)
 
     def run(self, report: Progress) -> list[Ply]:

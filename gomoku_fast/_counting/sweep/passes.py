@@ -17,6 +17,7 @@ from gomoku_fast._counting.sweep.outlines import PASS_OVERHEAD, Outline
 from gomoku_fast._counting.sweep.plan import Plan
 from gomoku_fast._counting.sweep.points import Points
 from gomoku_fast._counting.sweep.problem import MOVER, OPPONENT, Problem
+from gomoku_fast._runtime.language import tr
 from gomoku_fast._runtime.workers import run_workers
 
 _TASK = 200_000  # operations that a thread takes at once, and that are worth starting it
@@ -82,5 +83,7 @@ def vector_path() -> str:
     """The widest vector instructions at hand, or those that the environment asks for."""
     path = os.environ.get("GOMOKU_FAST_VECTORS") or VECTOR_PATHS[-1]
     if path not in VECTOR_PATHS:
-        raise ValueError(f"GOMOKU_FAST_VECTORS must be one of {', '.join(VECTOR_PATHS)} here")
+        raise ValueError(
+            tr("GOMOKU_FAST_VECTORS must be one of {names} here", names=", ".join(VECTOR_PATHS))
+        )
     return path

@@ -27,6 +27,7 @@ from gomoku_fast._counting.sweep.slices import (
 )
 from gomoku_fast._runtime.budget import format_memory
 from gomoku_fast._runtime.errors import BudgetExceeded, MemoryBudgetExceeded
+from gomoku_fast._runtime.language import phrase, tr
 
 _PARTS = 256  # at most, unless there are more slices
 _SAMPLED_SLICES, _COMPARED_CUTS = 6, 3
@@ -56,8 +57,11 @@ class Sweep:
         self._outlines: dict[Slice, Outline] = {(): self._outline}
         if self._outline.states > BEYOND_ANY_MACHINE:
             raise BudgetExceeded(
-                "an exact count of this position is beyond any machine: its plan would have "
-                f"more than {BEYOND_ANY_MACHINE:.0e} states"
+                tr(
+                    "an exact count of this position is beyond any machine: its plan would have "
+                    "more than {states:.0e} states",
+                    states=BEYOND_ANY_MACHINE,
+                )
             )
         self._cut = self._choose_cut()
         pieces = min(_PARTS / len(self._cut.slices), math.sqrt(points.passes), points.rings)
@@ -77,8 +81,11 @@ class Sweep:
                 return cut
         limit = format_memory(self._setting.control.memory_limit)
         raise MemoryBudgetExceeded(
-            f"even the smallest slices of this count need more memory than the {limit} "
-            "that the budget leaves"
+            tr(
+                "even the smallest slices of this count need more memory than the {limit} that "
+                "the budget leaves",
+                limit=limit,
+            )
         )
 
     def _cuts(self) -> Iterator[Cut]:
@@ -115,7 +122,7 @@ class Sweep:
     def _refuse_if_slow(self, seconds: float) -> None:
         """Give up without a plan if even a rough figure for one core is far too long."""
         if seconds / self._setting.threads > _DOUBT * self._setting.seconds_left:
-            self._setting.check_time(seconds / self._setting.threads, "roughly")
+            self._setting.check_time(seconds / self._setting.threads, phrase("roughly"))
 
     def _may_fit(self, name: Slice) -> bool:
         """By a slice's outline. Elsewhere, a plan that fails would do so again on every worker."""
@@ -155,7 +162,7 @@ class Sweep:
         fixed = {number // 3 for number in name}
         cells = [cell for cell in cells_to_fix(self._problem, self._outline) if cell not in fixed]
         if not cells or len(name) >= MOST_FIXED:
-            raise MemoryBudgetExceeded("a slice of this count does not fit the memory budget")
+            raise MemoryBudgetExceeded(tr("a slice of this count does not fit the memory budget"))
         thirds = [
             self._sums((*name, 3 * cells[0] + colour), rings, lambda share: advance(share / 3))
             for colour in range(3)

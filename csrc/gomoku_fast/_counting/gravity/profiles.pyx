@@ -17,6 +17,7 @@ from gomoku_fast._runtime.limbs cimport add_multiple
 from gomoku_fast._runtime.native cimport highest_bit, prefetch
 
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded
+from gomoku_fast._runtime.limits import limit_met
 
 cdef enum:
     MOST_ENTRIES = 1 << 26  # in all sources of one profile, so that a loop over them is short
@@ -76,7 +77,7 @@ cdef class Merger:
             entries, count, move = entries + move.source.count, count + 1, move.next
         if entries > MOST_ENTRIES:
             with gil:
-                raise MemoryBudgetExceeded("a profile of this count is too large to be built")
+                raise MemoryBudgetExceeded(limit_met("memory"))
         self.runs = <Run*>self.run_memory.room(
             sizeof(Run) * (rows + LOOK_AHEAD) + sizeof(Reader) * count)
         self.batch = <uint64_t*>self.batch_memory.room(longest * (12 + 8 * self.limbs))

@@ -6,6 +6,7 @@ from gomoku_fast._runtime.key_table cimport KeyTable, number_key
 from gomoku_fast._runtime.native cimport prefetch
 
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded
+from gomoku_fast._runtime.limits import limit_met
 from gomoku_fast._runtime.workers import run_workers
 
 cdef enum:
@@ -127,7 +128,7 @@ cdef class Numbering:
         for shard in range(self.shards.count):
             longest = max(longest, self.shards.tables[shard].size)
         if longest * self.shards.count >> (32 - FLAG_BITS):
-            raise MemoryBudgetExceeded("the plan has more than 2**29 states in one layer")
+            raise MemoryBudgetExceeded(limit_met("states", 2**29))
         return longest * self.shards.count
 
 

@@ -16,6 +16,7 @@ from gomoku_fast._runtime.control cimport interrupted, new_watch, poll
 from gomoku_fast._runtime.native cimport prefetch
 
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded
+from gomoku_fast._runtime.limits import limit_met
 
 cdef enum:
     TERMS_FOR_A_SLOT = 5  # in a window
@@ -49,7 +50,7 @@ cdef class Window:
             return 0
         self.room = max(self.size + terms, TERMS_FOR_A_SLOT * self.slots + FEWEST_TERMS)
         if (self.slots + self.room) >> (32 - FLAG_BITS):
-            raise MemoryBudgetExceeded("the plan has more than 2**29 values at once")
+            raise MemoryBudgetExceeded(limit_met("states", 2**29))
         cdef size_t term_bytes = self.room * sizeof(Term)
         cdef Buffer memory = Buffer(self.control, term_bytes + 2 * (self.slots + self.room))
         if self.memory is not None:
