@@ -8,6 +8,7 @@ import click
 
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.files import write_atomically
+from gomoku_fast._runtime.language import tr
 from gomoku_fast._terminal.options import Decorator
 from gomoku_fast._terminal.text import printable
 
@@ -21,12 +22,18 @@ def output_option(kinds: Collection[str], help: str, default: str | None = None)
         if kind_of(path) not in kinds:
             endings = ", ".join(f".{kind}" for kind in kinds)
             raise click.BadParameter(
-                f"{brief(path.name)} must have one of these endings: {endings}"
+                tr(
+                    "{name} must have one of these endings: {endings}",
+                    name=brief(path.name),
+                    endings=endings,
+                )
             )
         if not path.parent.is_dir():
-            raise click.BadParameter(f"there is no folder {path.parent}")
+            raise click.BadParameter(tr("there is no folder {parent}", parent=path.parent))
         if not os.access(path.parent, os.W_OK):
-            raise click.BadParameter(f"the folder {path.parent} cannot be written")
+            raise click.BadParameter(
+                tr("the folder {parent} cannot be written", parent=path.parent)
+            )
         return path
 
     file = click.Path(dir_okay=False, readable=False, writable=True, path_type=Path)
@@ -41,6 +48,6 @@ def kind_of(path: Path) -> str:
 def write_picture(path: Path, picture: bytes, *, aside: bool) -> None:
     """Write the file and say so: `aside`, on standard error, if the output is for a program."""
     name = printable(str(path))
-    message = f"Replaced {name}" if path.exists() else f"Wrote {name}"
+    message = tr("Replaced {name}", name=name) if path.exists() else tr("Wrote {name}", name=name)
     write_atomically(path.resolve(), picture)
     click.echo(message, err=aside)

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Callable
 
-from gomoku_fast._runtime.language import phrase
+from gomoku_fast._runtime.language import local_digits, phrase, tr, tr_plural
 from gomoku_fast._statistics.estimation import Estimate
 from gomoku_fast._statistics.simulation import Simulation
-from gomoku_fast._terminal.text import grouped, percent, plural, table
+from gomoku_fast._terminal.text import grouped, percent, table
 
 GAMES_ARE = phrase("Counting games: move sequences to the end, not positions.")
 
@@ -18,13 +18,16 @@ _DIGITS = 4
 def simulation_text(result: Simulation) -> str:
     """A histogram of every length, and then the totals, which so stay on a short screen."""
     outcomes = {
-        "Black wins:": result.black_wins,
-        "White wins:": result.white_wins,
-        "Draws:     ": result.draws,
+        tr("Black wins:"): result.black_wins,
+        tr("White wins:"): result.white_wins,
+        tr("Draws:"): result.draws,
     }
-    summary = [[name, grouped(n), percent(n, result.games)] for name, n in outcomes.items()]
+    width = max(map(len, outcomes))
+    summary = [
+        [name.ljust(width), grouped(n), percent(n, result.games)] for name, n in outcomes.items()
+    ]
     totals = [row.games for row in result.by_length]
-    rows = [["moves", "games"], *([str(z), f"{n:,}"] for z, n in enumerate(totals))]
+    rows = [[tr("moves"), tr("games")], *([str(z), grouped(n)] for z, n in enumerate(totals))]
     most = max(totals)
     bars = ["", *(_bar(games, most) for games in totals)]
     lines = zip(table(rows).split("\n"), bars, strict=True)
@@ -32,7 +35,12 @@ def simulation_text(result: Simulation) -> str:
         [
             *(f"{line}  {bar}".rstrip() for line, bar in lines),
             "",
-            f"{plural(result.games, 'game')}, of {result.mean_length:.2f} moves on average",
+            tr_plural(
+                "{number:,} game, of {mean:.2f} moves on average",
+                "{number:,} games, of {mean:.2f} moves on average",
+                result.games,
+                mean=result.mean_length,
+            ),
             table(summary),
         ]
     )
@@ -47,14 +55,23 @@ def simulation_csv(result: Simulation) -> str:
 def estimate_text(result: Estimate) -> str:
     """The estimate, labelled as one, and its interval."""
     if result.runs == 0:
-        return "Exactly 1 game: there is no choice left to make."
+        return tr("Exactly 1 game: there is no choice left to make.")
     low, high = _power(result.log10_low, math.floor), _power(result.log10_high, math.ceil)
-    lines = [f"Estimate: about {_power(result.log10_games, round)} games (not an exact count)"]
-    interval = f"95% interval: {low} to {high}"
+    games = _power(result.log10_games, round)
+    lines = [
+        tr("Estimate: about {games} games (not an exact count)", games=games),
+        tr_plural(
+            "95% interval: {low} to {high}{margins}, from {number:,} run",
+            "95% interval: {low} to {high}{margins}, from {number:,} runs",
+            result.runs,
+            low=low,
+            high=high,
+            margins=_margins(result) if result.converged else "",
+        ),
+    ]
     if not result.converged:
-        warning = "The runs disagree widely, so the estimate may be far too low."
-        return "\n".join([*lines, f"{interval}, from {plural(result.runs, 'run')}", warning])
-    return "\n".join([*lines, f"{interval}{_margins(result)}, from {plural(result.runs, 'run')}"])
+        lines.append(tr("The runs disagree widely, so the estimate may be far too low."))
+    return "\n".join(lines)
 
 
 def _bar(games: int, most: int) -> str:
@@ -69,8 +86,8 @@ def _power(log10: float, rounding: Callable[[float], int]) -> str:
     if leading == 10**_DIGITS:
         leading, exponent = leading // 10, exponent + 1
     if exponent < _PLAIN_BELOW:
-        return f"{leading * 10**exponent / 10 ** (_DIGITS - 1):,g}"
-    return f"{leading / 10 ** (_DIGITS - 1):.{_DIGITS - 1}f}e{exponent}"
+        return local_digits(f"{leading * 10**exponent / 10 ** (_DIGITS - 1):,g}")
+    return local_digits(f"{leading / 10 ** (_DIGITS - 1):.{_DIGITS - 1}f}e{exponent}")
 
 
 def _margins(result: Estimate) -> str:
@@ -82,6 +99,7 @@ def _margins(result: Estimate) -> str:
         for end in (result.log10_low, result.log10_high)
     )
     if max(below, above) < 0.01:
-        return " (within 0.01%)"
+        return " " + tr("(within 0.01%)")
     places = 2 if max(below, above) < 1 else 1
-    return f" (-{below:.{places}f}% to +{above:.{places}f}%)"
+    less, more = (local_digits(f"{margin:.{places}f}") for margin in (below, above))
+    return " " + tr("(-{less}% to +{more}%)", less=less, more=more)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from gomoku_fast._runtime.language import local_digits, tr
 from gomoku_fast._statistics.plausibility import LEVEL, Verdict
 
 _SMALLEST_P = 0.0001  # below it, the chi-squared distribution no longer gives the digits
@@ -24,32 +25,52 @@ def verdict_fields(verdict: Verdict) -> dict[str, Any]:
 
 def verdict_text(verdict: Verdict) -> str:
     """The verdict, and the grounds for it."""
-    lines = [f"Games in the histogram: {verdict.games:,}"]
+    lines = [tr("Games in the histogram: {games:,}", games=verdict.games)]
     if verdict.impossible:
         length = verdict.impossible[0].first
         return "\n".join(
             [
                 *lines,
-                "Not plausible: some of these games cannot occur, so no test is needed.",
-                f"The first impossible games are on the line for length {length}.",
-                "A length counts the moves of both players, and the stones already on the board.",
+                tr("Not plausible: some of these games cannot occur, so no test is needed."),
+                tr(
+                    "The first impossible games are on the line for length {length}.", length=length
+                ),
+                tr(
+                    "A length counts the moves of both players, and the stones "
+                    "already on the board."
+                ),
             ]
         )
     p_value = f"< {_SMALLEST_P}" if verdict.p_value < _SMALLEST_P else f"= {verdict.p_value:.4f}"
     lines.append(
-        f"Pearson's chi-squared test: chi-squared = {verdict.chi_squared:.2f}, "
-        f"degrees of freedom = {verdict.freedom}, p {p_value}"
+        tr(
+            "Pearson's chi-squared test: chi-squared = {chi_squared:.2f}, degrees of freedom "
+            "= {freedom}, p {p_value}",
+            chi_squared=verdict.chi_squared,
+            freedom=verdict.freedom,
+            p_value=local_digits(p_value),
+        )
     )
     if verdict.plausible:
-        lines.append(f"Plausible: p is at least {LEVEL}, so the histogram fits random play.")
+        lines.append(
+            tr("Plausible: p is at least {level}, so the histogram fits random play.", level=LEVEL)
+        )
         return "\n".join(lines)
     lines.append(
-        f"Not plausible: a correct program has p below {LEVEL} in only {LEVEL:.0%} of its runs."
+        tr(
+            "Not plausible: a correct program has p below {level} in only {level:.0%} of its runs.",
+            level=LEVEL,
+        )
     )
     worst = max(verdict.groups, key=lambda group: group.misfit)
     lengths = str(worst.first) if worst.first == worst.last else f"{worst.first}-{worst.last}"
     seen, expected = worst.seen, float(worst.expected)
     lines.append(
-        f"The worst fit is at length {lengths}: {seen:,} seen, and {expected:,.1f} expected."
+        tr(
+            "The worst fit is at length {lengths}: {seen:,} seen, and {expected:,.1f} expected.",
+            lengths=lengths,
+            seen=seen,
+            expected=expected,
+        )
     )
     return "\n".join(lines)

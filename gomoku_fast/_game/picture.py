@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.notation import Cell, column_name
 from gomoku_fast._game.stone import Stone
+from gomoku_fast._runtime.language import tr
 
 _STEP = 32  # the side of a cell, and of the margin
 _LETTER = 7  # the width of a character in the caption
@@ -34,10 +35,10 @@ def draw_svg(board: LinkedBoard, numbers: bool = False) -> str:
 def _state(board: LinkedBoard) -> str:
     """Who has won, or whose turn it is."""
     if board.winner is not None:
-        return "Black has won." if board.winner is Stone.BLACK else "White has won."
+        return tr("{winner} has won.", winner=board.winner.label)
     if board.is_over:
-        return "It is a draw."
-    return "Black is to move." if board.turn is Stone.BLACK else "White is to move."
+        return tr("It is a draw") + "."
+    return tr("{side} is to move.", side=board.turn.label)
 
 
 def _centre(board: LinkedBoard, cell: Cell) -> tuple[int, int]:

@@ -11,6 +11,7 @@ from gomoku_fast._counting.results import OUTCOMES
 from gomoku_fast._records.loading import MAX_FILE_SIZE
 from gomoku_fast._records.record import RecordError
 from gomoku_fast._runtime.checks import brief
+from gomoku_fast._runtime.language import tr
 
 _Line: TypeAlias = tuple[int, list[str]]  # its number in the file, and its cells
 
@@ -56,14 +57,19 @@ def _lines(data: bytes) -> list[_Line]:
     from charset_normalizer import from_bytes
 
     if len(data) > MAX_FILE_SIZE:
-        raise RecordError(f"the file is larger than {MAX_FILE_SIZE >> 20} MiB, the limit")
+        raise RecordError(
+            tr(
+                "the file is larger than {max_file_size} MiB, the limit",
+                max_file_size=MAX_FILE_SIZE >> 20,
+            )
+        )
     found = from_bytes(data).best()
     if found is None or "\0" in (text := str(found).replace("\ufeff", "").rstrip("\0\x1a")):
-        raise RecordError("this is not a text file; save the histogram as CSV")
+        raise RecordError(tr("this is not a text file; save the histogram as CSV"))
     try:
         readings = [_split(text, separator) for separator in ";\t|,: "]
     except csv.Error as error:
-        raise RecordError(f"this is not a CSV file: {error}") from None
+        raise RecordError(tr("this is not a CSV file: {error}", error=error)) from None
     return max(readings, key=lambda lines: sum(_numbers_in(cells) > 1 for _, cells in lines))
 
 
@@ -92,7 +98,7 @@ def _table(lines: list[_Line]) -> tuple[dict[str, int], list[_Line]]:
     firsts = [next(filter(None, cells)) for _, cells in lines]
     figures = [place for place, first in enumerate(firsts) if _NUMERIC.fullmatch(first)]
     if not figures:
-        raise RecordError("the file has no line with a length and its number of games")
+        raise RecordError(tr("the file has no line with a length and its number of games"))
     while (
         figures[0] and _numbers_in(lines[figures[0] - 1][1]) and any(lines[figures[0] - 1][1][1:])
     ):
@@ -108,7 +114,7 @@ def _table(lines: list[_Line]) -> tuple[dict[str, int], list[_Line]]:
     used = sorted({place for _, cells in rows for place, cell in enumerate(cells) if cell})
     for number, cells in rows:
         if any(map(_meaning, headings[1])) and any(cells[len(headings[1]) :]):
-            raise RecordError("this line has more cells than there are headings", line=number)
+            raise RecordError(tr("this line has more cells than there are headings"), line=number)
     return _columns(headings, used), rows
 
 
@@ -120,7 +126,7 @@ def _columns(headings: _Line, used: list[int]) -> dict[str, int]:
     ]
     places = dict(known)
     if len(places) < len(known):
-        raise RecordError("two columns have headings that mean the same", line=line)
+        raise RecordError(tr("two columns have headings that mean the same"), line=line)
     for wanted in (("length", *OUTCOMES), ("length", "games")):
         if places.keys() >= set(wanted):
             return {name: places[name] for name in wanted}
@@ -128,7 +134,7 @@ def _columns(headings: _Line, used: list[int]) -> dict[str, int]:
     if len(used) == 2 and places.items() <= usual.items() and not _SHARES.search(" ".join(names)):
         return {"length": used[0], "games" if "games" in places else "unnamed": used[1]}
     raise RecordError(
-        "the columns must be length and games, or length, black_wins, white_wins and draws",
+        tr("the columns must be length and games, or length, black_wins, white_wins and draws"),
         line=line,
     )
 
@@ -142,13 +148,17 @@ def _histogram(places: dict[str, int], rows: list[_Line]) -> Histogram:
         length = next(numbers)
         for outcome in outcomes or (None,):
             if (length, outcome) in games:
-                raise RecordError(f"length {length} has a line already", line=line)
+                raise RecordError(
+                    tr("length {length} has a line already", length=length), line=line
+                )
             games[length, outcome] = next(numbers)
     if not games.total():
-        raise RecordError("the histogram has no games")
+        raise RecordError(tr("the histogram has no games"))
     has_marks = any(re.search("[.,][0-9]{3}", text) for _, text in cells)
     if "unnamed" in places and has_marks and abs(games.total() - 100_000) <= len(rows):
-        raise RecordError("these figures may be percentages; if they are not, head them with games")
+        raise RecordError(
+            tr("these figures may be percentages; if they are not, head them with games")
+        )
     return Histogram(games, outcomes)
 
 
@@ -160,10 +170,17 @@ def _whole_numbers(cells: list[tuple[int, str]]) -> list[int]:
     readings = [[int(re.sub(r"\D", "", m["whole"])) for m in s if m] for s in styles if all(s)]
     if not readings:
         line, text = cells[max(style.index(None) for style in styles)]
-        raise RecordError(f"{brief(text)} must be a whole number, such as 1234", line=line)
+        raise RecordError(
+            tr("{text} must be a whole number, such as 1234", text=brief(text)), line=line
+        )
     for (line, text), plain, grouped in zip(cells, readings[0], readings[-1], strict=True):
         if plain != grouped:
-            reason = f"{brief(text)} may mean {plain} or {grouped}; write it with digits only"
+            reason = tr(
+                "{text} may mean {plain} or {grouped}; write it with digits only",
+                text=brief(text),
+                plain=plain,
+                grouped=grouped,
+            )
             raise RecordError(reason, line=line)
     return readings[0]
 

@@ -5,7 +5,6 @@ The catalogues are the .po files in each package's _locale folder; setup.py comp
 
 import gettext
 import os
-from functools import cache
 from numbers import Number
 from string import Formatter
 from typing import Any
@@ -72,7 +71,6 @@ def in_english(value: Any) -> Any:
     return value.english if isinstance(value, Message) else value
 
 
-@cache
 def dutch(word: str) -> str:
     """The Dutch for a `phrase`, whatever the chosen language: Dutch answers always work."""
     return gettext.translation(_DOMAIN, _FOLDER, ["nl"]).gettext(word)

@@ -15,8 +15,8 @@ from gomoku_fast._game.position import (
 )
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.budget import DEFAULT_TIME_LIMIT, new_control
-from gomoku_fast._runtime.notebook import Tabular
 from gomoku_fast._runtime.language import tr
+from gomoku_fast._runtime.notebook import Tabular
 from gomoku_fast._runtime.workers import Progress, reporter, run_workers
 from gomoku_fast._solving.any_rule import prove_under_any_rule
 from gomoku_fast._solving.rounds import prove

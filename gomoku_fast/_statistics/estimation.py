@@ -11,6 +11,7 @@ from gomoku_fast._game.position import Position, column_rooms, private_board
 from gomoku_fast._runtime import checks
 from gomoku_fast._runtime.budget import native_seed, new_control, thread_count
 from gomoku_fast._runtime.errors import BudgetExceeded
+from gomoku_fast._runtime.language import tr
 from gomoku_fast._runtime.machine import usable_cores
 from gomoku_fast._runtime.notebook import Tabular
 from gomoku_fast._runtime.workers import Progress, reporter
@@ -85,13 +86,19 @@ def _leaves_no_choice(board: LinkedBoard) -> bool:
 def _checked_budget(seconds: float | None, runs: int | None, seed: int | None) -> tuple[float, int]:
     """(seconds, runs), of which one is 0."""
     if seconds is not None and runs is not None:
-        raise ValueError("give either seconds or runs, not both")
+        raise ValueError(tr("give either seconds or runs, not both"))
     if runs is not None:
         return 0, checks.whole_number("runs", runs, 2, MAX_RUNS)
     if seconds is None:
         return (DEFAULT_SECONDS, 0) if seed is None else (0, DEFAULT_RUNS)
     if checks.seconds("seconds", seconds) > MAX_SECONDS:
-        raise ValueError(f"seconds must be at most {MAX_SECONDS}, not {checks.brief(seconds)}")
+        raise ValueError(
+            tr(
+                "seconds must be at most {max_seconds}, not {seconds}",
+                max_seconds=MAX_SECONDS,
+                seconds=checks.brief(seconds),
+            )
+        )
     return float(seconds), 0
 
 
@@ -129,7 +136,9 @@ def _timed(sampler: Sampler, seconds: float, report: Progress) -> Batch:
         if took > _PILOT_SHARE * seconds or sampler.plan(effort) == pilot.plan:
             break
     if len(best.logs) < 2:
-        raise BudgetExceeded(f"this board is too large to estimate in {seconds:g} s; allow more")
+        raise BudgetExceeded(
+            tr("this board is too large to estimate in {seconds:g} s; allow more", seconds=seconds)
+        )
     speed = sampler.effort(pilot.plan) * len(pilot.logs) / took
     total = speed * max(start + seconds - time.monotonic(), 0)
     main = run(total / _planned_runs(sampler, best, total), MAX_RUNS, seconds)

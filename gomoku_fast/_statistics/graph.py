@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, cast
 
 from gomoku_fast._runtime.errors import OutsideFailure
+from gomoku_fast._runtime.language import tr
 from gomoku_fast._statistics.chances import Chances
 from gomoku_fast._statistics.lengths import SPREAD, WinLengths, size_order
 from gomoku_fast._statistics.simulation import Simulation
@@ -30,19 +31,27 @@ def require_matplotlib() -> None:
         import matplotlib.figure  # noqa: F401
     except ImportError as error:
         raise OutsideFailure(
-            'the graph needs matplotlib; in the project\'s folder, run: pip install ".[plot]"'
+            tr('the graph needs matplotlib; in the project\'s folder, run: pip install ".[plot]"')
         ) from error
 
 
 def draw_graph(points: Sequence[WinLengths], games: int, gravity: bool, kind: str) -> bytes:
     """The graph as the bytes of a file of one of the FORMATS."""
-    title = "How long random play takes to win"
+    title = tr("How long random play takes to win")
     if gravity:
-        title = "How long random play takes to win under gravity"
-    axes = _new_axes(f"{title}\nMean length of the won games, of {games:,} played on each board")
-    axes.set_ylabel("Moves, of both players")
+        title = tr("How long random play takes to win under gravity")
+    axes = _new_axes(
+        tr(
+            "{title}\nMean length of the won games, of {games:,} played on each board",
+            title=title,
+            games=games,
+        )
+    )
+    axes.set_ylabel(tr("Moves, of both players"))
     legend = _draw_points(axes, points, _place_sizes(axes, points))
-    bands = f"Each band holds the middle {SPREAD[1] - SPREAD[0]:.0%} of the won games"
+    bands = tr(
+        "Each band holds the middle {spread:.0%} of the won games", spread=SPREAD[1] - SPREAD[0]
+    )
     axes.legend(legend.values(), legend.keys(), title=bands, loc="upper left", alignment="left")
     return _as_file(axes, kind)
 
@@ -50,7 +59,7 @@ def draw_graph(points: Sequence[WinLengths], games: int, gravity: bool, kind: st
 def draw_histogram(result: Simulation, exact: Chances | None, title: str, kind: str) -> bytes:
     """The games by length and outcome, under the numbers that the `exact` chances expect."""
     axes = _new_axes(title)
-    axes.set(xlabel="Moves, of both players", ylabel="Games")
+    axes.set(xlabel=tr("Moves, of both players"), ylabel=tr("Games"))
     expected = [float(row.chance * result.games) for row in exact.by_length] if exact else []
     shown = [row.length for row in result.by_length if row.games]
     shown += [length for length, games in enumerate(expected) if games > _FEWEST_SHOWN]
@@ -58,9 +67,9 @@ def draw_histogram(result: Simulation, exact: Chances | None, title: str, kind: 
     rows, edges = result.by_length[lengths.start : lengths.stop], [*lengths, lengths.stop]
     below = [0] * len(rows)
     for label, colour, games in (
-        ("Black wins", "#4c5c68", [row.black_wins for row in rows]),
-        ("White wins", "#a9cce3", [row.white_wins for row in rows]),
-        ("Draws", "#e9b44c", [row.draws for row in rows]),
+        (tr("Black wins"), "#4c5c68", [row.black_wins for row in rows]),
+        (tr("White wins"), "#a9cce3", [row.white_wins for row in rows]),
+        (tr("Draws"), "#e9b44c", [row.draws for row in rows]),
     ):
         top = [low + more for low, more in zip(below, games, strict=True)]
         axes.stairs(
@@ -70,7 +79,7 @@ def draw_histogram(result: Simulation, exact: Chances | None, title: str, kind: 
     if exact:
         curve = expected[lengths.start : lengths.stop]
         axes.plot(
-            lengths, curve, "o-", color="#c0392b", ms=4, label="expected from the exact chances"
+            lengths, curve, "o-", color="#c0392b", ms=4, label=tr("expected from the exact chances")
         )
     axes.figure.legend(loc="outside lower center", ncols=4, frameon=False)
     return _as_file(axes, kind)
@@ -105,9 +114,9 @@ def _place_sizes(axes: "Axes", points: Sequence[WinLengths]) -> dict[tuple[int, 
     """Label the bottom axis, and say where each size goes: a square at its side, others in turn."""
     sizes = sorted({(point.rows, point.cols) for point in points}, key=size_order)
     if all(rows == cols for rows, cols in sizes):
-        axes.set_xlabel("Board size n (n rows and n columns)")
+        axes.set_xlabel(tr("Board size n (n rows and n columns)"))
         return {size: size[0] for size in sizes}
-    axes.set_xlabel("Board (rows x columns), in the order of the number of cells")
+    axes.set_xlabel(tr("Board (rows x columns), in the order of the number of cells"))
     labels = [f"{rows}x{cols}" for rows, cols in sizes]
     axes.set_xticks(range(len(sizes)), labels, rotation=90 if len(sizes) > 12 else 0)
     return {size: place for place, size in enumerate(sizes)}
@@ -127,8 +136,8 @@ def _draw_points(
         band = axes.fill_between(
             along, shorter, longer, color=line.get_color(), alpha=0.15, lw=outline
         )
-        legend[f"{in_a_row} in a row"] = band, line
+        legend[tr("{in_a_row} in a row", in_a_row=in_a_row)] = band, line
     if exact := [(places[p.rows, p.cols], p.exact_mean) for p in points if p.exact_mean]:
         along, means = zip(*exact, strict=True)
-        (legend["exact mean"],) = axes.plot(along, means, "o", ms=9, mfc="none", mec="black")
+        (legend[tr("exact mean")],) = axes.plot(along, means, "o", ms=9, mfc="none", mec="black")
     return legend

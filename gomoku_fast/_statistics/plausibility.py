@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from gomoku_fast._records.histogram import Histogram
+from gomoku_fast._runtime.language import tr
 from gomoku_fast._statistics.chances import Chances
 
 LEVEL = 0.01  # the share of a correct program's histograms that is judged not plausible
@@ -66,7 +67,9 @@ def judge(histogram: Histogram, exact: Chances) -> Verdict:
     possible = [cell for cell in cells if cell.expected]
     verdict = Verdict(games, [c for c in cells if c.seen and not c.expected], _pooled(possible))
     if verdict.freedom == 0 and len(possible) > 1 and not verdict.impossible:
-        raise ValueError(f"the test needs more games than the {games:,} of this histogram")
+        raise ValueError(
+            tr("the test needs more games than the {games:,} of this histogram", games=games)
+        )
     return verdict
 
 

@@ -69,11 +69,6 @@ def full_count(number: int) -> str:
     return tr("{exact} (about {rounded})", exact=grouped(number), rounded=rounded(number))
 
 
-def plural(number: int, noun: str) -> str:
-    """Such as "1 move" or "1,024 moves"."""
-    return f"{grouped(number)} {noun}{'' if number == 1 else 's'}"
-
-
 def either(choices: Sequence[str]) -> str:
     """Such as "a, b or c"."""
     *first, last = choices

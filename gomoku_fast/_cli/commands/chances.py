@@ -9,6 +9,7 @@ import click
 from gomoku_fast._board import Board
 from gomoku_fast._cli.position import describe, position_options
 from gomoku_fast._counting.results import OUTCOMES
+from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._statistics.chances import Chances, chances
 from gomoku_fast._terminal import options, text
 from gomoku_fast._terminal.progress import progress_bar
@@ -41,7 +42,7 @@ def command(board: Board, check: str | None, as_json: bool, **settings: Any) -> 
     from gomoku_fast._statistics.plausibility import judge
 
     histogram = None if check is None else read_histogram(check)
-    with progress_bar("Counting") as progress:
+    with progress_bar(phrase("Counting")) as progress:
         result = chances(board, progress=progress, **settings)
     verdict = None if histogram is None else judge(histogram, result)
     if as_json:
@@ -68,15 +69,15 @@ def _fields(result: Chances, written: Callable[[Fraction], object]) -> dict[str,
 
 def _chances_text(result: Chances) -> str:
     """A line for each length that occurs, and then the totals."""
-    rows = [["moves", "Black wins", "White wins", "draws", "together"]]
+    rows = [[tr("moves"), tr("Black wins"), tr("White wins"), tr("draws"), tr("together")]]
     for row in result.by_length:
         if row.chance:
             shares = (row.black_wins, row.white_wins, row.draws, row.chance)
             rows.append([str(row.length), *(text.percent(*s.as_integer_ratio()) for s in shares)])
     totals = {
-        "Black wins:": result.black_wins,
-        "White wins:": result.white_wins,
-        "Draws:": result.draws,
+        tr("Black wins:"): result.black_wins,
+        tr("White wins:"): result.white_wins,
+        tr("Draws:"): result.draws,
     }
     width = max(map(len, totals))
     summary = [
@@ -86,9 +87,13 @@ def _chances_text(result: Chances) -> str:
         summary = [[*line, _fraction(s)] for line, s in zip(summary, totals.values(), strict=True)]
     return "\n".join(
         [
-            "These are the exact chances of random play, rounded; --json has the fractions.\n",
+            tr("These are the exact chances of random play, rounded; --json has the fractions.")
+            + "\n",
             text.table(rows) + "\n",
-            f"A game has {float(result.mean_length):.2f} moves on average.",
+            tr(
+                "A game has {mean_length:.2f} moves on average.",
+                mean_length=float(result.mean_length),
+            ),
             text.table(summary),
         ]
     )

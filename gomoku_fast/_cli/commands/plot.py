@@ -10,6 +10,7 @@ from gomoku_fast._cli.pictures import kind_of, output_option, write_picture
 from gomoku_fast._game.rules import MAX_SIDE
 from gomoku_fast._launch import exit_on_ctrl_c
 from gomoku_fast._runtime.checks import brief
+from gomoku_fast._runtime.language import local_digits, phrase, tr
 from gomoku_fast._statistics.graph import FORMATS, draw_graph, require_matplotlib
 from gomoku_fast._statistics.lengths import SPREAD, WinLengths, size_order, win_lengths
 from gomoku_fast._terminal.options import examples, seed_option, threads_option
@@ -25,10 +26,18 @@ def _read_numbers(_context: click.Context, _option: click.Parameter, text: str) 
     numbers: set[int] = set()
     for item in text.replace(",", " ").split() or [text]:
         if not (ends := _RANGE.fullmatch(item)):
-            raise click.BadParameter(f"{brief(item)} is not a number, or a range such as 5-19")
+            raise click.BadParameter(
+                tr("{item} is not a number, or a range such as 5-19", item=brief(item))
+            )
         first, last = int(ends[1]), int(ends[2] or ends[1])
         if not 1 <= first <= last <= MAX_SIDE:
-            raise click.BadParameter(f"{item} must lie from 1 to {MAX_SIDE}, the lowest first")
+            raise click.BadParameter(
+                tr(
+                    "{item} must lie from 1 to {max_side}, the lowest first",
+                    item=item,
+                    max_side=MAX_SIDE,
+                )
+            )
         numbers.update(range(first, last + 1))
     return sorted(numbers)
 
@@ -44,7 +53,13 @@ def _read_sizes(
         elif all(1 <= int(side) <= MAX_SIDE for side in size.groups()):
             sizes.add((int(size[1]), int(size[2])))
         else:
-            raise click.BadParameter(f"the sides of {item} must lie from 1 to {MAX_SIDE}")
+            raise click.BadParameter(
+                tr(
+                    "the sides of {item} must lie from 1 to {max_side}",
+                    item=item,
+                    max_side=MAX_SIDE,
+                )
+            )
     return sorted(sizes, key=size_order)
 
 
@@ -86,15 +101,15 @@ def command(output: Path, as_csv: bool, **options: Any) -> None:
     """Draw how long random play takes to win, by board size."""
     with exit_on_ctrl_c():
         require_matplotlib()
-    with progress_bar("Playing") as progress:
+    with progress_bar(phrase("Playing")) as progress:
         points = win_lengths(progress=progress, **options)
     if not points:
-        raise ValueError("no game was won: choose larger --sizes, a smaller -k or more --games")
+        raise ValueError(tr("no game was won: choose larger --sizes, a smaller -k or more --games"))
     click.echo((_points_csv if as_csv else _points_text)(points, options["games"]))
     won = {(point.rows, point.cols) for point in points}
     if unwon := [size for size in options["sizes"] if size not in won]:
         sizes = ", ".join(str(rows) if rows == cols else f"{rows}x{cols}" for rows, cols in unwon)
-        click.echo(f"No game was won on size {sizes}.", err=as_csv)
+        click.echo(tr("No game was won on size {sizes}.", sizes=sizes), err=as_csv)
     picture = draw_graph(points, options["games"], options["gravity"], kind_of(output))
     write_picture(output, picture, aside=as_csv)
 
@@ -112,9 +127,11 @@ def _points_csv(points: list[WinLengths], games: int) -> str:
 
 def _points_text(points: list[WinLengths], games: int) -> str:
     """The figures behind the graph."""
-    rows = [["board", "in a row", "won", *(f"{share:.0%}" for share in SPREAD), "mean", "exact"]]
+    spread = (f"{share:.0%}" for share in SPREAD)
+    rows = [[tr("board"), tr("in a row"), tr("won"), *spread, tr("mean"), tr("exact")]]
     for point in points:
         exact = "-" if point.exact_mean is None else f"{point.exact_mean:.2f}"
         board = [f"{point.rows}x{point.cols}", str(point.in_a_row), percent(point.won, games)]
-        rows.append([*board, str(point.shorter), str(point.longer), f"{point.mean:.2f}", exact])
+        means = map(local_digits, (f"{point.mean:.2f}", exact))
+        rows.append([*board, str(point.shorter), str(point.longer), *means])
     return table(rows)

@@ -11,6 +11,7 @@ from gomoku_fast._cli.display import board_text, moves_text, state_text
 from gomoku_fast._cli.pictures import output_option, write_picture
 from gomoku_fast._cli.position import describe, position_options
 from gomoku_fast._records.record import RESULT_WORDS, Record, replayed_result
+from gomoku_fast._runtime.language import tr
 from gomoku_fast._terminal.dialogue import Dialogue
 from gomoku_fast._terminal.options import examples, json_option, print_json
 from gomoku_fast._terminal.text import printable
@@ -32,7 +33,9 @@ def command(
     The result is found by replaying the moves. What a file records is shown beside it.
     """
     if numbers and output is None:
-        raise click.UsageError("--numbers numbers the moves in a picture, so it needs --output.")
+        raise click.UsageError(
+            tr("--numbers numbers the moves in a picture, so it needs --output.")
+        )
     if as_json:
         game = {"moves": moves_text(board).split(), "result": replayed_result(board)}
         now = {"turn": board.turn.value, "position": str(board.position)}
@@ -47,15 +50,19 @@ def _game_text(board: Board, record: Record) -> str:
     """The board, the moves and the result."""
     lines = [describe(board), *_details(record), board_text(board)]
     if board.move_count:
-        lines.append(textwrap.fill(f"Moves: {moves_text(board)}", 79, subsequent_indent=" " * 7))
-    lines.append(state_text(board) if board.is_over else f"Unfinished: {state_text(board)}")
+        label = tr("Moves:") + " "
+        lines.append(
+            textwrap.fill(label + moves_text(board), 79, subsequent_indent=" " * len(label))
+        )
+    state = state_text(board)
+    lines.append(state if board.is_over else tr("Unfinished: {state}", state=state))
     if record.result is not None:
-        lines.append(f"The file records {RESULT_WORDS[record.result]}.")
+        lines.append(tr("The file records {result}.", result=tr(RESULT_WORDS[record.result])))
     return "\n".join(lines)
 
 
 def _details(record: Record) -> list[str]:
     """A line with the players and the date, if the file has any."""
-    known = zip(("Black", "White", "Date"), (*record.players, record.date), strict=True)
+    known = zip((tr("Black"), tr("White"), tr("Date")), (*record.players, record.date), strict=True)
     line = ". ".join(f"{label}: {printable(text)}" for label, text in known if text)
     return [f"{line}."] if line else []

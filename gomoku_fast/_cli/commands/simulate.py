@@ -11,6 +11,7 @@ from gomoku_fast._cli.player_options import move_time_option, nodes_option
 from gomoku_fast._cli.position import describe, position_options
 from gomoku_fast._cli.reports import simulation_csv, simulation_text
 from gomoku_fast._launch import exit_on_ctrl_c
+from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._statistics.chances import Chances, chances_within
 from gomoku_fast._statistics.graph import FORMATS, draw_histogram, require_matplotlib
 from gomoku_fast._statistics.simulation import simulate
@@ -70,13 +71,18 @@ def command(
 ) -> None:
     """Let the computer play itself, and tally the games."""
     if as_json and as_csv:
-        raise click.UsageError("give either --json or --csv, not both")
+        raise click.UsageError(tr("give either --json or --csv, not both"))
     if output is not None:
         with exit_on_ctrl_c():
             require_matplotlib()
-    with progress_bar("Playing") as progress:
+    with progress_bar(phrase("Playing")) as progress:
         result = simulate(board, progress=progress, **options)
-    title = f"{describe(board)}: {options['black']} against {options['white']}"
+    title = tr(
+        "{board}: {black} against {white}",
+        board=describe(board),
+        black=options["black"],
+        white=options["white"],
+    )
     if as_json:
         print_json({**vars(result), "by_length": [vars(row) for row in result.by_length]})
     else:
@@ -91,9 +97,9 @@ def command(
 def _curve(board: Board, seconds: float, options: dict[str, Any]) -> Chances | None:
     """The exact chances that belong to these games, or a note on why there are none."""
     if {options["black"], options["white"]} != {"random"}:
-        click.echo("Note: only games between two random players have an exact curve.", err=True)
+        click.echo(tr("Note: only games between two random players have an exact curve."), err=True)
         return None
     exact = chances_within(board, seconds, options["threads"])
     if exact is None and seconds:
-        click.echo("Note: the exact curve is out of reach within --exact-seconds.", err=True)
+        click.echo(tr("Note: the exact curve is out of reach within --exact-seconds."), err=True)
     return exact
