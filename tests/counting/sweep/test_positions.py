@@ -35,7 +35,7 @@ def test_a_published_total(rules, total):
 def test_the_positions_are_those_that_the_model_meets(board):
     met = {}
     Model.of(board).count(met)
-    plies = [len(stones) - min(map(len, met)) for stones in met]
+    plies = [len(stones) - board.stone_count for stones, _ in met]
     assert by_ply(board) == [plies.count(ply) for ply in range(max(plies) + 1)]
 
 
