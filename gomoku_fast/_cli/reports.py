@@ -15,17 +15,18 @@ _PLAIN_BELOW = 6  # decimal digits; larger estimates get an exponent
 _DIGITS = 4
 
 
+def outcome_labels() -> list[str]:
+    """The labels of Black's wins, White's wins and the draws, padded to one width."""
+    labels = [tr("Black wins:"), tr("White wins:"), tr("Draws:")]
+    return [label.ljust(max(map(len, labels))) for label in labels]
+
+
 def simulation_text(result: Simulation) -> str:
     """A histogram of every length, and then the totals, which so stay on a short screen."""
-    outcomes = {
-        tr("Black wins:"): result.black_wins,
-        tr("White wins:"): result.white_wins,
-        tr("Draws:"): result.draws,
-    }
-    width = max(map(len, outcomes))
-    summary = [
-        [name.ljust(width), grouped(n), percent(n, result.games)] for name, n in outcomes.items()
-    ]
+    outcomes = zip(
+        outcome_labels(), (result.black_wins, result.white_wins, result.draws), strict=True
+    )
+    summary = [[label, grouped(n), percent(n, result.games)] for label, n in outcomes]
     totals = [row.games for row in result.by_length]
     rows = [[tr("moves"), tr("games")], *([str(z), grouped(n)] for z, n in enumerate(totals))]
     most = max(totals)

@@ -25,52 +25,42 @@ def verdict_fields(verdict: Verdict) -> dict[str, Any]:
 
 def verdict_text(verdict: Verdict) -> str:
     """The verdict, and the grounds for it."""
-    lines = [tr("Games in the histogram: {games:,}", games=verdict.games)]
+    size = tr("Games in the histogram: {games:,}", games=verdict.games)
     if verdict.impossible:
-        length = verdict.impossible[0].first
-        return "\n".join(
-            [
-                *lines,
-                tr("Not plausible: some of these games cannot occur, so no test is needed."),
-                tr(
-                    "The first impossible games are on the line for length {length}.", length=length
-                ),
-                tr(
-                    "A length counts the moves of both players, and the stones "
-                    "already on the board."
-                ),
-            ]
-        )
+        return "\n".join([size, *_impossible(verdict.impossible[0].first)])
     p_value = f"< {_SMALLEST_P}" if verdict.p_value < _SMALLEST_P else f"= {verdict.p_value:.4f}"
-    lines.append(
-        tr(
-            "Pearson's chi-squared test: chi-squared = {chi_squared:.2f}, degrees of freedom "
-            "= {freedom}, p {p_value}",
-            chi_squared=verdict.chi_squared,
-            freedom=verdict.freedom,
-            p_value=local_digits(p_value),
-        )
+    test = tr(
+        "Pearson's chi-squared test: chi-squared = {chi_squared:.2f}, degrees of freedom "
+        "= {freedom}, p {p_value}",
+        chi_squared=verdict.chi_squared,
+        freedom=verdict.freedom,
+        p_value=local_digits(p_value),
     )
-    if verdict.plausible:
-        lines.append(
-            tr("Plausible: p is at least {level}, so the histogram fits random play.", level=LEVEL)
-        )
-        return "\n".join(lines)
-    lines.append(
+    fits = tr("Plausible: p is at least {level}, so the histogram fits random play.", level=LEVEL)
+    return "\n".join([size, test, *([fits] if verdict.plausible else _misfit(verdict))])
+
+
+def _impossible(length: int) -> list[str]:
+    """The lines for a histogram whose games of this length cannot occur."""
+    return [
+        tr("Not plausible: some of these games cannot occur, so no test is needed."),
+        tr("The first impossible games are on the line for length {length}.", length=length),
+        tr("A length counts the moves of both players, and the stones already on the board."),
+    ]
+
+
+def _misfit(verdict: Verdict) -> list[str]:
+    """The lines for a histogram that fails the test, with the lengths that fit worst."""
+    worst = max(verdict.groups, key=lambda group: group.misfit)
+    return [
         tr(
             "Not plausible: a correct program has p below {level} in only {level:.0%} of its runs.",
             level=LEVEL,
-        )
-    )
-    worst = max(verdict.groups, key=lambda group: group.misfit)
-    lengths = str(worst.first) if worst.first == worst.last else f"{worst.first}-{worst.last}"
-    seen, expected = worst.seen, float(worst.expected)
-    lines.append(
+        ),
         tr(
             "The worst fit is at length {lengths}: {seen:,} seen, and {expected:,.1f} expected.",
-            lengths=lengths,
-            seen=seen,
-            expected=expected,
-        )
-    )
-    return "\n".join(lines)
+            lengths=worst.first if worst.first == worst.last else f"{worst.first}-{worst.last}",
+            seen=worst.seen,
+            expected=float(worst.expected),
+        ),
+    ]

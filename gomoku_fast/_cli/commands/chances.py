@@ -8,6 +8,7 @@ import click
 
 from gomoku_fast._board import Board
 from gomoku_fast._cli.position import describe, position_options
+from gomoku_fast._cli.reports import outcome_labels
 from gomoku_fast._counting.results import OUTCOMES
 from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._statistics.chances import Chances, chances
@@ -75,14 +76,9 @@ def _chances_text(result: Chances) -> str:
             shares = (row.black_wins, row.white_wins, row.draws, row.chance)
             rows.append([str(row.length), *(text.percent(*s.as_integer_ratio()) for s in shares)])
     totals = {
-        tr("Black wins:"): result.black_wins,
-        tr("White wins:"): result.white_wins,
-        tr("Draws:"): result.draws,
+        label: getattr(result, name) for label, name in zip(outcome_labels(), OUTCOMES, strict=True)
     }
-    width = max(map(len, totals))
-    summary = [
-        [name.ljust(width), text.percent(*s.as_integer_ratio())] for name, s in totals.items()
-    ]
+    summary = [[label, text.percent(*s.as_integer_ratio())] for label, s in totals.items()]
     if all(share.denominator < _SHORT_FRACTION for share in totals.values()):
         summary = [[*line, _fraction(s)] for line, s in zip(summary, totals.values(), strict=True)]
     return "\n".join(
