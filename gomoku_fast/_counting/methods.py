@@ -1,27 +1,34 @@
 """The counting methods by name, and which one suits a position."""
 
-from gomoku_fast._counting.gravity.job import GravityJob
+from functools import cache
+from pkgutil import resolve_name
+
 from gomoku_fast._counting.job import Job, Setting
 from gomoku_fast._counting.lineless import LinelessJob
-from gomoku_fast._counting.positions.job import PositionsJob
-from gomoku_fast._counting.recursive import RecursiveJob, ends_at_once
-from gomoku_fast._counting.sweep.job import SweepJob
+from gomoku_fast._counting.recursive import ends_at_once
 from gomoku_fast._engines.lines import any_line_possible
 from gomoku_fast._engines.needs import LASTING_LINES, require, suits
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.language import tr
 
-# `auto` takes the first whose needs the rules meet.
-_JOBS: dict[str, type[Job]] = {
-    "sweep": SweepJob,
-    "gravity": GravityJob,
-    "positions": PositionsJob,
-    "recursive": RecursiveJob,
+# `auto` takes the first whose needs the rules meet. Each loads when it is first asked for.
+_JOBS = {
+    "sweep": "sweep.job:SweepJob",
+    "gravity": "gravity.job:GravityJob",
+    "positions": "positions.job:PositionsJob",
+    "recursive": "recursive:RecursiveJob",
 }
 METHODS = ("auto", *_JOBS)
 
 _RECURSE_UP_TO = 7  # empty cells
+
+
+@cache
+def _job(method: str) -> type[Job]:
+    """The class of a method."""
+    job: type[Job] = resolve_name(f"{__package__}.{_JOBS[method]}")
+    return job
 
 
 def choose_method(board: LinkedBoard, method: str) -> str:
@@ -36,12 +43,12 @@ def choose_method(board: LinkedBoard, method: str) -> str:
         )
     if method != "auto":
         require(
-            tr("the method {method}", method=method), board.rules, _JOBS[method].needs, ValueError
+            tr("the method {method}", method=method), board.rules, _job(method).needs, ValueError
         )
         return method
     if board.empty_count <= _RECURSE_UP_TO or ends_at_once(board):
         return "recursive"
-    return next(name for name, job in _JOBS.items() if suits(board.rules, job.needs))
+    return next(name for name in _JOBS if suits(board.rules, _job(name).needs))
 
 
 def plan_job(board: LinkedBoard, method: str, setting: Setting) -> Job:
@@ -49,4 +56,4 @@ def plan_job(board: LinkedBoard, method: str, setting: Setting) -> Job:
     lines_tell = suits(board.rules, [LASTING_LINES]) or board.in_a_row > max(board.rows, board.cols)
     if method != "recursive" and lines_tell and not any_line_possible(board):
         return LinelessJob(board, setting)
-    return _JOBS[method](board, setting)
+    return _job(method)(board, setting)

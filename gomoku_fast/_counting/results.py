@@ -21,6 +21,7 @@ Endings: TypeAlias = Counter[tuple[int, Stone | None]]
 
 
 OUTCOMES = ("black_wins", "white_wins", "draws")
+_WINNERS = (*Stone, None)  # of each of the OUTCOMES
 
 Row = TypeVar("Row")
 
@@ -108,7 +109,7 @@ def endings_by_winner(board: LinkedBoard, games: list[int]) -> Endings:
 
 def length_count(endings: Endings, length: int) -> LengthCount:
     """The games of one length."""
-    return LengthCount(length, *(endings[length, side] for side in (*Stone, None)))
+    return LengthCount(length, *(endings[length, side] for side in _WINNERS))
 
 
 def totals(rows: Sequence[LengthCount]) -> tuple[int, int, int, int]:

@@ -12,6 +12,8 @@ class Stone(Enum):
     BLACK = "black"
     WHITE = "white"
 
+    __hash__ = object.__hash__  # Enum's own is written in Python, which slows small counts
+
     @property
     def opponent(self) -> "Stone":
         """The other colour."""

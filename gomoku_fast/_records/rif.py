@@ -1,13 +1,16 @@
 """renju.net's .rif: XML with tables of rules and players, and games on 15x15."""
 
 import re
-from xml.etree import ElementTree
+from typing import TYPE_CHECKING
 
 from gomoku_fast._game.notation import read_moves
 from gomoku_fast._game.rules import Facts
 from gomoku_fast._records.record import Record, RecordError, new_board, replay
 from gomoku_fast._runtime.errors import MoveError
 from gomoku_fast._runtime.language import tr
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
 
 START = re.compile(r"\A\s*+<(?:\?xml|database)")
 
@@ -16,6 +19,8 @@ _RESULTS = {"1": "black", "0.5": "draw", "0": "white"}  # Black's points
 
 def read_rif(text: str, wanted: Facts, game: int) -> Record:
     """Replay game number `game`."""
+    from xml.etree import ElementTree  # slow to load, and only this format needs it
+
     try:
         root = ElementTree.fromstring(text.lstrip())
     except ElementTree.ParseError as error:
@@ -45,6 +50,6 @@ def read_rif(text: str, wanted: Facts, game: int) -> Record:
     return Record(board, len(games), notes, result, (black or None, white or None))
 
 
-def _entry(root: ElementTree.Element, table: str, key: str | None) -> dict[str, str]:
+def _entry(root: "Element", table: str, key: str | None) -> dict[str, str]:
     """The attributes of the entry with this id; empty if there is none."""
     return next((each.attrib for each in root.iterfind(table) if each.get("id") == key), {})

@@ -8,23 +8,17 @@ from typing import Any
 
 import click
 
-from gomoku_fast import (
-    Board,
-    BudgetExceeded,
-    Forecast,
-    GameCount,
-    LengthCount,
-    count,
-    count_by_move,
-    forecast,
-)
+from gomoku_fast._board import Board
 from gomoku_fast._cli.count_options import print_table, route_option
 from gomoku_fast._cli.position import describe, position_options
 from gomoku_fast._cli.reports import GAMES_ARE
-from gomoku_fast._counting.by_move import folder_for, stand_ins_for_moves, total_of
+from gomoku_fast._counting.by_move import count_by_move, folder_for, stand_ins_for_moves, total_of
+from gomoku_fast._counting.count import count, forecast
 from gomoku_fast._counting.methods import METHODS
+from gomoku_fast._counting.results import Forecast, GameCount, LengthCount
 from gomoku_fast._game.notation import Cell, cell_name
 from gomoku_fast._runtime.budget import format_duration, format_memory
+from gomoku_fast._runtime.errors import BudgetExceeded
 from gomoku_fast._runtime.language import phrase, tr, tr_plural
 from gomoku_fast._terminal import options, text
 from gomoku_fast._terminal.progress import progress_bar

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from gomoku_fast import Board, perft
+from gomoku_fast._board import Board
 from gomoku_fast._cli.count_options import print_table
 from gomoku_fast._cli.position import describe, position_options
 from gomoku_fast._runtime.language import phrase, tr
@@ -26,6 +26,8 @@ from gomoku_fast._terminal.progress import progress_bar
 @options.json_option
 def command(board: Board, as_json: bool, **settings: Any) -> None:
     """Count the move sequences of each length, up to a depth."""
+    from gomoku_fast._counting.perft import perft  # not needed for --help
+
     with progress_bar(phrase("Counting")) as progress:
         by_depth = perft(board, progress=progress, **settings).by_depth
     if as_json:

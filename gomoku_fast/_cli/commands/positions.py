@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from gomoku_fast import Board, count_positions
+from gomoku_fast._board import Board
 from gomoku_fast._cli.count_options import print_table, route_option
 from gomoku_fast._cli.position import describe, position_options
 from gomoku_fast._runtime.language import phrase, tr
@@ -29,6 +29,8 @@ from gomoku_fast._terminal.progress import progress_bar
 @options.json_option
 def command(board: Board, as_json: bool, **settings: Any) -> None:
     """Count the different positions that play can reach."""
+    from gomoku_fast._counting.positions.census import count_positions  # not needed for --help
+
     with progress_bar(phrase("Counting")) as progress:
         result = count_positions(board, progress=progress, **settings)
     if as_json:
