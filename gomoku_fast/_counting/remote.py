@@ -68,15 +68,19 @@ class _KeptJob:
         self._job: Job | None = None
 
     def run(self, part: Part) -> list[int]:
-        """Compute one part."""
+        """Compute one part. The first one includes the planning, and sets how long the plan is kept."""
+        began = time.monotonic()
         with self._planning:
-            if self._job is None:
-                recipe, began = self._recipe, time.monotonic()
+            if is_first := self._job is None:
+                recipe = self._recipe
                 threads = thread_count(recipe.threads)
                 setting = Setting(self.control, threads, recipe.route, True, runs_here=False)
                 self._job = plan_job(private_board(recipe.position), recipe.method, setting)
-                self.keep_seconds += _KEEP_PER_SECOND_PLANNED * (time.monotonic() - began)
-        return self._job.run(part)
+        assert self._job is not None
+        sums = self._job.run(part)
+        if is_first:
+            self.keep_seconds += _KEEP_PER_SECOND_PLANNED * (time.monotonic() - began)
+        return sums
 
 
 class _KeptJobs:

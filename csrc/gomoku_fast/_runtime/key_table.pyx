@@ -10,7 +10,7 @@ from gomoku_fast._runtime.limits import limit_met
 
 cdef enum:
     FEWEST_SLOTS = 16
-    MOST_KEYS = 1 << 30  # a plan's edge holds twice a key's number in 32 bits
+    MOST_KEYS = 1 << 30  # so that a slot's number fits 32 bits, with half of the slots empty
     LOOK_AHEAD = 16
     CHUNK = 1 << 20  # keys or slots between two looks at the stop flag
 
