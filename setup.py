@@ -54,14 +54,16 @@ def compile_catalogues() -> None:
     first.save_as_mofile(str(target))
 
 
-compile_catalogues()
-setup(
-    ext_modules=cythonize(
-        [extension(source) for source in sorted(SOURCES.rglob("*.pyx"))],
-        include_path=[str(SOURCES)],
-        # Cython does not notice changed directives, so each set has its own folder.
-        build_dir="build/checked" if SANITIZERS else "build/cython",
-        compiler_directives=DIRECTIVES,
-    ),
-    options={"build_ext": {"parallel": os.cpu_count()}},
-)
+if __name__ == "__main__":  # Cython's worker processes may import this file
+    compile_catalogues()
+    setup(
+        ext_modules=cythonize(
+            [extension(source) for source in sorted(SOURCES.rglob("*.pyx"))],
+            include_path=[str(SOURCES)],
+            # Cython does not notice changed directives, so each set has its own folder.
+            build_dir="build/checked" if SANITIZERS else "build/cython",
+            compiler_directives=DIRECTIVES,
+            nthreads=os.cpu_count(),
+        ),
+        options={"build_ext": {"parallel": os.cpu_count()}},
+    )
