@@ -68,7 +68,7 @@ class _KeptJob:
         self._job: Job | None = None
 
     def run(self, part: Part) -> list[int]:
-        """Compute one part. The first one includes the planning, and sets how long the plan is kept."""
+        """Compute one part. The time of the first, which plans, sets how long the plan is kept."""
         began = time.monotonic()
         with self._planning:
             if is_first := self._job is None:
