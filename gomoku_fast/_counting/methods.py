@@ -1,6 +1,5 @@
 """The counting methods by name, and which one suits a position."""
 
-from functools import cache
 from pkgutil import resolve_name
 
 from gomoku_fast._counting.job import Job, Setting
@@ -24,7 +23,6 @@ METHODS = ("auto", *_JOBS)
 _RECURSE_UP_TO = 7  # empty cells
 
 
-@cache
 def _job(method: str) -> type[Job]:
     """The class of a method."""
     job: type[Job] = resolve_name(f"{__package__}.{_JOBS[method]}")
