@@ -39,7 +39,7 @@ def examples_of_game(rng, nodes):
     while not board.is_over and board.move_count < LONGEST_GAME:
         side = board.move_count % 2
         engine = engine_for(board, seed)
-        move, proved, score, depth = engine.think(Control(), memory, np.inf, nodes, False)
+        move, proved, score, depth, _ = engine.think(Control(), memory, np.inf, nodes, False)
         codes = np.frombuffer(engine.codes(), np.uint32)
         if depth > (score >= DECIDED):  # a win that needs no depth is not left to the weights
             swapped = codes >> 16 | codes << 16 if side else codes

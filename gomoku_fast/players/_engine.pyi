@@ -1,6 +1,8 @@
+from collections.abc import Iterable
 from typing import Self, final
 
 from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._game.notation import Cell
 from gomoku_fast._runtime.control import Control
 from gomoku_fast.players._patterns import Patterns
 
@@ -15,6 +17,12 @@ class Engine:
     def __new__(cls, patterns: Patterns, board: LinkedBoard, seed: int) -> Self: ...
     def glance(self, seed: int, blur: int, wary: bool) -> tuple[int, int]: ...
     def think(
-        self, control: Control, memory: Memory, seconds: float, nodes: int | None, prove: bool
-    ) -> tuple[tuple[int, int], int | None, int, int]: ...
+        self,
+        control: Control,
+        memory: Memory,
+        seconds: float,
+        nodes: int | None,
+        prove: bool,
+        skipped: Iterable[Cell] = ...,
+    ) -> tuple[Cell, int | None, int, int, tuple[Cell, ...]] | None: ...
     def codes(self) -> bytes: ...

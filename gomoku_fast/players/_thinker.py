@@ -1,5 +1,6 @@
 """Runs the native engine on a board of any size."""
 
+import math
 from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
@@ -33,6 +34,22 @@ class Choice(NamedTuple):
     score: int = 0  # the search's opinion for the mover; 200 is a factor e in the odds
 
 
+class Candidate(NamedTuple):
+    """A move as the search sees it."""
+
+    choice: Choice  # whose outcome is that of this very move
+    line: tuple[Cell, ...]  # the play that it expects, from this move on
+
+
+class _Limits(NamedTuple):
+    """What one request may spend, and on what."""
+
+    clock: Control
+    nodes: int | None
+    moves: int  # the most candidates
+    prove: bool
+
+
 def _new_patterns(in_a_row: int, rule: str, gravity: bool) -> Patterns:
     """The tables for these rules."""
     return Patterns(in_a_row, rule, WITH_GRAVITY if gravity else WITHOUT_GRAVITY)
@@ -48,16 +65,24 @@ def engine_for(board: LinkedBoard, seed: int) -> Engine:
     return Engine(_patterns(length, board.rule, board.gravity), board, seed)
 
 
-def _consult(board: LinkedBoard, seed: int, ask: Callable[[Engine], Choice]) -> Choice:
-    """The engine's choice. On too large a board: a win, a block, or its choice in one part."""
+def _consult(
+    board: LinkedBoard, seed: int, ask: Callable[[Engine], list[Candidate]]
+) -> list[Candidate]:
+    """The engine's candidates. On too large a board there is only one."""
     if PACKED.is_met_by(board.rules):
         return ask(engine_for(board, seed))
+    choice = _choice_in_part(board, lambda part: ask(engine_for(part, seed))[0].choice.move)
+    return [Candidate(choice, (choice.move,))]
+
+
+def _choice_in_part(board: LinkedBoard, choose: Callable[[LinkedBoard], Cell]) -> Choice:
+    """A win, a block, or else the move that is chosen in one part of the board."""
     if win := winning_move(board, board.turn):
         return Choice(win, 1)
     if (block := winning_move(board, board.turn.opponent)) and not loses_at_once(board, block):
         return Choice(block)
     part, (bottom, left) = cropped(board)
-    row, col = ask(engine_for(part, seed)).move
+    row, col = choose(part)
     if board.gravity:  # the column's stones may end below the part
         return Choice(next(cell for cell in board.legal_moves() if cell[1] == left + col))
     move = bottom + row, left + col  # stones beyond the part may make it a forbidden one
@@ -66,7 +91,30 @@ def _consult(board: LinkedBoard, seed: int, ask: Callable[[Engine], Choice]) -> 
 
 def glance(board: LinkedBoard, seed: int, blur: int, wary: bool) -> Cell:
     """A move without search. A larger `blur` is more random; only the `wary` see forks coming."""
-    return _consult(board, seed, lambda engine: Choice(engine.glance(seed, blur, wary))).move
+
+    def ask(engine: Engine) -> list[Candidate]:
+        return [Candidate(Choice(engine.glance(seed, blur, wary)), ())]
+
+    return _consult(board, seed, ask)[0].choice.move
+
+
+def _best_in_turn(
+    engine: Engine, control: Control, memory: Memory, limits: _Limits
+) -> list[Candidate]:
+    """The best move, then the best of the others, and so on. The first gets half of the effort."""
+    found: list[Candidate] = []
+    others = limits.moves - 1
+    while len(found) <= others:
+        shares = others - len(found) + 1 if found else min(2, limits.moves)
+        nodes = limits.nodes and max(1, limits.nodes // (2 * others if found else shares))
+        seconds, skipped = limits.clock.seconds_left / shares, [each.line[0] for each in found]
+        if not (best := engine.think(control, memory, seconds, nodes, limits.prove, skipped)):
+            break
+        move, outcome, score, _, line = best
+        if found and outcome != 1:  # a longer search has preferred the move before
+            score = min(score, found[-1].choice.score)
+        found.append(Candidate(Choice(move, outcome, score), line))
+    return sorted(found, key=lambda each: each.choice.outcome != 1)
 
 
 class Thinker:
@@ -88,11 +136,27 @@ class Thinker:
 
     def for_nodes(self, board: LinkedBoard, nodes: int, prove: bool = False) -> Choice:
         """The choice after so many positions, which depends on nothing but the arguments."""
-        memory = Memory(self._table_size(board, nodes))
-        return self._think(board, memory, Control(), nodes, prove)
+        return self.candidates(board, 1, nodes=nodes, prove=prove)[0].choice
 
     def for_seconds(self, board: LinkedBoard, seconds: float, prove: bool = False) -> Choice:
         """The choice when the time is up, or sooner if more search cannot change it."""
+        return self.candidates(board, 1, seconds, prove=prove)[0].choice
+
+    def candidates(
+        self,
+        board: LinkedBoard,
+        most: int,
+        seconds: float = math.inf,
+        nodes: int | None = None,
+        prove: bool = True,
+    ) -> list[Candidate]:
+        """Up to `most` sensible moves, the best first, within `nodes` or else `seconds`.
+
+        The outcome of the first is also that of the position.
+        """
+        if nodes is not None:
+            memory = Memory(self._table_size(board, nodes))
+            return self._think(board, memory, _Limits(Control(), nodes, most, prove))
         clock, wanted = Control(seconds), self._table_size(board, seconds * _ENTRIES_A_SECOND)
         try:
             size, memory = self._kept.pop()
@@ -102,7 +166,7 @@ class Thinker:
             memory = Memory(0)  # lets go of the old table first
             size, memory = wanted, Memory(wanted)
         try:
-            return self._think(board, memory, clock, None, prove)
+            return self._think(board, memory, _Limits(clock, None, most, prove))
         finally:
             self._kept[:] = [(size, memory)]
 
@@ -111,9 +175,7 @@ class Thinker:
         entries = min(entries, 3 ** min(board.rows * board.cols, _CELLS_OF_PLENTY))
         return int(min(self._table_bytes, max(_SMALLEST_TABLE, entries * ENTRY_BYTES)))
 
-    def _think(
-        self, board: LinkedBoard, memory: Memory, clock: Control, nodes: int | None, prove: bool
-    ) -> Choice:
+    def _think(self, board: LinkedBoard, memory: Memory, limits: _Limits) -> list[Candidate]:
         """Search on a worker thread, so that this one hears Ctrl-C."""
         control = Control()  # no deadline: the engine finishes a trivial endgame regardless
 
@@ -121,10 +183,9 @@ class Thinker:
             if self._hurry():
                 control.stop()
 
-        def ask(engine: Engine) -> Choice:
-            def work(_: int) -> Choice:
-                return Choice(*engine.think(control, memory, clock.seconds_left, nodes, prove)[:3])
-
-            return run_workers(control, work, tick=tick)[0]
+        def ask(engine: Engine) -> list[Candidate]:
+            return run_workers(
+                control, lambda _: _best_in_turn(engine, control, memory, limits), tick=tick
+            )[0]
 
         return _consult(board, self._seed, ask)

@@ -1,9 +1,9 @@
 """The native engine as Python sees it: a position to think about, and a table to keep."""
 cimport cython
-from libc.stdint cimport INT64_MAX, int64_t, uint32_t, uint64_t
+from libc.stdint cimport INT64_MAX, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from gomoku_fast._engines.packed cimport Packed, flip_bits, is_empty, pack
+from gomoku_fast._engines.packed cimport NO_CELL, Packed, flip_bits, is_empty, pack
 from gomoku_fast._game.cells cimport EMPTY, Grid, game_over
 from gomoku_fast._game.linked_board cimport LinkedBoard
 from gomoku_fast._game.rules cimport FREESTYLE
@@ -15,7 +15,7 @@ from gomoku_fast.players._field cimport (
     shapes_at, stone_key,
 )
 from gomoku_fast.players._patterns cimport Patterns
-from gomoku_fast.players._root cimport Verdict, glance, think
+from gomoku_fast.players._root cimport Verdict, expected_line, glance, think
 from gomoku_fast.players._scores cimport PROVED
 from gomoku_fast.players._state cimport CLOCK_EVERY, Search
 from gomoku_fast.players._table cimport WAYS, Entry, ScoreTable
@@ -23,6 +23,9 @@ from gomoku_fast.players._table cimport WAYS, Entry, ScoreTable
 from gomoku_fast._game.position import private_board
 
 ENTRY_BYTES = sizeof(Entry)
+
+cdef enum:
+    LONGEST_LINE = 12  # of the moves that a search expects
 
 
 cdef void lay_out(Field* field, Grid* grid) noexcept nogil:
@@ -119,30 +122,50 @@ cdef class Engine:
         return divmod(glance(self.search, seed, blur + 1, wary), field.packed.cols)
 
     def think(self, Control control not None, Memory memory not None, double seconds, nodes,
-              bint prove):
-        """Search, and give ((row, col), outcome, score, depth).
+              bint prove, skipped=()):
+        """Search the sensible moves but for the `skipped`, and give (move, outcome, score, depth,
+        expected line), or None if there is no other.
 
-        The outcome is 1, 0 or -1 if the mover provably wins, draws or loses, and otherwise None.
+        The outcome is 1, 0 or -1 if the move provably wins, draws or loses, and otherwise None.
         """
-        cdef int64_t node_limit = INT64_MAX if nodes is None else min(nodes, INT64_MAX)
         cdef Field* field = self.idle_field()
-        cdef Search* search = self.search
+        cdef int cols = field.packed.cols, moves = 0
+        cdef bytes marks = self.marked(skipped)
+        cdef const uint8_t* is_skipped = marks
+        cdef int[LONGEST_LINE] line
         cdef Verdict verdict
+        self.begin(control, memory, seconds, INT64_MAX if nodes is None else min(nodes, INT64_MAX))
+        with nogil:
+            verdict = think(self.search, prove, is_skipped)
+            line[0] = verdict.move
+            if verdict.move != NO_CELL:
+                moves = expected_line(self.search, line, LONGEST_LINE)
+        self.in_use = memory.in_use = False
+        control.report_work(self.search.nodes)
+        proved = None
+        if field.linked == NULL and (verdict.drawn or abs(verdict.score) >= PROVED):
+            proved = (verdict.score >= PROVED) - (verdict.score <= -PROVED)
+        cells = tuple([divmod(line[number], cols) for number in range(moves)])
+        return (cells[0], proved, verdict.score, verdict.depth, cells) if cells else None
+
+    cdef bytes marked(self, cells):
+        """A byte for each cell of the board, which is 1 for these."""
+        marks = bytearray(self.search.field.cells)
+        for row, col in cells:
+            marks[row * self.search.field.packed.cols + col] = 1
+        return bytes(marks)
+
+    cdef int begin(self, Control control, Memory memory, double seconds, int64_t nodes) except -1:
+        """Take the memory into use, and set the limits of a search."""
+        cdef Search* search = self.search
         if memory.in_use:
             raise RuntimeError("this memory is already in use")
         memory.table.age += 1
         search.table, search.watch = memory.table, new_watch(control, CLOCK_EVERY)
-        search.nodes, search.node_limit, search.stopped = 0, node_limit, False
+        search.nodes, search.node_limit, search.stopped = 0, nodes, False
         search.watch.pause_at = clock_seconds() + seconds
         self.in_use = memory.in_use = True
-        with nogil:
-            verdict = think(search, prove)
-        self.in_use = memory.in_use = False
-        control.report_work(search.nodes)
-        proved = None
-        if field.linked == NULL and (verdict.drawn or abs(verdict.score) >= PROVED):
-            proved = (verdict.score >= PROVED) - (verdict.score <= -PROVED)
-        return divmod(verdict.move, field.packed.cols), proved, verdict.score, verdict.depth
+        return 0
 
     def codes(self):
         """Every cell's shapes as a native 32-bit word, for fitting the weights."""

@@ -7,7 +7,7 @@ from gomoku_fast._runtime.native cimport clock_seconds
 from gomoku_fast._runtime.rng cimport Rng, random_below, seeded_rng
 from gomoku_fast.players._alpha_beta cimport reduction_of, score_move
 from gomoku_fast.players._field cimport (
-    Field, find_threats, has_any, is_foul, is_playable, mover, put, take_back,
+    Field, find_threats, has_any, has_threat, is_foul, is_playable, mover, put, take_back,
 )
 from gomoku_fast.players._moves cimport (
     CELL_MASK, EVERYWHERE, MoveList, appeal, drop_fouls, is_threatened, list_blocks, list_drops,
@@ -18,6 +18,7 @@ from gomoku_fast.players._scores cimport (
     DECIDED, DOUBT, OPEN, PROVED, WIN, evaluate, settle, winning_cells,
 )
 from gomoku_fast.players._state cimport EXHAUSTIVE, PLY, SELECTIVE, THOROUGH
+from gomoku_fast.players._table cimport Entry, probe
 
 cdef enum:
     RADIUS = 3  # of the cells around the stones that are tried as the move itself
@@ -189,12 +190,14 @@ cdef void deepen(Search* search, MoveList* found, Verdict* verdict) noexcept nog
             return
 
 
-cdef void remove_doubt(Search* search, MoveList* found, Verdict* verdict) noexcept nogil:
+cdef void remove_doubt(Search* search, MoveList* found, Verdict* verdict,
+                       const uint8_t* skipped) noexcept nogil:
     """Try to prove a likely win or loss, by also trying the defences far from the stones."""
     cdef int depth, score, alpha = DECIDED - 1 if verdict.score > 0 else -DECIDED
     search.mode = THOROUGH
     if verdict.score < 0:
         list_sensible(&search.field, found, EVERYWHERE)
+        drop_skipped(found, skipped)
     for depth in range(verdict.depth, DEEPEST + 1):
         score = search_moves(search, found, alpha, alpha + 1, depth * PLY)
         if search.stopped:
@@ -237,13 +240,26 @@ cdef void think_in_endgame(Search* search, MoveList* found, Verdict* verdict,
         solve_endgame(search, found, verdict)
 
 
-cdef Verdict think(Search* search, bint prove) noexcept nogil:
-    """The best move found. Without `prove`, no time is spent once the move is certain."""
+cdef void drop_skipped(MoveList* found, const uint8_t* skipped) noexcept nogil:
+    """Take the marked cells off a list."""
+    cdef int number, cell, kept = 0
+    for number in range(found.count):
+        cell = found.moves[kept] = found.moves[number]
+        kept += not skipped[cell]
+    found.count = kept
+
+
+cdef Verdict think(Search* search, bint prove, const uint8_t* skipped) noexcept nogil:
+    """The best move that is not marked as skipped, and the score after it. Without `prove`, no
+    time is spent once the move is certain."""
     cdef Field* field = &search.field
     cdef MoveList found = MoveList(search.move_stack, 0, True)
     cdef Rng rng = seeded_rng(0, field.totals.key)
     cdef int block, score = settle(field, &block), cells = cells_that_matter(field)
     list_sensible(field, &found, EVERYWHERE if cells <= ENDGAME else RADIUS)
+    drop_skipped(&found, skipped)
+    if found.count == 0:
+        return Verdict(NO_CELL, 0, 0, False)
     sort_moves(search, &found, &rng, 1)
     cdef Verdict verdict = Verdict(found.moves[0], evaluate(field), 0, cells == 0)
     if score != OPEN:
@@ -255,5 +271,41 @@ cdef Verdict think(Search* search, bint prove) noexcept nogil:
     else:
         deepen(search, &found, &verdict)
         if prove and DECIDED <= abs(verdict.score) < PROVED:
-            remove_doubt(search, &found, &verdict)
+            remove_doubt(search, &found, &verdict, skipped)
     return verdict
+
+
+cdef int expected_move(Search* search) noexcept nogil:
+    """A move that the shapes dictate or that the table remembers, or else NO_CELL."""
+    cdef Field* field = &search.field
+    cdef MoveList found = MoveList(search.move_stack, 0, True)
+    cdef int block
+    cdef Entry* entry = probe(&search.table, field.totals.key)
+    if settle(field, &block) != OPEN or block != NO_CELL:
+        list_sensible(field, &found, 1)
+        return found.moves[0]
+    if entry == NULL:  # an exhaustive search inverts its keys
+        entry = probe(&search.table, ~field.totals.key)
+    if entry != NULL and 0 <= entry.move < field.cells and is_playable(field, entry.move):
+        return entry.move
+    return NO_CELL
+
+
+cdef int expected_line(Search* search, int* line, int most) noexcept nogil:
+    """Continue the move in line[0] as the last search expects, and count the moves."""
+    cdef Field* field = &search.field
+    cdef int count = 1
+    cdef bint ends
+    while True:
+        ends = has_threat(field, mover(field), line[count - 1], WINS) or is_foul(
+            field, line[count - 1])
+        put(field, line[count - 1])
+        if ends or count == most or field.empties == 0:
+            break
+        line[count] = expected_move(search)
+        if line[count] == NO_CELL:
+            break
+        count += 1
+    while field.ply:
+        take_back(field)
+    return count
