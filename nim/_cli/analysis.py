@@ -85,7 +85,7 @@ def _verdict(game: Game, solution: Solution) -> str:
     if solution.winner == game.turn:
         advice = tr("A winning move for the {player}: {move} ({notation}).", **fields)
     else:
-        advice = tr("The best resistance for the {player}: {move} ({notation}).", **fields)
+        advice = tr("The {player} can only hope for a mistake: {move} ({notation}).", **fields)
     return tr("The {winner} wins with perfect play.", winner=winner) + "\n" + advice
 
 
@@ -104,4 +104,6 @@ def count_command(
         print_json({"games": digits(games)})
     else:
         click.echo(tr("Possible games: {games}", games=full_count(games)))
-        click.echo(tr("These are move sequences to the end, not positions."))
+        click.echo(
+            tr("A game is a sequence of moves to the end, so this is not a count of positions.")
+        )

@@ -54,9 +54,9 @@ _ERROR_LINES = 10  # of a bot's standard error, which fit a screen under its req
 )
 @seed_option
 def bot_command(level: str, seed: int | None) -> None:
-    """Be a bot in a competition.
+    """Take part in a competition as a bot.
 
-    Dr. NIM plays, over standard input and output.
+    Dr. NIM reads positions from standard input, and prints his moves.
     """
     for answer in answers(_input_lines(), level, random.Random(seed)):
         click.echo(answer)
@@ -81,20 +81,23 @@ _GAME_OPTIONS = (
         "rule_sets",
         multiple=True,
         metavar="RULES",
-        help="A rule set, such as base or no-repeat,add-stones. Repeatable.  [default: all eight]",
+        help="The rules, such as base or no-repeat,add-stones. You may give this flag more "
+        "than once.  [default: all eight combinations]",
     ),
     click.option(
         "--piles",
         multiple=True,
         metavar="SIZES",
-        help="A start of your own, in place of the usual ones. Repeatable.",
+        help="Start from these piles instead of the usual ones. You may give this flag more "
+        "than once.",
     ),
     click.option(
         "--starts",
         "drawn",
         type=click.IntRange(0, 1000),
         metavar="N",
-        help="Random starts per rule set, beside the two standard ones.  [default: 3]",
+        help="How many random starting positions each set of rules gets, besides the two "
+        "standard ones.  [default: 3]",
     ),
     click.option(
         "--move-time",
@@ -161,14 +164,14 @@ def _diagnosis(fault: Forfeit) -> str:
 def ready_bot(command: str, rules: Rules) -> Iterator[Entrant]:
     """A bot that has said ready, for a person to play against under `rules`."""
     if is_variant(rules):
-        raise ValueError(tr("bots play only the exercise's game, without --max-take or --misere"))
+        raise ValueError(tr("a bot cannot play with --max-take or --misere"))
     _unwind_on_termination()
     with Entrant(read_entries([command])[0], _PATIENT_SECONDS) as bot:
         try:
             bot.prepare()
         except Forfeit as fault:
             raise ValueError(
-                tr("the bot {fault}\n`drnim check` tells more.", fault=fault.reason)
+                tr("the bot {fault}\nRun `drnim check` on it for the details.", fault=fault.reason)
             ) from None
         yield bot
 
@@ -196,7 +199,7 @@ def tournament_command(
     as_json: bool,
     **choice: Any,
 ) -> None:
-    """Run a round robin between bots.
+    """Run a tournament in which every bot plays every other.
 
     A bot is a Python file or one quoted command, and NAME= before it gives it a name.
     docs/nim-protocol.md says what a bot reads and prints.
@@ -220,7 +223,10 @@ def tournament_command(
         else:
             click.echo("\n".join(report(result)))
             if not choice["piles"]:
-                click.echo("\n" + tr("--seed {seed} gives the same starts.", seed=seed))
+                click.echo(
+                    "\n"
+                    + tr("Use --seed {seed} to get the same starting positions again.", seed=seed)
+                )
 
 
 def _expanded(commands: tuple[str, ...]) -> list[str]:

@@ -43,10 +43,12 @@ from nim._game.notation import read_piles
 @click.option(
     "--opponent",
     type=click.Choice(["human", *DOCTOR_LEVELS]),
-    help="A second person, or Dr. NIM at a level.  [default: human]",
+    help="Play another person, or Dr. NIM at the level perfect or easy.  [default: human]",
 )
 @click.option("--bot", metavar="COMMAND", help="Play against this bot of the competition.")
-@click.option("--name", "names", multiple=True, help="A player's name; twice for two people.")
+@click.option(
+    "--name", "names", multiple=True, help="A player's name. Give it twice for two people."
+)
 @click.option("--piles", metavar="SIZES", help="The piles, such as 1,2,3 or 4x15.  [default: 20]")
 @rule_options
 @seed_option
@@ -65,7 +67,7 @@ def drnim(
 ) -> None:
     """Play, solve and count NIM. With no command, it starts a game.
 
-    The game asks for its set-up, unless a flag other than --seed gives part of it.
+    The game first asks how you want to play. Any flag but --seed skips those questions.
     """
     flags_given = bool(
         opponent or names or (piles, bot) != (None, None) or Rules(**rules) != Rules()

@@ -86,7 +86,7 @@ def _outcome(record: GameRecord) -> list[str]:
         for bot, reason in record.forfeits().items()
     ]
     if record.winner is None:
-        return [*lines, tr("Both fail, so nobody wins.")]
+        return [*lines, tr("Both bots failed, so nobody wins.")]
     if lines:
         return [*lines, tr("{name} wins by forfeit.", name=record.winner)]
     return [tr("{name} wins.", name=record.winner)]

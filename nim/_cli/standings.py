@@ -17,7 +17,7 @@ def report(result: Tournament) -> Iterator[str]:
     scores = [[str(getattr(row, score)) for score in _SCORES] for row in result.standings]
     headings = tr("place games wins losses forfeits").split()
     yield from _named([headings, *scores], result.standings)
-    yield "\n" + tr("Each row shows a bot's wins against the bots with the numbers above.")
+    yield "\n" + tr("Each row below shows how often that bot beat the bot of each numbered column.")
     yield from _cross_table(result)
     for row in result.standings:
         yield from _troubles(row, result)
@@ -60,4 +60,4 @@ def _troubles(row: Standing, result: Tournament) -> Iterator[str]:
             reason=printable(reason),
         )
     if len(reasons) > _REASONS_PER_BOT:
-        yield "  " + tr("and more; --json lists every game")
+        yield "  " + tr("There were other reasons too. With --json you see every game.")

@@ -13,7 +13,7 @@ def too_many_stones(most: int) -> BudgetExceeded:
 def too_large_a_take(most: int) -> BudgetExceeded:
     """One move can take more than the counter allows for."""
     return BudgetExceeded(
-        tr("games can be counted for takes of at most {most:,} stones", most=most)
+        tr("games can be counted only if a move takes at most {most:,} stones", most=most)
     )
 
 

@@ -41,8 +41,9 @@ class Rules:
         if is_variant(self) and any(getattr(self, name) for name in EXTENSION_FIELDS):
             raise ValueError(
                 tr(
-                    "misère play, or a largest take other than 3, cannot be combined with "
-                    "no-repeat, add-stones or extra-turn"
+                    "no-repeat, add-stones and extra-turn work only if a move takes 1 "
+                    "to 3 stones and the last stone wins, so they cannot be combined "
+                    "with misère or another max-take"
                 )
             )
 

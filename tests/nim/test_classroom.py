@@ -104,4 +104,4 @@ def test_a_person_plays_a_bot(entries):
     assert "ann b took the last stone and wins!" in game("ann b")
     assert "may not repeat that amount\n\nEve wins by forfeit." in game("bo", "--no-repeat")
     assert "SyntaxError" in game("cy")
-    assert "only the exercise's game" in game("bo", "--misere")
+    assert "a bot cannot play with" in game("bo", "--misere")

@@ -50,7 +50,7 @@ def test_the_set_up_explains_what_was_chosen_and_remembers_it():
     chosen, text = set_up("2|easy|Ann|2|ja|1|101|3|5|6|j|yes|y")
     assert chosen == SetUp("easy", ("Ann", "Player 2"), (6, 6, 6), True, ALL_RULES)
     assert text.count("out of range") == 3
-    assert "skipped, even with the\nadd unspent" in text
+    assert "skipped, even if you have not added" in text
     assert set_up("|" * 9, chosen)[0] == chosen
     assert "No repeat: you may not" not in set_up("|" * 6)[1]
 
@@ -131,7 +131,7 @@ def test_undo_goes_back_to_before_the_askers_last_move():
 
 def test_hint_count_help_and_quit():
     text = transcript("HINT|count|help|1|hint|quit|3", (20,))
-    assert "you lose, but this resists best" in text
+    assert "you lose, but this move is the hardest" in text
     assert "121,415" in text
     assert "undo    go back" in text
     assert "Hint: take 3 stones.\nWith perfect play you win." in text
@@ -140,9 +140,9 @@ def test_hint_count_help_and_quit():
 
 def test_beyond_the_exact_range_everyone_says_so():
     text = transcript("hint|count|1 1", (99,) * 40, level="perfect", no_repeat=True)
-    assert "It is not proved" in text
+    assert "there may be a better move" in text
     assert "too many positions" in text
-    assert "his move is not proved" in text
+    assert "his move may not be the best" in text
 
 
 def test_only_the_easy_doctor_loses_won_games():

@@ -36,7 +36,7 @@ def test_a_whole_game_with_wrong_answers():
         "Welkom bij NIM!",
         "de andere speler heet al Ans",
         "Hoeveel stenen op elke stapel (6 t/m 1.000.000)?",
-        "Leegmaker speelt door: wie een stapel leegmaakt",
+        "Leegmaker speelt door: maak je een stapel leeg",
         "stenen  6  6\nstapel  1  2",
         "'x' is geen stapel",
         "er is geen stapel 3; de stapels zijn 1 t/m 2",
@@ -64,7 +64,9 @@ def test_dutch_answers_work_in_english():
     dutch = "1|stapel|1|neem 2|2-1|TERUG|2-1|1|voeg 2 toe|tel|hulp|2|1|toevoegen 1|stop|1-1"
     text = transcript(dutch, (5, 5), add_stones=True)
     assert text == transcript(english, (5, 5), add_stones=True)
-    assert_in_order(text, "Ann takes 2 stones", "Back to before", "this text", "Ann adds 1 stone")
+    assert_in_order(
+        text, "Ann takes 2 stones", "back to just before", "this text", "Ann adds 1 stone"
+    )
     assert " is not a" not in text
     assert set_up("computer|makkelijk||||||")[0].level == "easy"
     assert set_up("mens|Ans|Bo|||||")[0].names == ("Ans", "Bo")

@@ -95,11 +95,11 @@ class MovePrompt:
         text = brief(answer)
         if self._pile is None:
             if not answer:
-                return tr("I need a pile; type one of those offered, or help")
-            return tr("{text} is not a pile; type one of those offered, or help", text=text)
+                return tr("I need a pile; type one of the piles shown, or type help")
+            return tr("{text} is not a pile; type one of the piles shown, or type help", text=text)
         if not answer:
-            return tr("I need an amount; type one of those offered, or help")
-        return tr("{text} is not an amount; type one of those offered, or help", text=text)
+            return tr("I need an amount; type one of the amounts shown, or type help")
+        return tr("{text} is not an amount; type one of the amounts shown, or type help", text=text)
 
     def _pick_pile(self, pile: int) -> None:
         """Choose a pile, unless it allows no move."""
@@ -114,7 +114,7 @@ class MovePrompt:
     def _back(self) -> None:
         """Forget the chosen pile."""
         if not self._several:
-            raise ValueError(tr("there is only one pile to pick; undo takes back a move"))
+            raise ValueError(tr("there is only one pile to pick; type undo to take back a move"))
         self._pile = None
 
     def _undo(self) -> None:
@@ -137,17 +137,19 @@ class MovePrompt:
         with progress_bar(tr("Thinking")) as progress:
             advice = self._doctor.advise(self._game, progress=progress)
         if not advice.proved:
-            outlook = tr("It is not proved: this position is beyond Dr. NIM's exact range.")
+            outlook = tr(
+                "Dr. NIM cannot solve a position this large, so there may be a better move."
+            )
         elif advice.winner == self._game.turn:
             outlook = tr("With perfect play you win.")
         else:
-            outlook = tr("Against perfect play you lose, but this resists best.")
+            outlook = tr("Against perfect play you lose, but this move is the hardest to answer.")
         self._dialogue.say(tr("Hint: {move}.", move=describe(advice.move, self._several)))
         self._dialogue.say(outlook)
 
     def _count(self) -> None:
         """Say in how many ways the game can go on."""
-        with progress_bar(tr("Counting (Ctrl-C stops)")) as progress:
+        with progress_bar(tr("Counting (press Ctrl-C to stop)")) as progress:
             games = self._game.count_games(progress=progress)
         self._dialogue.say(tr("Possible games from here: {games}", games=full_count(games)))
 

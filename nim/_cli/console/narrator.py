@@ -42,5 +42,8 @@ class Narrator:
             say(tr("{name} emptied a pile and gets an extra turn.", name=name))
         for skipped in (self._names[player] for player in game.skipped):
             say(
-                tr("{name} cannot take and is skipped, and chooses freely next time.", name=skipped)
+                tr(
+                    "{name} cannot take and is skipped. Next turn, all amounts are allowed.",
+                    name=skipped,
+                )
             )

@@ -75,7 +75,7 @@ class _Match:
         say(
             "\n"
             + tr(
-                "The draw is made: {name} starts. At your turn, help lists the commands.",
+                "{name} starts, chosen at random. Type help to see the commands.",
                 name=names[0],
             )
         )
@@ -109,14 +109,18 @@ class _Match:
         if move := ask():
             self._narrator.play(move)
         else:
-            self._dialogue.say(tr("Back to before the last move of {name}.", name=name))
+            self._dialogue.say(
+                tr("The game is back to just before the last move of {name}.", name=name)
+            )
 
     def _doctors_move(self, level: str) -> Move:
         """His move, with a remark if it is not proved."""
         with progress_bar(tr("Dr. NIM is thinking")) as progress:
             move, unproved = choose(level, self._doctor, self._game, self._rng, progress)
         if unproved:
-            self._dialogue.say(tr("This is beyond Dr. NIM's exact range: his move is not proved."))
+            self._dialogue.say(
+                tr("Dr. NIM cannot solve a position this large, so his move may not be the best.")
+            )
         return move
 
     def _bots_move(self, bot: Entrant) -> Move:

@@ -48,7 +48,7 @@ def checked_name(name: str, taken: Sequence[str]) -> str:
         raise ValueError(tr("a name needs at least one visible character"))
     if len(name) > LONGEST_NAME:
         raise ValueError(
-            tr("a name has at most {longest_name} characters", longest_name=LONGEST_NAME)
+            tr("a name can have at most {longest_name} characters", longest_name=LONGEST_NAME)
         )
     for other in taken:
         if _identity(name) == _identity(other):
@@ -81,7 +81,7 @@ def given_set_up(
     if len(piles) > MAX_PILES or max(piles) > MAX_STONES:
         raise ValueError(
             tr(
-                "the console plays at most {max_piles} piles of {max_stones:,} stones",
+                "you can play with at most {max_piles} piles of {max_stones:,} stones",
                 max_piles=MAX_PILES,
                 max_stones=MAX_STONES,
             )
@@ -90,7 +90,7 @@ def given_set_up(
         raise ValueError(tr("a game needs at least one stone"))
     computer = DOCTOR if level else bot_name
     if len(names) > (1 if computer else 2):
-        raise ValueError(tr("there are more names than people who play"))
+        raise ValueError(tr("you gave more names than there are people playing"))
     taken = [computer] if computer else []
     first = checked_name(names[0], taken) if names else _default_names()[0]
     second = (
@@ -104,10 +104,15 @@ def ask_set_up(dialogue: Dialogue, last: SetUp) -> SetUp:
     level = _ask_opponent(dialogue, last.level)
     humans = _ask_names(dialogue, level is not None, last.humans)
     dialogue.say("\n" + tr("  1  one pile of 20 stones\n  2  four piles of 15 stones"))
-    several = dialogue.ask_number(tr("Which form?"), 1, 2, min(len(last.piles), 2)) == 2
+    several = (
+        dialogue.ask_number(tr("Which game do you want to play?"), 1, 2, min(len(last.piles), 2))
+        == 2
+    )
     piles: tuple[int, ...] = FOUR_PILES if several else ONE_PILE
-    dialogue.say("\n" + tr("Now the extensions. Answer yes or no to each."))
-    flexible = dialogue.ask_yes_no(tr("Flexible: choose the size yourself?"), last.flexible)
+    dialogue.say("\n" + tr("You can extend the game with extra rules. Answer yes or no to each."))
+    flexible = dialogue.ask_yes_no(
+        tr("Flexible: do you want to choose the size of the game?"), last.flexible
+    )
     if flexible:
         dialogue.say(tr(FLEXIBLE))
         piles = _ask_piles(dialogue, last.piles if (len(last.piles) > 1) == several else piles)
@@ -157,11 +162,11 @@ def _ask_piles(dialogue: Dialogue, default: tuple[int, ...]) -> tuple[int, ...]:
 def _ask_rules(dialogue: Dialogue, several_piles: bool, last: Rules) -> Rules:
     """Ask for each extension, and explain those chosen."""
     questions = {
-        "no-repeat": tr("No repeat: never take the same amount twice in a row?"),
-        "add-stones": tr("Add stones: put some back, once a game?"),
+        "no-repeat": tr("No repeat: must a player take a different amount each turn?"),
+        "add-stones": tr("Add stones: may each player put some stones back, once a game?"),
     }
     if several_piles:
-        questions["extra-turn"] = tr("Extra turn: move again after emptying a pile?")
+        questions["extra-turn"] = tr("Extra turn: does a player who empties a pile move again?")
     chosen = []
     for name, question in questions.items():
         if dialogue.ask_yes_no(question, name in rule_names(last)):

@@ -13,16 +13,16 @@ FLEXIBLE = phrase("Flexible: you choose the size of the game. All piles start eq
 EXTENSIONS = {
     "no-repeat": phrase("""\
 No repeat: you may not take the same amount as you took on your previous turn.
-What your opponent took does not matter. If you cannot take anything you are
-skipped, and on your next turn you choose freely."""),
+What your opponent took does not matter. If you cannot take anything, your turn
+is skipped, and on your next turn all amounts are allowed again."""),
     "add-stones": phrase("""\
-Add stones: once a game you may add 1, 2 or 3 stones to any pile in place of
-taking, but never more than you have taken so far. No ban limits an add, and
-after it you take freely. A player who cannot take is skipped, even with the
-add unspent."""),
+Add stones: once a game you may add 1, 2 or 3 stones to any pile instead of
+taking, but never more than you have taken so far. The rule No repeat does not
+apply when you add, or on your turn after that. If you cannot take anything,
+your turn is skipped, even if you have not added stones yet."""),
     "extra-turn": phrase("""\
-Extra turn: whoever empties a pile must move again. On that turn you can only
-take, and a ban on repeating still holds."""),
+Extra turn: if you empty a pile, you must move again. On that turn you may not
+add stones, and if you play with No repeat you must take a different amount."""),
 }
 
 _COMMANDS = phrase("""\
@@ -35,7 +35,7 @@ _COMMANDS = phrase("""\
 
 def greeting(rules: Rules) -> list[str]:
     """The welcome, the rules in force, and how to answer."""
-    keys = tr("Enter gives the answer in [brackets], and quit leaves at any time.")
+    keys = tr("Press Enter to accept an answer in [brackets]. Type quit to leave at any time.")
     return [tr("Welcome to NIM!"), *explanation(rules), keys]
 
 
@@ -63,11 +63,11 @@ def help_text(several_piles: bool, rules: Rules) -> str:
     if several_piles:
         moves = tr(
             "Type the number of a pile and then the amount, or both at once: 2-3 takes\n"
-            "3 stones from pile 2. The other commands:\n"
+            "3 stones from pile 2. You can also type these commands:\n"
             "  back    pick another pile"
         )
     else:
-        moves = tr("Type the number of stones to take. The other commands:")
+        moves = tr("Type the number of stones to take. You can also type these commands:")
     return "\n".join([*explanation(rules), moves, tr(_COMMANDS)])
 
 
