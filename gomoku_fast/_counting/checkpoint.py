@@ -55,7 +55,7 @@ class Checkpoint:
             try:
                 part, result = self._read(path)
                 if part not in self._places:
-                    raise _Unusable(tr("belong to this count cut in another way"))
+                    raise _Unusable(tr("belong to this count, but divide it into other parts"))
                 results[part] = result
             except _Unusable as reason:
                 reasons[str(reason)] += 1

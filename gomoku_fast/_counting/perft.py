@@ -125,5 +125,7 @@ def _signed_unions(
         setting.control.check()
         is_too_large = len(unions) * _BYTES_PER_SET > setting.control.memory_left
         if is_too_large or len(unions) * (len(fitting) + partners) > most_steps:
-            raise BudgetExceeded(tr("too many lines fit in so many moves; choose a smaller depth"))
+            raise BudgetExceeded(
+                tr("too many winning lines can be made in that many moves; choose a smaller depth")
+            )
     return unions

@@ -82,7 +82,9 @@ def read_moves(text: str, rules: Rules, as_columns: bool = False) -> list[Move]:
         columns = "".join(numbers) if rules.cols <= 9 else numbers
         return _numbered_moves([(None, column) for column in columns], rules)
     if len(numbers) % 2:
-        hint = tr("; only under gravity are single numbers columns") * (len(numbers[-1]) > 2)
+        hint = tr("; a single number means a column only on a board with gravity") * (
+            len(numbers[-1]) > 2
+        )
         reason = tr(
             "{numbers} is not a move; write a column and row, such as a1{hint}",
             numbers=brief(numbers[-1]),

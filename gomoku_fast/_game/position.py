@@ -177,8 +177,8 @@ def charge_boards(control: Control, rules: Rules, boards: int) -> None:
     if boards * size > control.memory_left:
         raise MemoryBudgetExceeded(
             tr(
-                "this takes {boards} for boards of {rows}x{cols} alone, and the memory budget "
-                "leaves {memory_left}",
+                "this job needs {boards} just to hold its boards of {rows}x{cols}, and "
+                "the memory budget leaves {memory_left}",
                 boards=format_memory(boards * size),
                 rows=rules.rows,
                 cols=rules.cols,

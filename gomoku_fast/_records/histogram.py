@@ -149,7 +149,8 @@ def _histogram(places: dict[str, int], rows: list[_Line]) -> Histogram:
         for outcome in outcomes or (None,):
             if (length, outcome) in games:
                 raise RecordError(
-                    tr("length {length} has a line already", length=length), line=line
+                    tr("an earlier line already gives the games of length {length}", length=length),
+                    line=line,
                 )
             games[length, outcome] = next(numbers)
     if not games.total():
@@ -157,7 +158,10 @@ def _histogram(places: dict[str, int], rows: list[_Line]) -> Histogram:
     has_marks = any(re.search("[.,][0-9]{3}", text) for _, text in cells)
     if "unnamed" in places and has_marks and abs(games.total() - 100_000) <= len(rows):
         raise RecordError(
-            tr("these figures may be percentages; if they are not, head them with games")
+            tr(
+                "these figures may be percentages; if they are numbers of games, write the "
+                "heading games above them"
+            )
         )
     return Histogram(games, outcomes)
 

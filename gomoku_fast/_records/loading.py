@@ -21,8 +21,8 @@ MAX_FILE_SIZE = 4 << 20
 MAX_DATABASE_SIZE = 128 << 20  # a .lib or a .rif holds thousands of games
 
 _KNOWN = phrase(
-    "this is no kind of game file that can be read; those are SGF, .psq, .rec, .rif, "
-    ".lib, diagrams, and lists of moves or of openings"
+    "this file is not in a known format; the program reads SGF, .psq, .rec, .rif, .lib,"
+    " diagrams, and lists of moves or of openings"
 )
 _LOOKS_LIKE_SGF = re.compile(r"\s*+;|\s*+\((?!\s*+[0-9])")
 _LINE_END = re.compile(r"\r+\n?")

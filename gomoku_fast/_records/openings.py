@@ -74,7 +74,8 @@ def read_scored(text: str, wanted: Facts, game: int) -> Record:
     winner = (board.turn if int(scored[2]) > 0 else board.turn.opponent).label
     value = tr("a win for {winner}", winner=winner) if int(scored[2]) else tr("a draw")
     note = tr(
-        "the last number, {scored}, is no move but a score: {value} with best play",
+        "the last number, {scored}, was read as a score and not as a move; it means "
+        "{value} with best play",
         scored=scored[2],
         value=value,
     )

@@ -149,7 +149,7 @@ def _number(settings: dict[str, Property], name: str, least: int) -> int | None:
     digits = item.value.isascii() and item.value.isdigit() and len(item.value) <= LONGEST_NUMBER
     if not digits or int(item.value) < least:
         reason = tr(
-            "{name} must be a whole number from {least}, not {typed}",
+            "{name} must be a whole number of at least {least}, not {typed}",
             name=name,
             least=least,
             typed=brief(item.value),
@@ -184,7 +184,12 @@ def _cell(rules: Rules, item: Property, value: str) -> Cell:
     """The cell of one point of a property."""
     point = value.lower() if max(rules.rows, rules.cols) <= 26 else value  # A counts on from z
     if len(point) != 2 or not value.isascii() or not point.isalpha():
-        raise ValueError(tr("{typed} is not a point such as hh", typed=brief(value)))
+        raise ValueError(
+            tr(
+                "{typed} is not a cell; SGF writes a cell as two letters, such as hh",
+                typed=brief(value),
+            )
+        )
     col, from_top = map(ascii_letters.index, point)
     if col >= rules.cols or from_top >= rules.rows:
         raise ValueError(
@@ -202,7 +207,7 @@ def _cell(rules: Rules, item: Property, value: str) -> Cell:
 def _play(board: Board, move: Property) -> None:
     """Play a B or W property."""
     if move.value == "" or (move.value.lower() == "tt" and max(board.rows, board.cols) < 20):
-        raise move_error(board, tr("a pass, which this game does not allow"), move.line)
+        raise move_error(board, tr("this move is a pass, which the game does not allow"), move.line)
     try:
         row, col = _cell(board.rules, move, move.value)
     except ValueError as error:

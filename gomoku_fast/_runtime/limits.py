@@ -5,14 +5,14 @@ from gomoku_fast._runtime.language import phrase, tr
 _SENTENCES = {
     "time": phrase("the time limit of {amount:g} s ran out"),
     "memory": phrase("the job needs more memory than its budget allows"),
-    "system memory": phrase("the system refused {amount} bytes"),
+    "system memory": phrase("the system refused to give {amount} bytes of memory"),
     "thread": phrase("the system refused to start a thread"),
-    "states": phrase("the job has more than {amount:,} states at once"),
+    "states": phrase("the job would have to keep more than {amount:,} partial results at once"),
     "recursion": phrase("the recursion follows games for at most {amount} moves"),
     "proof": phrase("the search goes deeper than its memory budget allows"),
     "endgame": phrase(
-        "under this rule the solver proves only wins by threats, which it did not find, and "
-        "endgames of up to {amount} empty cells"
+        "the solver found no win by a series of threats, and under this rule it can "
+        "prove other results only with at most {amount} empty cells"
     ),
 }
 

@@ -137,7 +137,10 @@ def _timed(sampler: Sampler, seconds: float, report: Progress) -> Batch:
             break
     if len(best.logs) < 2:
         raise BudgetExceeded(
-            tr("this board is too large to estimate in {seconds:g} s; allow more", seconds=seconds)
+            tr(
+                "this board is too large to estimate in {seconds:g} s; allow more time",
+                seconds=seconds,
+            )
         )
     speed = sampler.effort(pilot.plan) * len(pilot.logs) / took
     total = speed * max(start + seconds - time.monotonic(), 0)

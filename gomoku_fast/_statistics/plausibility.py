@@ -68,7 +68,10 @@ def judge(histogram: Histogram, exact: Chances) -> Verdict:
     verdict = Verdict(games, [c for c in cells if c.seen and not c.expected], _pooled(possible))
     if verdict.freedom == 0 and len(possible) > 1 and not verdict.impossible:
         raise ValueError(
-            tr("the test needs more games than the {games:,} of this histogram", games=games)
+            tr(
+                "this histogram has too few games to be tested ({games:,}); play more games",
+                games=games,
+            )
         )
     return verdict
 

@@ -140,7 +140,7 @@ def test_keys_of_several_words():
     ],
 )
 def test_a_hopeless_count_is_refused(hopeless):
-    with pytest.raises(BudgetExceeded, match=r"beyond any|would take|need about|too many lines"):
+    with pytest.raises(BudgetExceeded, match=r"beyond any|would take|need about|winning lines"):
         hopeless()
 
 

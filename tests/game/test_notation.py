@@ -36,7 +36,7 @@ def test_numbers_as_moves(rules, text, moves):
         (PLAIN, "0 0", IllegalMove, "^row 0 is off the board, whose rows run from 1 to 4$"),
         (PLAIN, "1,1 2,9", IllegalMove, "^move 2: column 9 is off"),
         (PLAIN, "1 1 2", UnreadableMove, "^move 2: '2' is not a move"),
-        (PLAIN, "4453", UnreadableMove, "only under gravity"),
+        (PLAIN, "4453", UnreadableMove, "only on a board with gravity"),
         (FOUR, "4483", IllegalMove, "^move 3: column 8 is off"),
         (FOUR, "2,4", IllegalMove, "would float"),
         (FOUR, "1,4 3,4", IllegalMove, "would float"),

@@ -11,8 +11,8 @@ from gomoku_fast._records.loading import MAX_FILE_SIZE, read_bytes
 
 BROKEN = [
     ("(;SZ[15]\n;B[hh]\n;W[hh])", 3, "move 2: h8 is already occupied"),
-    ("(;B[hh];W[])", 1, "move 2: a pass"),
-    ("(;SZ[19];B[tt])", 1, "move 1: a pass"),
+    ("(;B[hh];W[])", 1, "move 2: this move is a pass"),
+    ("(;SZ[19];B[tt])", 1, "move 1: this move is a pass"),
     ("(;PL[B];W[hh])", 1, "move 1: White moves, but it is Black's turn"),
     ("(;B[hh];B[ii])", 1, "move 2: Black moves"),
     ("(;B[hh]PL[B])", 1, "PL gives the turn"),
@@ -22,16 +22,16 @@ BROKEN = [
     ("(;AB[aa][bb])", 1, "give the turn"),
     ("(;AB[aa]\nAW[zz])", 2, "AW[zz] is off"),
     ("(;B[pa])", 1, "B[pa] is off the 15x15 board"),
-    ("(;B[h8])", 1, "'h8' is not a point"),
-    ("(;B[hh][ii])", 1, "is not a point"),
-    ("(;B[é\u212a])", 1, "is not a point"),
+    ("(;B[h8])", 1, "'h8' is not a cell"),
+    ("(;B[hh][ii])", 1, "is not a cell"),
+    ("(;B[é\u212a])", 1, "is not a cell"),
     ("(;GM[1])", 1, "GM[1] is Go"),
     ("(;XV[3])", 1, "a later release"),
     ("(;SZ[53])", 1, "SZ must be a size from 1 to 52"),
     ("(;SZ[0:3])", 1, "SZ must be"),
     (f"(;SZ[{'9' * 5000}])", 1, "SZ must be"),
     ("(;SZ[9]\nSZ[8])", 2, "SZ is given twice"),
-    ("(;XK[0])", 1, "XK must be a whole number from 1"),
+    ("(;XK[0])", 1, "XK must be a whole number of at least 1"),
     ("(;XK[²])", 1, "XK must be"),
     ("(;XG[2])", 1, "XG must be 0 or 1"),
     ("(;B[hh]\n;W[ii]\n", 2, "ends before the game's closing )"),
@@ -53,7 +53,7 @@ BROKEN = [
     ("h8\np1", 2, "move 2: p1 is off the board"),
     ("# only a comment", None, "holds no moves"),
     (" \n", None, "is empty"),
-    ("\x89PNG\r\n\x1a\n\0\0\0\rIHDR", None, "no kind of game file"),
+    ("\x89PNG\r\n\x1a\n\0\0\0\rIHDR", None, "not in a known format"),
     ("h8" + " " * MAX_FILE_SIZE, None, "larger than 4 MiB"),
 ]
 
@@ -70,7 +70,7 @@ def test_name_place_and_cause(read, tmp_path, text, line, cause):
 
 
 def test_bytes_that_are_no_text(read):
-    with pytest.raises(RecordError, match="no kind of game file"):
+    with pytest.raises(RecordError, match="not in a known format"):
         read(bytes(range(256)) + b"\0")
 
 

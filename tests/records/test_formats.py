@@ -94,7 +94,7 @@ def test_positions_without_moves():
         ("opening-in-private-properties.sgf", {}, "QPR and QSLW"),
         ("bracket-in-name.sgf", {}, r"write that bracket as \\]"),
         ("gm1-renju.sgf", {}, "--rule"),
-        ("three-moves.pos", {}, "no kind of game file .* SGF, .psq, .rec"),
+        ("three-moves.pos", {}, "not in a known format.* SGF, .psq, .rec"),
         (
             "caro-blocked-five.psq",
             {"rule": "renju"},

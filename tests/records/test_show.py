@@ -69,7 +69,7 @@ def test_unread_psq_moves_are_noted(tmp_path):
         (["--load", "good", "-m", 9], "good: the game has 15 rows"),
         (["--load", "good", "--moves", "a1"], "not both"),
         (["--game", 2], "needs --load"),
-        (["--load", "codes"], r"codes, line 1: move 1: '\x1b[2J' is not a point"),
+        (["--load", "codes"], r"codes, line 1: move 1: '\x1b[2J' is not a cell"),
     ],
 )
 def test_bad_input(tmp_path, flags, message):

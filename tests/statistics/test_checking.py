@@ -94,9 +94,9 @@ def test_files_of_spreadsheets_read_like_clean_ones(tmp_path, data):
         ("length,percent\n5,10\n6,90", "the columns must be"),
         ("length,black_wins\n5,10", "the columns must be"),
         ("5,1,2", "the columns must be"),
-        ("5,10\n5,3", "has a line already"),
+        ("5,10\n5,3", "an earlier line already gives"),
         ("5,0", "no games"),
-        ("5,1\n9,3", "more games than the 4"),
+        ("5,1\n9,3", "too few games to be tested (4)"),
     ],
 )
 def test_an_unclear_file_is_refused_with_its_cause(tmp_path, text, cause):

@@ -43,8 +43,8 @@ class GravityJob(Job):
         if found.states > BEYOND_ANY_MACHINE:
             raise BudgetExceeded(
                 tr(
-                    "an exact count of this position is beyond any machine: one layer would have "
-                    "more than {states:.0e} states",
+                    "an exact count of this position is beyond any machine: it would "
+                    "have to keep more than {states:.0e} partial results at once",
                     states=BEYOND_ANY_MACHINE,
                 )
             )
@@ -65,7 +65,7 @@ class GravityJob(Job):
         if self._excess(found) > 1:
             raise MemoryBudgetExceeded(
                 tr(
-                    "even the smallest slices of this count need more memory than the "
+                    "even the smallest parts of this count need more memory than the "
                     "{memory_limit} that the budget leaves",
                     memory_limit=format_memory(self.setting.control.memory_limit),
                 )

@@ -36,7 +36,7 @@ class Walk:
             return whole
         deeper = [depth for depth in self.slicer.depths if depth > len(name)]
         if not deeper:
-            raise MemoryBudgetExceeded(tr("a slice of this count does not fit the memory budget"))
+            raise MemoryBudgetExceeded(tr("a part of this count does not fit in the memory budget"))
         slices, results = self.slicer.cut(name, deeper[0]), []
         for each, has_twin in slices.items():
             results.append(self._result(each, witnesses, share / len(slices)))

@@ -58,7 +58,7 @@ class Merging:
         if board.empty_count > _MOST_CELLS:
             raise BudgetExceeded(
                 tr(
-                    "positions are merged for at most {most_cells} empty cells",
+                    "this way of counting works only with at most {most_cells} empty cells",
                     most_cells=_MOST_CELLS,
                 )
             )

@@ -84,6 +84,9 @@ def vector_path() -> str:
     path = os.environ.get("GOMOKU_FAST_VECTORS") or VECTOR_PATHS[-1]
     if path not in VECTOR_PATHS:
         raise ValueError(
-            tr("GOMOKU_FAST_VECTORS must be one of {names} here", names=", ".join(VECTOR_PATHS))
+            tr(
+                "GOMOKU_FAST_VECTORS must be one of {names} on this processor",
+                names=", ".join(VECTOR_PATHS),
+            )
         )
     return path

@@ -58,8 +58,8 @@ class Sweep:
         if self._outline.states > BEYOND_ANY_MACHINE:
             raise BudgetExceeded(
                 tr(
-                    "an exact count of this position is beyond any machine: its plan would have "
-                    "more than {states:.0e} states",
+                    "an exact count of this position is beyond any machine: it would "
+                    "need more than {states:.0e} partial results",
                     states=BEYOND_ANY_MACHINE,
                 )
             )
@@ -82,8 +82,8 @@ class Sweep:
         limit = format_memory(self._setting.control.memory_limit)
         raise MemoryBudgetExceeded(
             tr(
-                "even the smallest slices of this count need more memory than the {limit} that "
-                "the budget leaves",
+                "even the smallest parts of this count need more memory than the "
+                "{limit} that the budget leaves",
                 limit=limit,
             )
         )
@@ -162,7 +162,7 @@ class Sweep:
         fixed = {number // 3 for number in name}
         cells = [cell for cell in cells_to_fix(self._problem, self._outline) if cell not in fixed]
         if not cells or len(name) >= MOST_FIXED:
-            raise MemoryBudgetExceeded(tr("a slice of this count does not fit the memory budget"))
+            raise MemoryBudgetExceeded(tr("a part of this count does not fit in the memory budget"))
         thirds = [
             self._sums((*name, 3 * cells[0] + colour), rings, lambda share: advance(share / 3))
             for colour in range(3)

@@ -66,7 +66,7 @@ def test_a_checkpoint_keeps_its_slices_under_another_budget(tmp_path, monkeypatc
 
 
 def test_slices_that_cannot_fit_either_are_refused():
-    with pytest.raises(MemoryBudgetExceeded, match="even the smallest slices"):
+    with pytest.raises(MemoryBudgetExceeded, match="even the smallest parts"):
         count(Board(11, 11, 5), memory="1G", time_limit=None)
 
 
