@@ -131,7 +131,7 @@ def test_the_sweep_refuses_gravity():
 
 @pytest.mark.process_memory
 @pytest.mark.parametrize(
-    ("budget", "says"), [(100, "for boards"), (200, "for boards"), (400, "1,000,000")]
+    ("budget", "says"), [(100, "its boards"), (200, "its boards"), (400, "1,000,000")]
 )
 def test_large_boards_are_charged_to_the_budget(budget, says):
     flags = f"count -m 1000 -n 1000 -k 1 --memory {budget}M"
