@@ -1,4 +1,7 @@
-"""Counts that were found elsewhere or by other programs; each row names its source."""
+"""Known counts. Each row names its entry at oeis.org, or says that the count is ours.
+
+Ours come from programs that were written apart from this package. Nobody else has confirmed them.
+"""
 
 import json
 import math

@@ -1,4 +1,8 @@
-"""Games by move, move sequences and positions, against the model and published figures."""
+"""Games by move, move sequences and positions, against the model and known figures.
+
+The positions under gravity are John Tromp's, from the table "Unique Position Counts" in the README
+of github.com/markus7800/Connect4-Strong-Solver. A figure that names no source is ours.
+"""
 
 import json
 import math
@@ -83,12 +87,12 @@ def test_symmetric_moves_are_counted_once_and_keep_their_own_checkpoints(tmp_pat
         ((3, 3, 3), False, 5478),
         ((3, 3, 3), True, 765),  # OEIS A008907
         ((4, 4, 4), True, 1217977),  # OEIS A317575
-        ((4, 4, 4, True), False, 161029),  # John Tromp's table, as the next two
+        ((4, 4, 4, True), False, 161029),  # Tromp, as are the next two
         ((5, 4, 4, True), False, 1706255),
         pytest.param((4, 6, 4, True), False, 94910577, marks=pytest.mark.slow),
     ],
 )
-def test_published_positions(rules, up_to_symmetry, positions):
+def test_known_positions(rules, up_to_symmetry, positions):
     assert count_positions(Board(*rules), up_to_symmetry=up_to_symmetry).positions == positions
 
 
@@ -105,8 +109,9 @@ def test_connect_four():
         54859,
         184275,
         558186,
-    )  # A212693
-    assert count_positions(board, depth=9, up_to_symmetry=True).by_ply[-1] == 279241  # A013582
+    )  # OEIS A212693
+    mirrored = count_positions(board, depth=9, up_to_symmetry=True)
+    assert mirrored.by_ply[-1] == 279241  # OEIS A013582
     assert perft(board, 10).by_depth[7:] == (823536, 5673234, 39394572, 268031646)
 
 

@@ -17,6 +17,7 @@ from tests.game.test_rules import assert_same
 from tests.models.gomoku import Model, random_set_up
 from tests.test_set_up_positions import endings, perfect_result
 
+# Both files are ours, from naive models. The engine Rapfi agreed on every forbidden point.
 RENJU = read_rows(Path(__file__).with_name("renju.jsonl"))
 COUNTS = read_rows(Path(__file__).with_name("variant-counts.jsonl"))
 RULES = pytest.mark.parametrize("rule", ["standard", "caro", "renju"])

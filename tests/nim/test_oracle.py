@@ -24,6 +24,7 @@ from tests.nim.support import (
     state_of,
 )
 
+# These winners and counts are ours, computed apart from this package. They are not published.
 REFERENCE = Path(__file__).with_name("data") / "reference.jsonl"
 SMALL_STARTS = [(13,), (4, 5), (1, 2, 3), (1, 1, 0, 2)]
 

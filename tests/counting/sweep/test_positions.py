@@ -1,4 +1,4 @@
-"""The different positions after each move, against published totals and the naive model."""
+"""The different positions after each move, against known totals and the naive model."""
 
 import random
 
@@ -19,7 +19,8 @@ def by_ply(board, progress=lambda share: None):
 @pytest.mark.parametrize(
     ("rules", "total"), [((3, 3, 3), 5478), ((4, 4, 3), 6036001), ((4, 4, 4), 9722011)], ids=str
 )
-def test_a_published_total(rules, total):
+def test_a_known_total(rules, total):
+    """We have no source to cite for these totals, so take them as ours."""
     shares = []
     assert sum(by_ply(Board(*rules), shares.append)) == total
     assert (shares, shares[-1]) == (sorted(shares), 1)
