@@ -13,6 +13,7 @@ from tests.commands import run
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+ANSWER = re.compile(r"^(Move \d+, \w+ \([XO]\):) (.+)", re.M)
 
 
 def blocks(page, language):
@@ -36,7 +37,9 @@ def test_python_examples(page, tmp_path, monkeypatch):
 def test_command_examples(page, tmp_path):
     for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.M)[1:]:
         command, _, expected = example.partition("\n")
-        done = run(*shlex.split(command), cwd=tmp_path)
+        typed = "".join(f"{answer}\n" for _, answer in ANSWER.findall(expected))
+        expected = ANSWER.sub(r"\1", expected)  # only a terminal shows what is typed
+        done = run(*shlex.split(command), typed=typed, cwd=tmp_path)
         output = done.stderr + done.stdout
         assert doctest.OutputChecker().check_output(expected, output, FLAGS), (command, output)
 
@@ -51,7 +54,24 @@ def test_the_notebook(monkeypatch):
     assert names["match"].white_wins >= 8  # the random player would win about 4 of the 10
 
 
+@pytest.mark.parametrize(
+    ("language", "files"), [("cpp", "benchmarks/*.cpp"), ("cython", "csrc/gomoku_fast/_game/*.p??")]
+)
+def test_quoted_code_is_in_the_source(language, files):
+    source = "".join(path.read_text("utf-8") for path in ROOT.glob(files))
+    quoted = "".join(blocks(ROOT / "docs/from-cpp.md", language)).splitlines()
+    assert quoted
+    assert [line for line in map(str.strip, quoted) if line != "..." and line not in source] == []
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), (file, anchor)
