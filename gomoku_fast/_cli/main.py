@@ -3,6 +3,7 @@
 import importlib
 import pkgutil
 import re
+from collections.abc import Iterator, Mapping
 from typing import NoReturn
 
 import click
@@ -10,11 +11,31 @@ import click
 from gomoku_fast import __version__
 from gomoku_fast._cli import commands
 from gomoku_fast._cli.player_options import delay_option
+from gomoku_fast._launch import exit_on_ctrl_c
 from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._terminal.dialogue import Dialogue
 from gomoku_fast._terminal.exits import run
 from gomoku_fast._terminal.language_flag import language_option
 from gomoku_fast._terminal.options import HELP_SETTINGS, examples
+
+
+class _Commands(Mapping[str, click.Command]):
+    """A command for each module in `commands`. Loading all of them would outlast a small count."""
+
+    _names = tuple(module.name for module in pkgutil.iter_modules(commands.__path__))
+
+    def __getitem__(self, name: str) -> click.Command:
+        if name not in self._names:
+            raise KeyError(name)
+        with exit_on_ctrl_c():
+            command: click.Command = importlib.import_module(f"{commands.__name__}.{name}").command
+        return command
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
 
 
 class _Gomoku(click.Group):
@@ -30,6 +51,7 @@ class _Gomoku(click.Group):
 
 @click.group(
     cls=_Gomoku,
+    commands=_Commands(),
     invoke_without_command=True,
     context_settings=HELP_SETTINGS,
     epilog=examples("gomoku", "gomoku count -m 3 -n 3 -k 3"),
@@ -46,10 +68,6 @@ def gomoku(context: click.Context, delay: float) -> None:
         run_menu(Dialogue(), delay)
     elif delay:
         raise click.UsageError(tr("Put --delay after the command."))
-
-
-for _module in pkgutil.iter_modules(commands.__path__):
-    gomoku.add_command(importlib.import_module(f"{commands.__name__}.{_module.name}").command)
 
 
 def main() -> NoReturn:

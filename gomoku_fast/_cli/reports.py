@@ -1,12 +1,17 @@
 """Simulations and estimates as text, for the commands and the menu alike."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from gomoku_fast._runtime.language import local_digits, phrase, tr, tr_plural
-from gomoku_fast._statistics.estimation import Estimate
-from gomoku_fast._statistics.simulation import Simulation
 from gomoku_fast._terminal.text import grouped, percent, table
+
+if TYPE_CHECKING:
+    from gomoku_fast._statistics.estimation import Estimate
+    from gomoku_fast._statistics.simulation import Simulation
 
 GAMES_ARE = phrase("Counting games: move sequences to the end, not positions.")
 
