@@ -1,5 +1,6 @@
 """The counting methods by name, and which one suits a position."""
 
+from functools import lru_cache
 from pkgutil import resolve_name
 
 from gomoku_fast._counting.job import Job, Setting
@@ -23,10 +24,13 @@ METHODS = ("auto", *_JOBS)
 _RECURSE_UP_TO = 7  # empty cells
 
 
-def _job(method: str) -> type[Job]:
+def _load_job(method: str) -> type[Job]:
     """The class of a method."""
     job: type[Job] = resolve_name(f"{__package__}.{_JOBS[method]}")
     return job
+
+
+_job = lru_cache(_load_job)
 
 
 def choose_method(board: LinkedBoard, method: str) -> str:

@@ -121,6 +121,9 @@ def totals(rows: Sequence[LengthCount]) -> tuple[int, int, int, int]:
 
 def game_count(endings: Endings, method: str) -> GameCount:
     """The public form of a count."""
-    lengths = sorted({length for length, _ in +endings})
-    rows = tuple(length_count(endings, length) for length in lengths)
+    by_length: dict[int, list[int]] = {}
+    for (length, winner), games in endings.items():
+        if games:
+            by_length.setdefault(length, [0] * len(OUTCOMES))[_WINNERS.index(winner)] = games
+    rows = tuple([LengthCount(length, *by_length[length]) for length in sorted(by_length)])
     return GameCount(*totals(rows), method, rows)

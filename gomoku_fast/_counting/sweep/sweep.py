@@ -75,6 +75,8 @@ class Sweep:
             saved = self._weigh([number // 3 for number in self._setting.saved_part[2:]])
             self._fits(saved)
             return saved
+        if not self._outline.states and self._setting.runs_here and self._load(()):  # it is tiny
+            return Cut({(): (1, 0)}, (), self._outline.seconds(self._points.passes))
         for cut in self._cuts():
             self._refuse_if_slow(cut.seconds)
             if self._fits(cut):
