@@ -42,6 +42,19 @@ def test_an_uncompiled_checkout_says_what_to_do(tmp_path):
     assert "make build" in run("python", "-c", script, cwd=tmp_path).stdout
 
 
+@pytest.mark.parametrize(
+    ("package", "command"),
+    [("matplotlib", "plot"), ("distributed", "count -m 3 -n 3 -k 3 --scheduler no-address")],
+)
+@pytest.mark.parametrize("fault", ["import its_own_dependency", "raise ValueError('wrong NumPy')"])
+def test_a_broken_extra_is_not_called_missing(package, command, fault, tmp_path):
+    (tmp_path / f"{package}.py").write_text(fault)
+    done = run("gomoku", *command.split(), cwd=tmp_path)
+    assert done.returncode == 1
+    assert f"{package} is installed" in done.stderr
+    assert "its_own_dependency" in done.stderr or "wrong NumPy" in done.stderr
+
+
 def test_nothing_of_weight_loads_before_the_commands_guard_against_ctrl_c():
     ours = {name for name in loaded_by("import gomoku_fast._launch") if "gomoku" in name}
     assert {name for name in ours if "_core" not in name and "_outcomes" not in name} == {

@@ -15,6 +15,7 @@ from gomoku_fast._cli.cluster_worker import run_part
 from gomoku_fast._launch import exit_on_ctrl_c
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.errors import OutsideFailure
+from gomoku_fast._runtime.extras import load_extra
 from gomoku_fast._runtime.language import tr
 from gomoku_fast._runtime.workers import Progress, reporter
 
@@ -136,12 +137,12 @@ def _check_version(who: str, package: str, theirs: str) -> None:
 
 def _connect(address: str) -> Any:
     """A Dask client of the scheduler at `address`."""
-    try:
-        import distributed
-    except ImportError as error:
-        raise OutsideFailure(
-            tr('a scheduler needs Dask: run pip install ".[cluster]" in the gomoku-fast checkout')
-        ) from error
+    load_extra(
+        "distributed",
+        tr('a scheduler needs Dask: run pip install ".[cluster]" in the gomoku-fast checkout'),
+    )
+    import distributed
+
     logging.disable()  # Dask logs tracebacks for what we report in a line
     warnings.simplefilter("ignore", distributed.versions.VersionMismatchWarning)
     _check_address(address)

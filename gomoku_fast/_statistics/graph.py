@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, cast
 
-from gomoku_fast._runtime.errors import OutsideFailure
+from gomoku_fast._runtime.extras import load_extra
 from gomoku_fast._runtime.language import tr
 from gomoku_fast._statistics.chances import Chances
 from gomoku_fast._statistics.lengths import SPREAD, WinLengths, size_order
@@ -26,13 +26,11 @@ _FEWEST_SHOWN = 0.01  # expected games, for a length that no game had
 
 
 def require_matplotlib() -> None:
-    """Raise OutsideFailure, saying how to get it, unless matplotlib is there."""
-    try:
-        import matplotlib.figure  # noqa: F401
-    except ImportError as error:
-        raise OutsideFailure(
-            tr('the graph needs matplotlib; in the project\'s folder, run: pip install ".[plot]"')
-        ) from error
+    """Raise OutsideFailure, saying how to get it, unless matplotlib loads."""
+    load_extra(
+        "matplotlib.figure",
+        tr('the graph needs matplotlib; in the project\'s folder, run: pip install ".[plot]"'),
+    )
 
 
 def draw_graph(points: Sequence[WinLengths], games: int, gravity: bool, kind: str) -> bytes:
