@@ -10,6 +10,7 @@ from typing import NoReturn
 from gomoku_fast import __version__
 from gomoku_fast._pbrain.lines import split_lines, split_word
 from gomoku_fast._pbrain.session import Session
+from gomoku_fast._terminal.pipes import discard_output, is_closed_pipe
 
 _STDIN, _STDOUT = 0, 1
 _DONE, _OUTSIDE_FAILURE, _BAD_INPUT = 0, 1, 2
@@ -97,10 +98,11 @@ def main() -> NoReturn:
     """The command pbrain-gomoku-fast."""
     try:
         status = _status_of(sys.argv[1:])
-    except BrokenPipeError:  # the manager has gone
-        os.dup2(os.open(os.devnull, os.O_WRONLY), _STDOUT)
-        status = _DONE
     except OSError as error:
-        print(f"Error: {error}", file=sys.stderr)
-        status = _OUTSIDE_FAILURE
+        if is_closed_pipe(error):  # the manager has gone
+            discard_output()
+            status = _DONE
+        else:
+            print(f"Error: {error}", file=sys.stderr)
+            status = _OUTSIDE_FAILURE
     sys.exit(status)

@@ -18,6 +18,7 @@ from gomoku_fast._runtime.errors import (
 from gomoku_fast._runtime.language import tr
 from gomoku_fast._terminal.dialogue import Leave
 from gomoku_fast._terminal.language_flag import choose_language
+from gomoku_fast._terminal.pipes import discard_output, is_closed_pipe
 from gomoku_fast._terminal.text import printable, reason
 
 DONE, OUTSIDE_FAILURE, BAD_INPUT, OVER_BUDGET = 0, 1, 2, 3
@@ -32,8 +33,10 @@ def run(command: click.Command, name: str, arguments: Sequence[str] | None = Non
     try:
         choose_language(command, arguments)
         status = _status_of(command, name, arguments)
-    except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        if not is_closed_pipe(error):
+            raise
+        discard_output()
         status = DONE
     except KeyboardInterrupt:
         click.echo("\n" + tr("Interrupted."), err=True)
@@ -68,9 +71,9 @@ def _status_of(command: click.Command, name: str, arguments: Sequence[str]) -> i
         return _fail(_with_advice(error, command, arguments), OVER_BUDGET)
     except ValueError as error:
         return _fail(str(error), BAD_INPUT)
-    except BrokenPipeError:
-        raise
     except (OutsideFailure, OSError) as error:
+        if is_closed_pipe(error):
+            raise
         return _fail(reason(error), OUTSIDE_FAILURE)
     return DONE
 
