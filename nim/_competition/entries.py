@@ -52,8 +52,7 @@ def _file_name(file: Path, files: list[Path]) -> str:
 def _command_words(command: str) -> list[str]:
     """The words of a command whose program exists. Quotes group words, but no shell runs."""
     try:
-        escaped = command.replace("\\", "\\\\") if os.name == "nt" else command
-        program, *arguments = [command] if os.path.isfile(command) else shlex.split(escaped) or [""]
+        program, *arguments = [command] if os.path.isfile(command) else _split(command) or [""]
     except ValueError as error:
         raise ValueError(
             tr(
@@ -75,6 +74,15 @@ def _command_words(command: str) -> list[str]:
             )
         )
     return [program, *arguments]
+
+
+def _split(command: str) -> list[str]:
+    """As shlex.split, except that on Windows a backslash belongs to a path and escapes nothing."""
+    words = shlex.shlex(command, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if os.name == "nt":
+        words.escape = ""
+    return list(words)
 
 
 def _needs_python(program: str) -> bool:
