@@ -16,6 +16,17 @@ import gomoku_fast
 
 MODULES = {"gomoku": "gomoku_fast", "drnim": "nim", "pbrain": "gomoku_fast._pbrain"}
 BUSY_SECONDS = 0.7
+WINDOWS = sys.platform == "win32"
+
+# Windows sends Ctrl-C to all processes of a console, and only a process in it can ask for that.
+CTRL_C_ON_WINDOWS = """
+import ctypes, sys
+kernel = ctypes.windll.kernel32
+kernel.FreeConsole()
+assert kernel.AttachConsole(int(sys.argv[1]))
+assert kernel.SetConsoleCtrlHandler(None, True)
+assert kernel.GenerateConsoleCtrlEvent(0, 0)
+"""
 
 
 def environment(**extra):
@@ -57,8 +68,13 @@ def memory_growth(set_up, job):
     return 1024 * (int(after[1]) - int(before[0]))
 
 
+def hear_ctrl_c():
+    """Run in a new child on POSIX, so that it hears SIGINT if the tests run in the background."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def start(program, *arguments, cwd=None, **env):
-    """Start a child with pipes. It hears SIGINT even if the tests run in the background."""
+    """Start a child with pipes, for which `press_ctrl_c` works."""
     return subprocess.Popen(
         command_line(program, *arguments),
         stdin=subprocess.PIPE,
@@ -67,12 +83,22 @@ def start(program, *arguments, cwd=None, **env):
         encoding="utf-8",
         cwd=cwd or tempfile.gettempdir(),
         env=environment(**env),
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        **{"creationflags": subprocess.CREATE_NO_WINDOW}
+        if WINDOWS
+        else {"preexec_fn": hear_ctrl_c},
     )
 
 
+def press_ctrl_c(child):
+    """Interrupt a child of `start`, as its user would."""
+    if WINDOWS:
+        subprocess.run([sys.executable, "-S", "-c", CTRL_C_ON_WINDOWS, str(child.pid)], check=True)
+    else:
+        child.send_signal(signal.SIGINT)
+
+
 def interrupt_script(script, *arguments, preload=""):
-    """Send SIGINT once the script has computed for a while: (exit status, standard error).
+    """Press Ctrl-C once the script has computed for a while: (exit status, standard error).
 
     The while counts from the end of the imports, however long this machine takes over them.
     """
@@ -84,7 +110,7 @@ def interrupt_script(script, *arguments, preload=""):
             busy_until = sum(usage.cpu_times()[:2]) + BUSY_SECONDS
             while child.poll() is None and sum(usage.cpu_times()[:2]) < busy_until:
                 time.sleep(0.02)
-            child.send_signal(signal.SIGINT)
+            press_ctrl_c(child)
             errors = child.communicate(timeout=60)[1]
         finally:
             child.kill()

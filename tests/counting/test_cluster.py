@@ -2,7 +2,6 @@
 
 import json
 import logging
-import signal
 import socket
 import subprocess
 import time
@@ -14,7 +13,7 @@ import pytest
 
 from gomoku_fast._cli import cluster as front_end
 from gomoku_fast._cli.cluster import _check_address
-from tests.commands import command_line, environment, start
+from tests.commands import command_line, environment, press_ctrl_c, start
 from tests.terminal.support import call
 
 distributed = pytest.importorskip("distributed")
@@ -139,7 +138,7 @@ def test_a_worker_keeps_to_its_memory_limit(cluster):
 def test_ctrl_c_stops_the_parts_on_the_workers(cluster):
     with counting(*ENDLESS, "--scheduler", cluster.address) as child:
         wait_until(lambda: is_busy(cluster), child)
-        child.send_signal(signal.SIGINT)
+        press_ctrl_c(child)
         assert child.wait(120) == 130
     wait_until(lambda: not is_busy(cluster), cluster.worker)
 

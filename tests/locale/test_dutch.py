@@ -3,13 +3,13 @@
 import json
 import re
 
-import pexpect
 import pytest
 
 from gomoku_fast import Board, IllegalMove, Position
 from tests.cli.scripts import menu, play, position
-from tests.commands import command_line, environment, run
+from tests.commands import run
 from tests.locale.messages import PROGRAMS, catalogue, fields, untranslated
+from tests.terminal.support import terminal
 
 ENGLISH = re.compile(r"\b(the|and|with|for|move|moves|game|games|wins|row|not|Black|White|Usage)\b")
 
@@ -92,8 +92,7 @@ def test_dutch_answers_work_in_english():
 @pytest.mark.parametrize(("flags", "says"), [((), "Gebruik:"), (("--lang", "en"), "Usage:")])
 def test_a_dutch_terminal_gets_dutch_and_a_pipe_does_not(flags, says):
     locale = {"LANGUAGE": "", "LC_ALL": "", "LC_MESSAGES": "", "LANG": "nl_NL.UTF-8"}
-    program, *words = command_line("gomoku", *flags, "--help")
-    with pexpect.spawn(program, words, env=environment(**locale), encoding="utf-8") as child:
+    with terminal("gomoku", *flags, "--help", **locale) as child:
         assert child.read().startswith(says)
     assert run("gomoku", "--help", **locale).stdout.startswith("Usage:")
 

@@ -1,7 +1,6 @@
 """`drnim` as a command."""
 
 import json
-import sys
 
 import pytest
 
@@ -9,8 +8,6 @@ from nim._cli.main import drnim
 from tests.commands import interrupt, run
 from tests.nim.support import ALL_FLAGS
 from tests.terminal.support import call, leave_by_ctrl_c, terminal
-
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
 
 def output_of(*arguments):
@@ -71,7 +68,6 @@ def test_the_end_of_input_leaves_cleanly():
     assert run("drnim", typed="2\n").returncode == 0
 
 
-@posix_only
 @pytest.mark.parametrize("command", ["solve", "count"])
 def test_ctrl_c_ends_a_search(command):
     status, errors = interrupt("drnim", command, "--piles", "9x22", *ALL_FLAGS)

@@ -1,7 +1,5 @@
 """pbrain-gomoku-fast as a manager runs it."""
 
-import signal
-
 import pytest
 
 from gomoku_fast import Board
@@ -47,7 +45,7 @@ def test_there_is_no_banner_and_replies_are_ascii():
 def test_ctrl_c_exits_with_130():
     with commands.start("pbrain") as engine:
         assert ask(engine, LONG_SEARCH) == "OK\n"
-        engine.send_signal(signal.SIGINT)
+        commands.press_ctrl_c(engine)
         assert (engine.wait(60), engine.stderr.read()) == (130, "")
 
 

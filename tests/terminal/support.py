@@ -1,7 +1,6 @@
 """Two more ways to run a command: in this process, which is quick, and on a terminal."""
 
 import io
-import signal
 import sys
 import tempfile
 import time
@@ -15,7 +14,7 @@ import pytest
 from gomoku_fast._cli.main import gomoku
 from gomoku_fast._terminal import exits
 from nim._cli.main import drnim
-from tests.commands import command_line, environment
+from tests.commands import command_line, environment, hear_ctrl_c
 
 COMMANDS = {"gomoku": gomoku, "drnim": drnim}
 
@@ -49,7 +48,7 @@ def terminal(program, *arguments, **env):
         env=environment(**{"TERM": "xterm", "NO_COLOR": "", **env}),
         encoding="utf-8",
         timeout=60,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=hear_ctrl_c,
     )
     child.delaybeforesend = None
     try:
