@@ -24,12 +24,22 @@ from gomoku_fast._runtime.errors import (
     OutsideFailure,
     UnreadableMove,
 )
-from gomoku_fast._solving.solve import Solution, solve
+from gomoku_fast._solving.solve import (
+    Solution,
+    SolvedMove,
+    SolvedMoves,
+    best_line,
+    solve,
+    solve_moves,
+)
 from gomoku_fast._statistics.chances import Chances, LengthChance, chances
 from gomoku_fast._statistics.estimation import Estimate, estimate
 from gomoku_fast._statistics.simulation import Simulation, simulate
+from gomoku_fast.players._analysis import AnalysedMove, Analysis, analyse
 
 __all__ = [
+    "AnalysedMove",
+    "Analysis",
     "Board",
     "BudgetExceeded",
     "Chances",
@@ -50,8 +60,12 @@ __all__ = [
     "Rules",
     "Simulation",
     "Solution",
+    "SolvedMove",
+    "SolvedMoves",
     "Stone",
     "UnreadableMove",
+    "analyse",
+    "best_line",
     "chances",
     "count",
     "count_by_move",
@@ -63,4 +77,5 @@ __all__ = [
     "save",
     "simulate",
     "solve",
+    "solve_moves",
 ]

@@ -8,7 +8,7 @@ move_time_option: Decorator = click.option(
     "--move-time",
     type=click.FloatRange(0, min_open=True),
     metavar="SECONDS",
-    help="Time that the search player takes for a move.  [default: 1]",
+    help="Time that the computer may think about a move.  [default: 1]",
 )
 nodes_option: Decorator = click.option(
     "--nodes",

@@ -5,27 +5,32 @@ from collections.abc import Callable
 from gomoku_fast._runtime.budget import native_seed
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.language import tr
+from gomoku_fast.players._perfect import PerfectPlayer
 from gomoku_fast.players._player import Player
 from gomoku_fast.players._random import RandomPlayer
-from gomoku_fast.players._search import DEFAULT_MOVE_TIME, SearchPlayer
+from gomoku_fast.players._search import DEFAULT_MOVE_TIME, Club, SearchPlayer
 from gomoku_fast.players._tactical import Beginner, TacticalPlayer
 
 STRENGTHS = ("beginner", "casual", "club", "expert")
-"""The named strengths, weakest first."""
+"""The named strengths that play on any board, weakest first."""
 
-_WITHOUT_SEARCH: dict[str, Callable[[int | None], Player]] = {
+PERFECT = "perfect"
+
+_WITHOUT_OPTIONS: dict[str, Callable[[int | None], Player]] = {
     "random": RandomPlayer,
     "tactical": TacticalPlayer,
     "beginner": Beginner,
+    "casual": lambda seed: SearchPlayer(nodes=30, seed=native_seed(seed)),
+    "club": lambda seed: Club(seed=native_seed(seed)),
+    PERFECT: PerfectPlayer,
 }
-_NODES = {"casual": 30, "club": 5000}
-COMPUTER_NAMES = ("random", "tactical", "search", *STRENGTHS)
+COMPUTER_NAMES = ("random", "tactical", "search", *STRENGTHS, PERFECT)
 
 
 def make_player(
     name: str, *, seed: int | None = None, move_time: float | None = None, nodes: int | None = None
 ) -> Player:
-    """The player called "random", "tactical", "search" or one of STRENGTHS.
+    """The player called "random", "tactical", "search", "perfect" or one of STRENGTHS.
 
     `move_time` and `nodes` are for "search" and "expert", which is the same player.
     """
@@ -37,9 +42,7 @@ def make_player(
                 names=", ".join(COMPUTER_NAMES),
             )
         )
-    if name in _WITHOUT_SEARCH:
-        return _WITHOUT_SEARCH[name](seed)
-    if name in _NODES:
-        return SearchPlayer(nodes=_NODES[name], seed=native_seed(seed))
+    if name in _WITHOUT_OPTIONS:
+        return _WITHOUT_OPTIONS[name](seed)
     move_time = DEFAULT_MOVE_TIME if move_time is None else move_time
     return SearchPlayer(move_time=move_time, nodes=nodes, seed=seed)

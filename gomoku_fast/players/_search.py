@@ -1,22 +1,22 @@
 """The player that searches."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
 from gomoku_fast._board import Board
-from gomoku_fast._engines.needs import LASTING_LINES, suits
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.position import Position
 from gomoku_fast._runtime.budget import format_memory, native_seed, new_control, parse_memory
 from gomoku_fast._runtime.checks import seconds, whole_number
-from gomoku_fast._runtime.errors import BudgetExceeded, MemoryBudgetExceeded
+from gomoku_fast._runtime.errors import MemoryBudgetExceeded
 from gomoku_fast._runtime.language import tr
-from gomoku_fast._solving.solve import solve
+from gomoku_fast.players._adviser import Adviser, Allowance, Opinion
 from gomoku_fast.players._player import playable
-from gomoku_fast.players._thinker import DEFAULT_TABLE, WORKING_MEMORY, Choice, Thinker
+from gomoku_fast.players._thinker import DEFAULT_TABLE, WORKING_MEMORY, Thinker
 
 DEFAULT_MOVE_TIME = 1.0
+
+_SMALLEST_TABLES = 1 << 18  # bytes
 
 
 @dataclass(frozen=True)
@@ -27,12 +27,12 @@ class Advice:
     proved: Literal["black", "white", "draw"] | None
 
 
-def table_budget(memory: int | str | None) -> int:
-    """The bytes that the table may take if the whole process is to stay within `memory`."""
+def table_budget(memory: int | str | None, taken: int = 0) -> int:
+    """The bytes that tables may take if the whole process is to stay within `memory`."""
     if memory is None:
         return DEFAULT_TABLE
-    spare = new_control(memory=memory).memory_left - WORKING_MEMORY
-    if spare <= 0:
+    spare = new_control(memory=memory).memory_left - WORKING_MEMORY - taken
+    if spare <= _SMALLEST_TABLES:
         budget = format_memory(parse_memory(memory))
         raise MemoryBudgetExceeded(
             tr("a memory budget of {budget} leaves no room for a search", budget=budget)
@@ -40,12 +40,20 @@ def table_budget(memory: int | str | None) -> int:
     return spare
 
 
+def table_budgets(memory: int | str | None, taken: int = 0) -> tuple[int, int]:
+    """The bytes for the search and for the solver, beside those that are already `taken`."""
+    spare = table_budget(memory, taken)
+    return (spare, spare) if memory is None else (spare // 2, spare // 2)
+
+
 class SearchPlayer:
     """Looks ahead for `move_time` seconds a move, within a `memory` budget such as "200M".
 
-    `nodes` replaces the clock by a number of positions: the same board and `seed` then always
-    give the same move.
+    Where the solver may answer in that time, it goes first. `nodes` replaces the clock by a number
+    of positions: the same board and `seed` then always give the same move.
     """
+
+    _solver_bytes = DEFAULT_TABLE  # for the pickles of the first release
 
     def __init__(
         self,
@@ -59,28 +67,30 @@ class SearchPlayer:
         self._nodes = None if nodes is None else whole_number("nodes", nodes, 1)
         if seed is None and nodes is not None:
             seed = 0
-        self._thinker = Thinker(native_seed(seed), table_budget(memory))
+        search_bytes, self._solver_bytes = table_budgets(memory)
+        self._thinker = Thinker(native_seed(seed), search_bytes)
 
     def choose(self, board: Board | Position) -> tuple[int, int]:
         """The best (row, col) found. A move that is forced or wins comes at once."""
-        return self._search(playable(board), prove=False).move
+        return self._opinion(board, prove=False).move
 
     def advise(self, board: Board | Position) -> Advice:
         """The best move found. Any time that is left goes into proving the result."""
-        if not suits(playable(board).rules, [LASTING_LINES]):  # the search's own proofs need that
-            with suppress(BudgetExceeded):
-                solution = solve(board, time_limit=self._move_time / 2)
-                is_lost = solution.winner is board.turn.opponent
-                move = None if is_lost else solution.best_move
-                return Advice(move or self.choose(board), solution.result)
-        move, outcome, _ = self._search(playable(board), prove=True)
-        if outcome is None:
-            return Advice(move, None)
-        winner = board.turn if outcome > 0 else board.turn.opponent
-        return Advice(move, winner.value if outcome else "draw")
+        return Advice(*self._opinion(board, prove=True)[:2])
 
-    def _search(self, board: LinkedBoard, prove: bool) -> Choice:
-        """Search within this player's limit."""
-        if self._nodes is None:
-            return self._thinker.for_seconds(board, self._move_time, prove)
-        return self._thinker.for_nodes(board, self._nodes, prove)
+    def _opinion(self, board: Board | Position, prove: bool) -> Opinion:
+        """Think within this player's limit."""
+        own = playable(board)
+        adviser = Adviser(own, self._thinker, self._solver_bytes)
+        return adviser.opinion(own, Allowance(self._move_time, self._nodes_on(own)), prove)
+
+    def _nodes_on(self, board: LinkedBoard) -> int | None:
+        """The positions that a move may take, if they replace the clock."""
+        return self._nodes
+
+
+class Club(SearchPlayer):
+    """The level below expert. Under gravity it takes more nodes to be clearly above casual."""
+
+    def _nodes_on(self, board: LinkedBoard) -> int:
+        return 50_000 if board.gravity else 5000

@@ -101,3 +101,17 @@ def test_wrong_arguments(path):
         save(path, Board())
     with pytest.raises(TypeError, match="overwrite must be True or False"):
         save(Board(), path, overwrite="no")
+
+
+def test_comments_stay_text(tmp_path):
+    board, path = Board(), tmp_path / "game.sgf"
+    board.play_text("h8 i9")
+    save(board, path, comments={0: "é", 1: "é];W[aa])\\", 2: "two\r\nlines"})
+    assert load(path).moves == board.moves
+    assert ";B[hh]C[é\\];W\\[aa\\])\\\\];W[ig]C[two\nlines])" in path.read_text("utf-8")
+
+
+@pytest.mark.parametrize("comments", [{1: "no such move"}, {"0": "text"}, {0: 3}, ["text"]])
+def test_bad_comments_are_refused(tmp_path, comments):
+    with pytest.raises(ValueError, match="comment"):
+        save(Board(), tmp_path / "game.sgf", comments=comments)

@@ -56,3 +56,27 @@ def test_a_failure_prints_no_result(flags, status, cause):
 def test_ctrl_c(flags):
     status, errors = interrupt("gomoku", "solve", *flags)
     assert (status, errors.strip()) == (130, "Interrupted.")
+
+
+def test_all_moves_and_a_line_under_gravity():
+    flags = (
+        "solve",
+        "--board",
+        "connect-four",
+        "--moves",
+        "447265517664152445647",
+        "--all",
+        "--line",
+    )
+    fields = json.loads(call("gomoku", *flags, "--json").stdout)
+    assert (fields["result"], fields["best_move"], fields["line"][0]) == ("white", "g4", "g4")
+    assert {"move": "g4", "result": "white", "length": 32} in fields["moves"]
+    assert (len(fields["moves"]), len(fields["line"])) == (6, 32 - 21)
+    assert "  g4  White wins on move 32\n" in call("gomoku", *flags).stdout
+
+
+def test_all_moves_without_gravity_have_no_length():
+    fields = json.loads(call("gomoku", *TIC_TAC_TOE, "--moves", "a1", "--all", "--json").stdout)
+    assert [each for each in fields["moves"] if each["result"] != "black"] == [
+        {"move": "b2", "result": "draw"}
+    ]

@@ -9,11 +9,13 @@ import pytest
 
 from gomoku_fast import Board, BudgetExceeded, Solution, Stone, solve
 from gomoku_fast._runtime.control import Control
+from gomoku_fast._solving.gravity import gravity_table
 from gomoku_fast._solving.rounds import prove
 from tests.solving.minimax import outcomes
 from tests.solving.positions import calm_position
 
 ONE_WORD_BOARDS = [(4, 6, 4), (5, 5, 4), (6, 7, 4), (7, 8, 5), (3, 8, 3), (15, 4, 4), (1, 32, 2)]
+ONE_WORD_BOARDS += [(2, 15, 5), (3, 9, 4), (2, 12, 3)]  # low ones, which have rules of their own
 
 
 def position(moves, *rules):
@@ -107,8 +109,8 @@ def test_both_gravity_searches_agree_beyond_the_reach_of_minimax():
     rng, scores = random.Random(2), Counter()
     for rules in ONE_WORD_BOARDS * 8:
         board = calm_position(rng, *rules, True, 20)
-        score = prove(board, Control())[0]
-        assert prove(board, Control(), general=True)[0] == score, board
+        score = prove(board, Control(), gravity_table(Control(), board))[0]
+        assert prove(board, Control())[0] == score, board
         scores[score] += 1
     assert scores.keys() == {-1, 0, 1}
 
@@ -136,7 +138,8 @@ def test_best_moves_play_out_to_the_proved_result(moves, rules, winner):
 
 def test_a_table_that_cannot_grow_gives_the_same_result():
     assert prove(Board(5, 6, 4), Control(memory=1_250_000))[0] == 1
-    assert prove(Board(4, 6, 4, True), Control(memory=40_000))[0] == -1
+    board, control = Board(4, 6, 4, True), Control(memory=40_000)
+    assert prove(board, control, gravity_table(control, board))[0] == -1
 
 
 def test_a_finished_game_has_no_move():

@@ -4,13 +4,14 @@ The defender always tries every legal move. The attacker tries only moves that t
 prove a win but never a draw, until an endgame is small enough to try everything.
 """
 cimport cython
-from libc.stdint cimport uint64_t
+from libc.stdint cimport INT64_MAX, int64_t, uint64_t
 
 from gomoku_fast._game.cells cimport AXES, EMPTY, Cell, Grid, undo_cell
 from gomoku_fast._game.linked_board cimport LinkedBoard
 from gomoku_fast._game.rules cimport makes_line, play_cell
 from gomoku_fast._runtime.control cimport Buffer, Control, Watch, interrupted, new_watch, poll
 from gomoku_fast._runtime.key_table cimport KeyTable
+from gomoku_fast._solving.search cimport steps_left
 
 from gomoku_fast._runtime.errors import BudgetExceeded
 from gomoku_fast._runtime.limits import limit_met
@@ -68,12 +69,13 @@ cdef class AnyRuleProver:
     cdef uint64_t* key  # a bit for each cell and colour
     cdef Cell* killers[2 * DEEPEST + 2]  # by ply: the move that last decided a position there
     cdef Cell* finisher  # the move that last completed a line
+    cdef int64_t steps  # the most work that the job may have done; a move is one step
     cdef int attacker, ply
     cdef bint exhaustive, cut_short
 
     def __cinit__(self, Control control not None, LinkedBoard board not None, bint mover_attacks,
-                  bint exhaustive):
-        self.board, self.grid, self.control = board, board.ready(), control
+                  bint exhaustive, int64_t steps):
+        self.board, self.grid, self.control, self.steps = board, board.ready(), control, steps
         self.attacker, self.exhaustive = self.grid.turn ^ (not mover_attacks), exhaustive
         cdef int words = self.grid.rows * self.grid.cols // 32 + 1
         self.key_memory, self.known = Buffer(control, 8 * words), KeyTable(control)
@@ -86,6 +88,10 @@ cdef class AnyRuleProver:
         cdef int bit = 2 * <int>(cell - self.grid.cells) + self.grid.turn, wins
         if interrupted(&self.watch, self.grid.open_count):
             poll(self.control)
+        self.control.signals.work_done += 1  # only this thread writes it
+        if self.control.signals.work_done >= self.steps:
+            with gil:
+                steps_left(self.control, self.steps)
         play_cell(self.grid, cell)
         self.key[bit >> 6] ^= (<uint64_t>1) << (bit & 63)
         self.ply += 1
@@ -160,11 +166,11 @@ cdef class AnyRuleProver:
         return self.killers[0] - self.grid.cells
 
 
-cdef tuple forced_win(LinkedBoard board, Control control):
+cdef tuple forced_win(LinkedBoard board, Control control, int64_t steps):
     """As prove_under_any_rule, by threats alone; None once neither side has any left to try."""
     cdef AnyRuleProver prover
     cdef int depth, deepest = 3 if board.grid.empty_count <= ENDGAME else DEEPEST
-    provers = [AnyRuleProver(control, board, mover_attacks, False) for mover_attacks in (1, 0)]
+    provers = [AnyRuleProver(control, board, attacks, False, steps) for attacks in (True, False)]
     for depth in range(deepest):
         for prover in list(provers):
             if prover.decide(depth):
@@ -175,16 +181,27 @@ cdef tuple forced_win(LinkedBoard board, Control control):
     return None
 
 
-def prove_under_any_rule(LinkedBoard board not None, Control control not None):
+def prove_under_any_rule(LinkedBoard board not None, Control control not None,
+                         int64_t steps=INT64_MAX):
     """(1, 0 or -1 for the mover's win, draw or loss, a best cell or None if any will do)."""
     if board.is_over:
         raise ValueError("the game is over")
-    if (proof := forced_win(board, control)) is not None:
+    if (proof := forced_win(board, control, steps)) is not None:
         return proof
     if board.grid.empty_count > ENDGAME:
         raise BudgetExceeded(limit_met("endgame", <int>ENDGAME))
-    cdef AnyRuleProver prover = AnyRuleProver(control, board, True, True)
+    cdef AnyRuleProver prover = AnyRuleProver(control, board, True, True, steps)
     if prover.decide(DEEPEST):
         return 1, prover.first_move()
-    prover = AnyRuleProver(control, board, False, True)
+    prover = AnyRuleProver(control, board, False, True, steps)
     return (-1, None) if prover.decide(DEEPEST) else (0, prover.first_move())
+
+
+def wins_in_time_under_any_rule(LinkedBoard board not None, Control control not None,
+                                bint mover_attacks, int moves, int64_t steps=INT64_MAX):
+    """As `wins_in_time` in rounds.pyx."""
+    if board.is_over or not 1 <= moves <= 2 * DEEPEST + 2:
+        raise ValueError("the game is over, or that is too far ahead")
+    cdef AnyRuleProver prover = AnyRuleProver(control, board, mover_attacks, True, steps)
+    cdef bint wins = prover.decide((moves - 1) // 2)
+    return wins, prover.first_move() if wins == mover_attacks else None

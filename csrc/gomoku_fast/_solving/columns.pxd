@@ -18,6 +18,7 @@ cdef struct Shape:
     int in_a_row
     int directions  # in which a line fits
     int strides[4]  # bits between neighbours, in each of those directions
+    uint64_t lines[4]  # the line from bit 0, in each of them
 
 
 cdef inline bint fits_word(Packed* packed) noexcept nogil:
@@ -38,7 +39,7 @@ cdef inline uint64_t column_bits(Shape* shape, int col) noexcept nogil:
 cdef inline void measure(Shape* shape, Packed* packed) noexcept nogil:
     """Fill a zeroed `shape` for a board that fits."""
     cdef int rows = packed.rows, cols = packed.cols, length = packed.in_a_row
-    cdef int row, col, slope
+    cdef int row, col, slope, direction, step
     shape.rows, shape.cols, shape.in_a_row = rows, cols, length
     for col in range(cols):
         shape.cells |= column_bits(shape, col)
@@ -51,6 +52,9 @@ cdef inline void measure(Shape* shape, Packed* packed) noexcept nogil:
         if length <= cols and (slope == 0 or length <= rows):
             shape.strides[shape.directions] = rows + 1 + slope
             shape.directions += 1
+    for direction in range(shape.directions):
+        for step in range(length):
+            shape.lines[direction] |= (<uint64_t>1) << step * shape.strides[direction]
 
 
 cdef inline uint64_t playable(Shape* shape, uint64_t filled) noexcept nogil:
@@ -64,15 +68,18 @@ cdef inline uint64_t above(Shape* shape, uint64_t marks) noexcept nogil:
     return shape.cells & ~(marks ^ (marks - shape.bottom))
 
 
+cdef inline uint64_t line_starts(Shape* shape, uint64_t cells, int stride) noexcept nogil:
+    """The first cells of the lines in one direction that lie within these cells."""
+    for _ in range(shape.in_a_row - 1):
+        cells &= cells >> stride
+    return cells
+
+
 cdef inline bint has_line(Shape* shape, uint64_t stones) noexcept nogil:
     """Whether these cells contain a whole line."""
-    cdef uint64_t run
     cdef int direction
     for direction in range(shape.directions):
-        run = stones
-        for _ in range(shape.in_a_row - 1):
-            run &= run >> shape.strides[direction]
-        if run:
+        if line_starts(shape, stones, shape.strides[direction]):
             return True
     return False
 

@@ -1,4 +1,7 @@
-"""Alpha-beta for gravity boards that fit one word, such as Connect Four's."""
+"""Alpha-beta for gravity boards that fit one word, such as Connect Four's.
+
+Each search asks whether the mover's score reaches a goal. The opponent's goal is then 1 - goal.
+"""
 cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
@@ -6,23 +9,22 @@ from gomoku_fast._engines.packed cimport Packed, pack
 from gomoku_fast._game.linked_board cimport LinkedBoard
 from gomoku_fast._runtime.control cimport Control
 from gomoku_fast._runtime.native cimport bit_count, lowest_bit, prefetch
-from gomoku_fast._runtime.rng cimport scramble
+from gomoku_fast._solving.column_nodes cimport (
+    DRAW, SPARSE_KEY_WORDS, UNBOUNDED, WIN, Columns, few_bits, follow_up_bound, hash_of,
+    identify_sparse, live_columns, safe_moves,
+)
 from gomoku_fast._solving.columns cimport (
-    Shape, above, cell_bit, column_bits, fits_word, has_line, measure, playable, threats,
+    Shape, cell_bit, column_bits, fits_word, measure, playable, threats,
 )
 from gomoku_fast._solving.effort cimport (
     ATTACKER_WINS, DEFENDER_HOLDS, UNKNOWN, Effort, Outcome, spend,
 )
 from gomoku_fast._solving.search cimport Prover
+from gomoku_fast._solving.sparse cimport is_paired, is_sparse, twins_hold, twins_win, weight_through
 from gomoku_fast._solving.table cimport ProofTable, Slots, bucket_of, find, store, value_of
 
 cdef enum:
     MAX_COLS = 32
-
-cdef enum:  # results for the mover. A goal is DRAW or WIN, and the opponent's is then 3 - goal.
-    LOSS = 0
-    DRAW = 1
-    WIN = 2
 
 cdef enum Answer:  # does the mover reach their goal?
     NO
@@ -30,20 +32,10 @@ cdef enum Answer:  # does the mover reach their goal?
     UNDECIDED
 
 
-cdef struct Columns:
-    uint64_t own  # the mover's stones
-    uint64_t filled
-    uint64_t mirrored_own
-    uint64_t mirrored_filled
-    uint64_t own_threats  # none is playable: see list_children
-    uint64_t their_threats
-    uint64_t hashed
-    int empties
-    int promise  # of the move that led here, for ordering
-
-
 cdef struct Context:
     Shape shape
+    bint sparse
+    bint timed  # the question is how soon the attacker wins, and not just whether
     Slots* slots
     Effort* effort
     uint64_t best  # the move that decided the node that was left last
@@ -51,56 +43,12 @@ cdef struct Context:
     int lines_through[64]
 
 
-cdef inline uint64_t hash_of(Columns* node) noexcept nogil:
-    """Equal only for equal or mirrored positions, so the table needs no key.
-
-    In a column of height h, own + filled lies in [2**h - 1, 2**(h+1) - 2]. These ranges are
-    disjoint and fit under the spare bit, so the sum gives back every height and every stone.
-    """
-    return scramble(min(node.own + node.filled, node.mirrored_own + node.mirrored_filled))
-
-
-cdef inline int follow_up_bound(Shape* shape, Columns* node) noexcept nogil:
-    """The most that the mover can get if the opponent only ever answers their moves.
-
-    Pair the empty cells of each column downwards from its top. If their number is even, an even
-    number of playable cells is left over. The opponent answers the lower cell of a pair with the
-    upper, and a left-over cell with another, and so gets every upper cell. A column ends early
-    at an upper cell that completes the opponent's line. If the number is odd, one column is
-    paired downwards from such a threat on the other rows instead, which makes it even again.
-    The mover is credited with every other cell; with no line even then, they cannot win, and
-    they lose if the upper cells give the opponent one.
-    """
-    cdef uint64_t empty = shape.cells & ~node.filled
-    cdef uint64_t upper = shape.top_parity, odd_threats
-    if node.empties & 1:
-        odd_threats = node.their_threats & ~upper & ~playable(shape, node.filled)
-        if not odd_threats:
-            return WIN
-        upper ^= column_bits(shape, lowest_bit(odd_threats) // (shape.rows + 1))
-    upper &= empty & ~playable(shape, node.filled)
-    empty &= ~above(shape, node.their_threats & upper)
-    if has_line(shape, node.own | empty & ~upper):
-        return WIN
-    return LOSS if has_line(shape, node.own ^ node.filled | upper) else DRAW
-
-
-cdef inline uint64_t safe_moves(Shape* shape, Columns* node) noexcept nogil:
-    """The moves after which the opponent cannot win at once; all others lose."""
-    cdef uint64_t moves = playable(shape, node.filled)
-    cdef uint64_t forced = moves & node.their_threats
-    if forced & (forced - 1):
-        return 0
-    return (forced if forced else moves) & ~(node.their_threats >> 1)
-
-
-cdef inline int few_bits(uint64_t word) noexcept nogil:
-    """The number of set bits, where there are few."""
-    cdef int count = 0
-    while word:
-        word &= word - 1
-        count += 1
-    return count
+cdef inline void identify(Context* context, Columns* node) noexcept nogil:
+    """Give a node what the table finds it by."""
+    if context.sparse:
+        identify_sparse(&context.shape, node, context.timed)
+    else:
+        node.hashed = hash_of(node)
 
 
 cdef inline void make_child(Context* context, Columns* node, uint64_t move, int col,
@@ -113,13 +61,15 @@ cdef inline void make_child(Context* context, Columns* node, uint64_t move, int 
     child.mirrored_own = node.mirrored_own ^ node.mirrored_filled
     child.mirrored_filled = node.mirrored_filled | (
         move >> col * height << (shape.cols - 1 - col) * height)
-    child.hashed = hash_of(child)
+    child.empties = node.empties - 1
+    identify(context, child)
     prefetch(bucket_of(context.slots, child.hashed))
     child.own_threats = node.their_threats & ~move
     child.their_threats = threats(shape, node.own | move, child.filled)
-    child.empties = node.empties - 1
     useful = child.their_threats & ~(child.own_threats << 1)
     child.promise = 64 * few_bits(useful) + context.lines_through[lowest_bit(move)]
+    if context.sparse:
+        child.promise = weight_through(shape, move, child.own, shape.cells & ~node.filled)
     if move << 1 & node.own_threats:  # it lets the opponent block a threat that was waiting
         child.promise = -1
 
@@ -129,6 +79,8 @@ cdef inline int list_children(Context* context, Columns* node, Columns* children
     cdef uint64_t moves = safe_moves(&context.shape, node), move
     cdef int count = 0, index, col, slot
     cdef Columns child
+    cdef uint64_t passes = moves & ~live_columns(&context.shape, node) if context.sparse else 0
+    moves ^= passes & (passes - 1)  # one pass is as good as another
     for index in range(context.shape.cols):
         col = context.centre_first[index]
         move = moves & column_bits(&context.shape, col)
@@ -143,30 +95,55 @@ cdef inline int list_children(Context* context, Columns* node, Columns* children
     return count
 
 
-cdef inline Answer evident(Shape* shape, Columns* node, int goal) noexcept nogil:
-    """The answer, if it needs neither a search nor the table."""
-    if node.empties == 0:
-        return YES if goal == DRAW else NO
-    if not safe_moves(shape, node) or follow_up_bound(shape, node) < goal:
+cdef Answer evident_if_sparse(Shape* shape, Columns* node, int goal) noexcept nogil:
+    """The answer, if one of the pairings of a sparse board gives it."""
+    cdef bint has_twins = shape.rows < shape.in_a_row <= shape.cols and not node.empties & 1
+    if goal >= WIN:
+        if is_paired(shape, node.own, node.filled):
+            return NO
+        return NO if has_twins and twins_hold(shape, node.own, node.filled, 0) else UNDECIDED
+    if is_paired(shape, node.own ^ node.filled, node.filled):
+        return YES
+    if has_twins and goal == DRAW and twins_win(shape, node.own, node.filled):
         return NO
     return UNDECIDED
 
 
+cdef inline Answer evident(Context* context, Columns* node, int goal) noexcept nogil:
+    """The answer, if it needs neither a search nor the table."""
+    cdef Shape* shape = &context.shape
+    if node.empties == 0:
+        return YES if goal <= DRAW else NO
+    if not safe_moves(shape, node):
+        return YES if goal <= -(node.empties >> 1) else NO
+    if goal <= min(DRAW, 1 - (node.empties >> 1)):  # the opponent's next move does not win
+        return YES
+    if goal > (node.empties - 1) >> 1 or follow_up_bound(shape, node) < goal:
+        return NO
+    return evident_if_sparse(shape, node, goal) if context.sparse else UNDECIDED
+
+
 cdef inline Answer recall(Context* context, Columns* node, int goal) noexcept nogil:
-    """The answer, if the table has it. A value has a bit for each pair of goal and answer."""
-    cdef uint64_t* entry = find(context.slots, node.hashed, NULL)
-    cdef uint64_t known = 0 if entry == NULL else value_of(entry) >> 2 * goal
-    return YES if known & 1 << YES else NO if known & 1 << NO else UNDECIDED
+    """The answer, if the table has it. A value has a byte for each bound on the score."""
+    cdef uint64_t* entry = find(context.slots, node.hashed, node.key)
+    if entry == NULL:
+        return UNDECIDED
+    if goal <= <int>(value_of(entry) & 255) - UNBOUNDED:
+        return YES
+    return NO if goal > UNBOUNDED - <int>(value_of(entry) >> 8) else UNDECIDED
 
 
 cdef inline void remember(Context* context, Columns* node, int goal, Answer answer,
                           int64_t work) noexcept nogil:
-    """Add an answer to the table. Who can win can draw; who cannot draw cannot win."""
-    cdef uint64_t* entry = find(context.slots, node.hashed, NULL)
-    cdef uint64_t known = (0 if entry == NULL else value_of(entry)) | 1 << 2 * goal + answer
-    if (goal == WIN) == (answer == YES):
-        known |= 1 << 2 * (3 - goal) + answer
-    store(context.slots, node.hashed, NULL, known, work)
+    """Tighten a bound in the table. Each is kept as its distance from no bound at all."""
+    cdef uint64_t* entry = find(context.slots, node.hashed, node.key)
+    cdef uint64_t known = 0 if entry == NULL else value_of(entry)
+    cdef int lower = known & 255, upper = known >> 8
+    if answer == YES:
+        lower = max(lower, UNBOUNDED + goal)
+    else:
+        upper = max(upper, UNBOUNDED + 1 - goal)
+    store(context.slots, node.hashed, node.key, upper << 8 | lower, work)
 
 
 cdef Answer try_moves(Context* context, Columns* node, int goal) noexcept nogil:
@@ -177,11 +154,11 @@ cdef Answer try_moves(Context* context, Columns* node, int goal) noexcept nogil:
     for stage in range(3):
         for index in range(count):
             if stage == 0:
-                replies[index] = evident(&context.shape, &children[index], 3 - goal)
+                replies[index] = evident(context, &children[index], 1 - goal)
             elif replies[index] == UNDECIDED and stage == 1:
-                replies[index] = recall(context, &children[index], 3 - goal)
+                replies[index] = recall(context, &children[index], 1 - goal)
             elif replies[index] == UNDECIDED:
-                replies[index] = reaches(context, &children[index], 3 - goal)
+                replies[index] = reaches(context, &children[index], 1 - goal)
                 if replies[index] == UNDECIDED:
                     return UNDECIDED
             if replies[index] == NO:
@@ -212,9 +189,7 @@ cdef void prepare_ordering(Context* context) noexcept nogil:
         stride = shape.strides[direction]
         last = (shape.in_a_row - 1) * stride
         for index in range(64 - last):
-            line = 0
-            for step in range(shape.in_a_row):
-                line |= (<uint64_t>1) << index + step * stride
+            line = shape.lines[direction] << index
             for step in range(0 if line & ~shape.cells else shape.in_a_row):
                 context.lines_through[index + step * stride] += 1
 
@@ -231,32 +206,43 @@ cdef void read_root(Columns* root, Shape* shape, Packed* packed) noexcept nogil:
                 root.mirrored_own |= cell_bit(shape, row, shape.cols - 1 - col)
     root.own_threats = threats(shape, root.own, root.filled)
     root.their_threats = threats(shape, root.own ^ root.filled, root.filled)
-    root.hashed = hash_of(root)
     root.empties = bit_count(shape.cells & ~root.filled)
+
+
+def gravity_table(Control control not None, LinkedBoard board not None):
+    """A table for all positions of this board, or None if this search cannot take them."""
+    cdef Packed packed
+    pack(&packed, board.ready())
+    if not (packed.gravity and fits_word(&packed)):
+        return None
+    return ProofTable(control, SPARSE_KEY_WORDS * is_sparse(packed.rows, packed.in_a_row), 0)
 
 
 @cython.final
 cdef class GravityProver(Prover):
-    """One attacker's question. Both attackers may share a table, which has no key words."""
+    """One attacker's question. All questions under the same rules may share a `gravity_table`."""
 
     cdef Context context
     cdef Columns root
     cdef ProofTable table
     cdef int goal
 
-    def __cinit__(self, Control control, LinkedBoard board not None, bint mover_attacks,
+    def __cinit__(self, Control control, LinkedBoard board not None, bint mover_attacks, int spare,
                   ProofTable table not None):
         cdef Packed packed
-        if table.slots.key_words:
-            raise ValueError("the table does not suit this search")
         pack(&packed, board.ready())
         if not (packed.gravity and fits_word(&packed)):
             raise ValueError("this search needs a small board with gravity")
-        self.table, self.goal = table, WIN if mover_attacks else DRAW
+        self.context.sparse = is_sparse(packed.rows, packed.in_a_row)
+        if table.slots.key_words != SPARSE_KEY_WORDS * self.context.sparse:
+            raise ValueError("the table does not suit this search")
+        self.context.timed = spare >= 2
+        self.table, self.goal = table, WIN + spare // 2 if mover_attacks else -(spare // 2)
         self.context.slots, self.context.effort = &table.slots, &self.effort
         measure(&self.context.shape, &packed)
         prepare_ordering(&self.context)
         read_root(&self.root, &self.context.shape, &packed)
+        identify(&self.context, &self.root)
 
     cdef Outcome advance(self, int64_t steps) except *:
         """Start again from the root; the table holds what earlier calls have proved."""
@@ -275,4 +261,4 @@ cdef class GravityProver(Prover):
         if self.context.best or moves & self.root.their_threats:
             bit = lowest_bit(self.context.best or moves & self.root.their_threats)
             self.move = bit % (shape.rows + 1) * shape.cols + bit // (shape.rows + 1)
-        return ATTACKER_WINS if (answer == YES) == (self.goal == WIN) else DEFENDER_HOLDS
+        return ATTACKER_WINS if (answer == YES) == (self.goal >= WIN) else DEFENDER_HOLDS

@@ -68,3 +68,14 @@ cdef class LineBoard:
         cdef Buffer buffer = Buffer(control, size)
         self.buffers.append(buffer)
         return buffer.data
+
+
+def cells_that_matter(LinkedBoard board not None):
+    """How many empty cells lie on a line that somebody can still complete."""
+    cdef LineBoard owner = LineBoard(Control(), board)
+    cdef LineTally* tally = &owner.state
+    cdef int cell, count = 0
+    for cell in range(tally.cells):
+        if tally.owner[cell] == EMPTY:
+            count += tally.crossing_from[cell + 1] > tally.crossing_from[cell]
+    return count

@@ -83,16 +83,20 @@ cdef class ProofNumberProver(Prover):
     cdef CellWeight* tallies
     cdef Fours fours
     cdef int attacker
+    cdef int spare  # cells that must still be empty after the attacker's win
     cdef int depth  # the last frame; -1 before the first
     cdef bint blocking_failed  # at the root, so it need not be tried there again
     cdef bint out_of_room
 
-    def __cinit__(self, Control control, LinkedBoard source not None, bint mover_attacks):
+    def __cinit__(self, Control control, LinkedBoard source not None, bint mover_attacks,
+                  int spare):
         cdef LineBoard owner = LineBoard(control, source)
         cdef LineTally* board = &owner.state
         cdef int64_t width = board.cols if board.gravity else board.empties
         cdef int64_t room = min((board.empties + 1) * width, control.memory_left // 128)
-        self.owner, self.board, self.depth = owner, board, -1
+        if spare and not board.gravity:
+            raise ValueError("lengths are proved only under gravity")
+        self.owner, self.board, self.depth, self.spare = owner, board, -1, spare
         self.attacker = owner.mover if mover_attacks else 1 - owner.mover
         self.table = ProofTable(control, board.key_words, 0)
         self.regions = None if board.gravity else Regions(control, owner, self.attacker)
@@ -134,12 +138,13 @@ cdef class ProofNumberProver(Prover):
         cdef bint attacks = mover == self.attacker
         cdef int[2] wins, blocks
         cdef int against = winning_cells(board, 1 - mover, blocks)
-        if winning_cells(board, mover, wins):
+        cdef int moves = (board.empties - self.spare + attacks) // 2  # that the attacker has left
+        if (moves or not attacks) and winning_cells(board, mover, wins):
             settle(frame, True, wins[0])
+        elif not has_time_for_a_line(board, self.attacker, moves):
+            settle(frame, not attacks, NO_CELL)
         elif against == 2:  # one stone blocks only one of them
             settle(frame, False, blocks[0])
-        elif not has_time_for_a_line(board, self.attacker, (board.empties + attacks) // 2):
-            settle(frame, not attacks, NO_CELL)
         elif against == 1:  # any other move loses at once
             frame.children[0], frame.count = Child(1, 1, blocks[0], 0), 1
         elif attacks:

@@ -13,3 +13,6 @@ cdef class Prover:
     cdef int move
 
     cdef Outcome advance(self, int64_t steps) except *
+
+
+cdef int64_t steps_left(Control control, int64_t steps) except -1

@@ -1,22 +1,26 @@
-"""The `count` and `hint` commands. Ctrl-C during either returns to the prompt."""
+"""The `count`, `hint` and `analyse` commands. Ctrl-C during any of them returns to the prompt."""
 
 import time
 from typing import Any
 
 from gomoku_fast._board import Board
 from gomoku_fast._cli.console.seats import Thinking
+from gomoku_fast._cli.explanations import analysis_text, hint_text, sgf_comments
 from gomoku_fast._cli.reports import GAMES_ARE, estimate_text
 from gomoku_fast._counting.count import count, hurried_forecast
-from gomoku_fast._game.notation import cell_name
-from gomoku_fast._runtime.budget import format_duration, format_memory
+from gomoku_fast._runtime.budget import format_duration, format_memory, native_seed
 from gomoku_fast._runtime.errors import BudgetExceeded
 from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._statistics.estimation import estimate
 from gomoku_fast._terminal.dialogue import Dialogue
 from gomoku_fast._terminal.progress import progress_bar
 from gomoku_fast._terminal.text import full_count, percent
-from gomoku_fast.players import SearchPlayer
+from gomoku_fast.players._adviser import Adviser, Allowance
+from gomoku_fast.players._analysis import analyse
+from gomoku_fast.players._hints import find_hint
+from gomoku_fast.players._player import playable
 from gomoku_fast.players._search import DEFAULT_MOVE_TIME
+from gomoku_fast.players._thinker import Thinker
 
 _EXACT_SECONDS = 3.0
 _ESTIMATE_SECONDS = 1.0
@@ -28,21 +32,30 @@ class _StillPlanning(Exception):
 
 
 def give_hint(dialogue: Dialogue, board: Board, thinking: Thinking) -> None:
-    """Say the search player's move, and the result if it proved one."""
+    """Say the best few moves, and what is proved about them."""
     with dialogue.back_to_prompt():
+        own = playable(board)
         dialogue.say(tr("Thinking. Ctrl-C returns to the game."))
+        seed = thinking.seed or 0 if thinking.nodes else thinking.seed  # nodes are repeatable
+        adviser = Adviser(own, Thinker(native_seed(seed)), book=True)
+        allowance = Allowance(thinking.move_time or DEFAULT_MOVE_TIME, thinking.nodes)
+        dialogue.say(hint_text(find_hint(adviser, own, allowance), own.turn))
+
+
+def review_game(dialogue: Dialogue, board: Board, thinking: Thinking) -> dict[int, str]:
+    """Say the mistakes of the game so far, and give them as comments for a saved game."""
+    with dialogue.back_to_prompt():
+        dialogue.say(tr("Looking for mistakes. Ctrl-C returns to the game."))
         seconds = thinking.move_time or DEFAULT_MOVE_TIME
-        adviser = SearchPlayer(move_time=seconds, nodes=thinking.nodes, seed=thinking.seed)
-        advice = adviser.advise(board)
-        proofs = {
-            board.turn.value: tr("It is a proved win for you."),
-            board.turn.opponent.value: tr(
-                "It is a proved loss for you, if your opponent plays well."
-            ),
-            "draw": tr("It is a proved draw, if both sides play well."),
-        }
-        hint = tr("Hint: {cell}.", cell=cell_name(*advice.move))
-        dialogue.say(f"{hint} {proofs[advice.proved]}" if advice.proved else hint)
+        with progress_bar(phrase("Analysing")) as progress:
+            analysis = analyse(
+                board, move_time=seconds, nodes=thinking.nodes, time_limit=None, progress=progress
+            )
+        dialogue.say(analysis_text(analysis, board))
+        if analysis.moves:
+            dialogue.say(tr("If you save the game now, the file gets these comments too."))
+            return sgf_comments(analysis, board)
+    return {}
 
 
 def count_continuations(dialogue: Dialogue, board: Board, seed: int | None) -> None:

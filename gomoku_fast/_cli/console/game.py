@@ -8,12 +8,13 @@ from gomoku_fast._board import Board
 from gomoku_fast._cli.console import analysis, help_text
 from gomoku_fast._cli.console.files import loaded_game, save_game
 from gomoku_fast._cli.console.moving import History, play_typed_move
-from gomoku_fast._cli.console.seats import Thinking
+from gomoku_fast._cli.console.seats import Thinking, check_players
 from gomoku_fast._cli.console.swap2 import Swap2
 from gomoku_fast._cli.display import board_text, last_move_text, moves_text, side_name, state_text
 from gomoku_fast._cli.position import describe
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.checks import brief
+from gomoku_fast._runtime.errors import BudgetExceeded
 from gomoku_fast._runtime.language import tr
 from gomoku_fast._terminal.dialogue import YES_OR_NO, Dialogue, Leave, read_number
 from gomoku_fast._terminal.text import either
@@ -40,12 +41,14 @@ class Game:
                 raise ValueError(
                     tr("a swap2 opening starts on the empty board, with Black to move")
                 )
+        check_players((black, white), board)
         self._dialogue, self._board, self._thinking, self._swap2 = dialogue, board, thinking, swap2
         self._names = black, white  # of the first player and the second
         self._seats = thinking.seats(black, white)
         self._history = History(board, kept=False)
         self._resigned: Stone | None = None
         self._rematches = 0
+        self._comments: dict[object, dict[int, str]] = {}  # of the last analysis, by its game
 
     def play_once(self) -> None:
         """Play to the end of the game."""
@@ -57,6 +60,8 @@ class Game:
         self._begin()
         while True:
             self._play_on()
+            if any(map(self._is_human, Stone)):
+                self._dialogue.say(tr("Type analyse to see which moves were mistakes."))
             ending = self._state()
             while self._state() == ending:
                 self._dialogue.ask(self._question_after_game(), self._answer_after_game, tr("no"))
@@ -92,15 +97,13 @@ class Game:
                     side=side_name(board.turn),
                 )
                 self._dialogue.ask(question, self._answer)
+        self._announce_ending()
+
+    def _announce_ending(self) -> None:
+        """Say who has won, and how."""
         if self._resigned:
-            winner = self._resigned.opponent.label
-            self._dialogue.say(
-                tr(
-                    "{side} resigns, so {winner} wins.",
-                    side=side_name(self._resigned),
-                    winner=winner,
-                )
-            )
+            side, winner = side_name(self._resigned), self._resigned.opponent.label
+            self._dialogue.say(tr("{side} resigns, so {winner} wins.", side=side, winner=winner))
         else:
             self._show()
             self._dialogue.say(state_text(self._board))
@@ -120,6 +123,7 @@ class Game:
         return {
             "redo": lambda: dialogue.say(self._history.redo()),
             "hint": lambda: analysis.give_hint(dialogue, board, self._thinking),
+            **dict.fromkeys(("analyse", "analyze"), self._analyse),
             "count": lambda: analysis.count_continuations(dialogue, board, self._thinking.seed),
             "count recursive": lambda: analysis.count_as_the_exercise_does(dialogue, board),
             "board": self._show,
@@ -172,14 +176,26 @@ class Game:
         """Give up the game."""
         self._resigned = self._board.turn
 
+    def _analyse(self) -> None:
+        """Say the mistakes, and keep them for `save`."""
+        comments = analysis.review_game(self._dialogue, self._board, self._thinking)
+        self._comments = {(self._board.start, self._board.moves): comments}
+
     def _save(self, typed: str) -> None:
-        """Save the game with its players."""
+        """Save the game with its players, and with its comments if it has been analysed."""
+        comments = self._comments.get((self._board.start, self._board.moves))
         names = {stone.value: seat.name for stone, seat in self._seats.items()}
-        save_game(self._dialogue, self._board, typed, resigned=self._resigned, **names)
+        save_game(
+            self._dialogue, self._board, typed, resigned=self._resigned, comments=comments, **names
+        )
 
     def _load(self, typed: str) -> None:
         """Let the same players go on with the game in a file."""
         if (board := loaded_game(self._dialogue, self._board, typed)) is not self._board:
+            try:
+                check_players(self._names, board)
+            except BudgetExceeded as error:
+                raise ValueError(str(error)) from None
             self._board, self._swap2 = board, False
             self._begin()
 

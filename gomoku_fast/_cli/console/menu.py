@@ -5,12 +5,13 @@ import re
 from gomoku_fast._board import Board
 from gomoku_fast._cli.console.game import Game
 from gomoku_fast._cli.console.help_text import OPENING
-from gomoku_fast._cli.console.seats import HUMAN, PLAYER_NAMES, Thinking
+from gomoku_fast._cli.console.seats import HUMAN, PLAYER_NAMES, Thinking, check_players
 from gomoku_fast._cli.display import side_name
 from gomoku_fast._cli.reports import simulation_text
 from gomoku_fast._game.rules import DUTCH_BOARDS, MAX_SIDE, READY_BOARDS, RULE_NAMES
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.checks import brief
+from gomoku_fast._runtime.errors import BudgetExceeded
 from gomoku_fast._runtime.language import dutch, phrase, tr
 from gomoku_fast._statistics.simulation import MAX_GAMES, simulate
 from gomoku_fast._terminal.dialogue import Dialogue, read_number
@@ -27,7 +28,8 @@ _PLAYERS = phrase(
     "A player is a human or the computer, which moves at random. For a better\n"
     "opponent, answer with its name:\n"
     "  tactical: wins when it can, blocks and makes threats\n"
-    "  {strengths}: strengths, from weak to strong"
+    "  {strengths}: strengths, from weak to strong\n"
+    "  perfect: never makes a mistake, but plays only small games like Connect Four"
 )
 _SIZES = phrase(
     "Give the number of rows, or the name of a ready size:\n"
@@ -52,7 +54,7 @@ def run_menu(dialogue: Dialogue, delay: float = 0.0) -> None:
         dialogue, tr("Second player, {side}", side=side_name(Stone.WHITE)), "computer"
     )
     dialogue.say("\n" + tr(_SIZES))
-    board, swap2 = _ask_board(dialogue)
+    board, swap2 = _ask_playable_board(dialogue, black, white)
     games = 1
     if HUMAN not in (black, white) and not swap2:
         games = dialogue.ask_number(tr("How many games? A single one is shown."), 1, MAX_GAMES, 1)
@@ -79,6 +81,18 @@ def _read_player(text: str) -> str:
     raise ValueError(
         tr("{text} is not a player; type human, computer or a name from above", text=brief(text))
     )
+
+
+def _ask_playable_board(dialogue: Dialogue, black: str, white: str) -> tuple[Board, bool]:
+    """Ask for a board until both players can play on it."""
+    while True:
+        board, swap2 = _ask_board(dialogue)
+        try:
+            check_players((black, white), board)
+        except BudgetExceeded as error:
+            dialogue.complain(error)
+        else:
+            return board, swap2
 
 
 def _ask_board(dialogue: Dialogue) -> tuple[Board, bool]:

@@ -1,7 +1,7 @@
 """Who plays each colour."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from gomoku_fast._board import Board
@@ -10,10 +10,17 @@ from gomoku_fast._runtime.budget import native_seed
 from gomoku_fast._runtime.checks import seconds
 from gomoku_fast._runtime.language import phrase
 from gomoku_fast.players import make_player
-from gomoku_fast.players._names import COMPUTER_NAMES
+from gomoku_fast.players._names import COMPUTER_NAMES, PERFECT
+from gomoku_fast.players._perfect import check_solvable
 
 HUMAN = phrase("human")
 PLAYER_NAMES = (HUMAN, *COMPUTER_NAMES)
+
+
+def check_players(names: Collection[str], board: Board) -> None:
+    """Raise BudgetExceeded if one of these players cannot play this game."""
+    if PERFECT in names:
+        check_solvable(board)
 
 
 @dataclass(frozen=True)

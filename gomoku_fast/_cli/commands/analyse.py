@@ -1,0 +1,89 @@
+"""`gomoku analyse`: the mistakes in a game."""
+
+import datetime
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gomoku_fast._board import Board
+from gomoku_fast._cli.explanations import analysis_text, sgf_comments
+from gomoku_fast._cli.pictures import output_option
+from gomoku_fast._cli.player_options import move_time_option, nodes_option
+from gomoku_fast._cli.position import describe, position_options
+from gomoku_fast._game.notation import cell_name
+from gomoku_fast._records.record import Record
+from gomoku_fast._records.saving import check_fits, save
+from gomoku_fast._runtime.language import phrase, tr
+from gomoku_fast._terminal.options import (
+    examples,
+    json_option,
+    memory_option,
+    print_json,
+    time_limit_option,
+)
+from gomoku_fast._terminal.progress import progress_bar
+from gomoku_fast._terminal.text import printable
+from gomoku_fast.players._analysis import AnalysedMove, Analysis, analyse
+
+
+@click.command(
+    "analyse",
+    epilog=examples(
+        "gomoku analyse --load game.sgf --output notes.sgf",
+        'gomoku analyse --board tic-tac-toe --moves "b2 b1 a1 c3 a3 a2 c1"',
+    ),
+)
+@position_options
+@move_time_option
+@nodes_option
+@time_limit_option
+@memory_option
+@json_option
+@output_option(["sgf"], "Also write the game with its comments to an .sgf file.")
+@click.option("--overwrite", is_flag=True, help="Replace that file if it exists.")
+def command(
+    board: Board, record: Record, as_json: bool, output: Path | None, overwrite: bool, **limits: Any
+) -> None:
+    """Find the mistakes in a game, and give better moves.
+
+    A mistake is a move that threw away a proved win, or allowed a proved loss.
+    """
+    if output is not None:
+        check_fits(board.rules)
+        if output.exists() and not overwrite:
+            advice = phrase("{name} exists already. Add --overwrite to replace it.")
+            raise click.UsageError(tr(advice, name=output))
+    given = {name: value for name, value in limits.items() if value is not None}
+    with progress_bar(phrase("Analysing")) as progress:
+        analysis = analyse(board, progress=progress, **given)
+    if as_json:
+        print_json({"moves": [_fields(move) for move in analysis.moves]})
+    else:
+        click.echo(f"{describe(board)}\n{analysis_text(analysis, board)}")
+    if output is not None:
+        _write(record, analysis, output, overwrite)
+        click.echo(tr("Wrote {name}", name=printable(str(output))), err=as_json)
+
+
+def _fields(move: AnalysedMove) -> dict[str, Any]:
+    """One move under --json."""
+    return vars(move) | {"move": cell_name(*move.move), "best_move": cell_name(*move.best_move)}
+
+
+def _write(record: Record, analysis: Analysis, path: Path, overwrite: bool) -> None:
+    """Save the game with the comments, and with the players and the date of its own file."""
+    (black, white), date = record.players, None
+    with suppress(ValueError):
+        date = datetime.date.fromisoformat(record.date or "")
+    comments = sgf_comments(analysis, record.board)
+    save(
+        record.board,
+        path,
+        overwrite=overwrite,
+        black=black,
+        white=white,
+        date=date,
+        comments=comments,
+    )

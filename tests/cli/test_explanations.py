@@ -1,0 +1,99 @@
+"""`gomoku analyse`, and `analyse`, `hint` and the perfect player at the console."""
+
+import json
+
+import pytest
+
+from gomoku_fast import Board, load, save
+from gomoku_fast.players import _perfect
+from tests.cli.scripts import menu, play, position
+from tests.commands import interrupt
+from tests.terminal.support import call
+
+LOST = "b2 b1 a1 c3 a3 a2 c1"
+ANALYSE = ("gomoku", "analyse", "--board", "tic-tac-toe")
+
+
+def test_json():
+    moves = json.loads(call(*ANALYSE, "--moves", LOST, "--json").stdout)["moves"]
+    assert [move["move"] for move in moves] == LOST.split()
+    assert [move["mistake"] for move in moves] == [number == 1 for number in range(7)]
+    assert moves[1].pop("best_move") in ("a1", "a3", "c1", "c3")
+    assert moves[1] == {
+        "move": "b1",
+        "proved_before": "draw",
+        "proved_after": "black",
+        "mistake": True,
+    }
+
+
+@pytest.mark.parametrize(
+    ("moves", "words"),
+    [
+        (LOST, "White lost the game with move 2, b1."),
+        ("b2 b1", "White has had a lost position since move 2, b1."),
+        ("b2 b1 b3", "Move 3: Black had a proved win, and b3 turned it into a draw."),
+        ("b2 a1", "No mistake was found."),
+        ("", "No moves have been made."),
+    ],
+)
+def test_words(moves, words):
+    assert words in call(*ANALYSE, "--moves", moves).stdout
+
+
+def test_the_commented_game_keeps_its_players_and_replaces_no_file_unasked(tmp_path):
+    source, notes = tmp_path / "game.sgf", tmp_path / "notes.sgf"
+    save(position(LOST), source, black="A]B[aa")
+    assert call(*ANALYSE, "--load", source, "--output", notes).returncode == 0
+    assert load(notes).moves == position(LOST).moves
+    assert r"PB[A\]B\[aa]" in notes.read_text()
+    assert ";W[bc]C[White played b1, after which Black can force a win." in notes.read_text()
+    again = call(*ANALYSE, "--load", source, "--output", source)
+    assert (again.returncode, again.stdout, "--overwrite" in again.stderr) == (2, "", True)
+    assert call(*ANALYSE, "--load", source, "--output", source, "--overwrite").returncode == 0
+    assert source.read_text() == notes.read_text()
+
+
+def test_ctrl_c():
+    status, errors = interrupt("gomoku", "analyse", "--moves", "h8 h9", "--move-time", 100)
+    assert (status, errors.strip()) == (130, "Interrupted.")
+
+
+def test_analyse_after_a_game_and_save_with_the_comments(tmp_path):
+    first, second = tmp_path / "first.sgf", tmp_path / "second.sgf"
+    said = play(position(LOST), "analyse", f"save {first}", "undo", f"save {second}")
+    assert said.index("Type analyse") < said.index("White lost the game with move 2, b1.")
+    assert "C[White played b1" in first.read_text()
+    assert "C[" not in second.read_text()
+
+
+def test_hint_keeps_proofs_and_guesses_apart():
+    said = play(position("h8 a1 i8 a15 h9 o1 i9 o15", (15, 15, 5)), "hint")
+    assert "proved: you win" in said
+    said = play(position("h8", (15, 15, 5)), "hint")
+    assert said.count("guess: a score of") == 3
+
+
+def test_hint_gives_lengths_under_gravity():
+    said = play(position("d d e e", (6, 7, 4, True)), "hint")
+    assert "proved: you win on move 7" in said
+
+
+@pytest.fixture
+def hasty(monkeypatch):
+    monkeypatch.setattr(_perfect, "_HASTY_SECONDS", 0.01)
+
+
+@pytest.mark.usefixtures("hasty")
+def test_the_menu_asks_for_another_board_if_perfect_cannot_play():
+    said = menu("human", "perfect", "gomoku", "tic", "a1")
+    assert said.index("Sorry, the perfect player cannot") < said.index("White (O) played b2.")
+
+
+@pytest.mark.usefixtures("hasty")
+def test_perfect_is_refused_before_the_first_move(tmp_path):
+    done = call("gomoku", "play", "--white", "perfect")
+    assert (done.returncode, done.stdout) == (3, "")
+    save(Board(), tmp_path / "large.sgf")
+    said = play(position(), f"load {tmp_path / 'large.sgf'}", "a1", white="perfect")
+    assert said.index("Sorry, the perfect player cannot") < said.index("White (O) played b2.")
