@@ -1,8 +1,53 @@
-"""The solver against OpenSpiel's alpha-beta, and on the boards with known values."""
+"""The solver against other solvers, and on the boards with known values."""
+
+import json
+import shutil
+import subprocess
+from pathlib import Path
 
 import pytest
 
-from gomoku_fast import Board, solve
+from gomoku_fast import Board, solve, solve_moves
+
+KNOWN = Path(__file__).parents[1] / "tests/solving/connect-four-moves.jsonl"
+GAMES = [json.loads(line)["moves"] for line in KNOWN.read_text().splitlines()]
+LENGTHS = "Connect Four: each move's length, 30 positions"
+
+
+def our_scores():
+    """For each game, the score of each open column as Connect Four's solvers give it."""
+    found = []
+    for game in GAMES:
+        board = Board(6, 7, 4, gravity=True)
+        board.play_text(game)
+        signs = {board.turn.value: 1, "draw": 0, board.turn.opponent.value: -1}
+        moves = solve_moves(board).moves
+        found.append({m.move[1]: signs[m.result] * ((44 - m.length) // 2) for m in moves})
+    return found
+
+
+def test_lengths_against_bitbully(benchmark, compare):
+    bitbully = pytest.importorskip("bitbully")
+    agent = bitbully.BitBully(opening_book=None)
+    boards = [bitbully.Board([int(column) - 1 for column in game]) for game in GAMES]
+
+    def its_scores():
+        agent.reset_transposition_table()
+        return [agent.score_all_moves(board) for board in boards]
+
+    ours = benchmark.pedantic(our_scores, rounds=2)
+    assert ours == compare(LENGTHS, "BitBully", its_scores, target=1)
+
+
+@pytest.mark.skipif(not shutil.which("c4solver"), reason="Pascal Pons's c4solver is not installed")
+def test_lengths_against_pons(benchmark, compare):
+    def its_scores():
+        lines = subprocess.check_output(["c4solver", "-a"], input="\n".join(GAMES), text=True)
+        rows = (map(int, line.split()[1:]) for line in lines.splitlines())
+        return [{col: score for col, score in enumerate(row) if score != -1000} for row in rows]
+
+    ours = benchmark.pedantic(our_scores, rounds=2)
+    assert ours == compare(LENGTHS, "Pons's solver", its_scores, target=1)
 
 
 def test_against_open_spiel(benchmark, compare):
