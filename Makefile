@@ -2,11 +2,13 @@
 PYTHON ?= python3
 VENV ?= .venv
 ARGS ?= -m 6 -n 6 -k 4
+# Arguments for pytest, as in: make windows TESTS="tests/nim -x"
+TESTS ?=
 
 BIN := $(abspath $(VENV))/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: count build test test-slow lint sanitize tsan bench clean
+.PHONY: count build test test-slow lint sanitize tsan bench windows arm macos lowest clean
 
 count: build  ## count the games of a board: make count ARGS="-m 3 -n 3 -k 3"
 	@$(BIN)/python -m gomoku_fast count $(ARGS)
@@ -16,7 +18,7 @@ build: $(VENV)/.has-base  ## compile the extensions in place
 	@$(BIN)/python -m compileall -q gomoku_fast nim
 
 test: build $(VENV)/.has-test  ## the tests
-	$(BIN)/python -m pytest -q -n auto --maxprocesses 4
+	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 $(TESTS)
 
 test-slow: build $(VENV)/.has-test  ## the slower known counts and proofs
 	$(BIN)/python -m pytest -m slow --durations 10
@@ -36,6 +38,14 @@ tsan: $(VENV)/.has-test  ## the tests of the threaded paths under ThreadSanitize
 
 bench: build $(VENV)/.has-bench  ## the benchmarks, and the comparison with the peers
 	$(BIN)/python -m pytest -q benchmarks --benchmark-columns=min,median,rounds --benchmark-sort=name
+
+windows arm macos: $(VENV)/.has-cross  ## a cross-build, and the tests under Wine or qemu
+	bash .ci/cross $@ $(TESTS)
+
+lowest:  ## the tests of the last commit, built and run with the lowest declared versions
+	rm -rf build/lowest
+	git clone --quiet . build/lowest
+	GOMOKU_FAST_LOWEST=1 $(MAKE) -C build/lowest test VENV=.venv
 
 clean:
 	rm -rf build dist *.egg-info
