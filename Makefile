@@ -8,7 +8,7 @@ TESTS ?=
 BIN := $(abspath $(VENV))/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: count build test test-slow lint sanitize tsan bench windows arm macos lowest clean
+.PHONY: count build test test-slow lint sanitize tsan bench network windows arm macos lowest clean
 
 count: build  ## count the games of a board: make count ARGS="-m 3 -n 3 -k 3"
 	@$(BIN)/python -m gomoku_fast count $(ARGS)
@@ -38,6 +38,13 @@ tsan: $(VENV)/.has-test  ## the tests of the threaded paths under ThreadSanitize
 
 bench: build $(VENV)/.has-bench  ## the benchmarks, and the comparison with the peers
 	$(BIN)/python -m pytest -q benchmarks --benchmark-columns=min,median,rounds --benchmark-sort=name
+
+network: build $(VENV)/.has-bench  ## fit the search player's network to games of the present one
+	for seed in 1 2 3 4 5 6; do \
+		PYTHONPATH=. $(BIN)/python benchmarks/engine/self_play.py --seed $$seed build/games-$$seed.npz \
+		|| exit; done
+	PYTHONPATH=. $(BIN)/python benchmarks/engine/fit_network.py gomoku_fast/players/network.bin \
+		build/games-?.npz
 
 windows arm macos: $(VENV)/.has-cross  ## a cross-build, and the tests under Wine or qemu
 	bash .ci/cross $@ $(TESTS)

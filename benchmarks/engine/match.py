@@ -2,13 +2,13 @@
 
 python benchmarks/engine/match.py games.sgf --opponent ./pbrain-other --openings 0 50
 
-Each opening is played with both colours, one game at a time. Games are added to the file, so a
-match can be played in parts; without --opponent the file is only summed up.
+Each opening is played with both colours. Games are added to the file, so a match can be played in
+parts; without --opponent the file is only summed up. The openings in openings.txt were made by
+Rapfi's `opengen`, so that we neither chose them nor tuned on them.
 """
 
 import argparse
 import math
-import random
 import re
 import statistics
 import subprocess
@@ -17,45 +17,38 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from self_play import scattered_opening
-
+from gomoku_fast import Board
 from gomoku_fast._game.notation import cell_name
-from gomoku_fast._runtime.control import Control
-from gomoku_fast.players._engine import Memory
-from gomoku_fast.players._thinker import engine_for
 
 US = "gomoku-fast"
 MEMORY = 128 << 20  # for each engine
-EVEN_SCORE, EVEN_NODES = 60, 30_000  # an opening is even if such a search scores it within this
+RULE_NUMBERS = {"freestyle": 0, "standard": 1, "renju": 4}
+OPENINGS = Path(__file__).with_name("openings.txt")
 
 
-def even_opening(number, side):
-    """The opening with this number: three to six stones that give neither side much of a lead."""
-    rng = random.Random(f"opening {number}")
-    while True:
-        board = scattered_opening(rng, side, rng.randrange(3, 7))
-        engine = engine_for(board, 0)
-        score = engine.think(Control(), Memory(1 << 20), math.inf, EVEN_NODES, False)[2]
-        if abs(score) <= EVEN_SCORE:
-            return "".join(cell_name(*move) for move in board.moves)
+def centred(opening, side):
+    """An opening of 15x15, in the middle of a board that may be larger."""
+    board, shift = Board(), (side - 15) // 2
+    board.play_text(opening)
+    return "".join(cell_name(row + shift, col + shift) for row, col in board.moves)
 
 
 def play(options):
     """Run the manager, which adds the games to the file."""
-    numbers = range(*options.openings)
+    openings = OPENINGS.read_text().split()[slice(*options.openings)]
     ours = f"{sys.executable} -m gomoku_fast._pbrain"
     with tempfile.TemporaryDirectory() as folder:
         book = Path(folder, "openings.txt")
-        book.write_text("".join(even_opening(number, options.size) + "\n" for number in numbers))
+        book.write_text("".join(centred(each, options.size) + "\n" for each in openings))
         command = [
-            *(options.manager, "-rule", 0, "-boardsize", options.size, "-sgf", options.games),
-            *("-each", f"maxmemory={MEMORY}"),
-            *("-engine", f"name={US}", f"cmd={ours}", f"tc=0/{options.seconds}"),
+            *(options.manager, "-rule", RULE_NUMBERS[options.rule], "-boardsize", options.size),
+            *("-sgf", options.games, "-concurrency", options.concurrency),
+            *("-each", f"maxmemory={MEMORY}", f"tc=0/{options.seconds}"),
+            *("-engine", f"name={US}", f"cmd={ours}"),
             *("-engine", "name=opponent", f"cmd={options.opponent}"),
-            f"tc=0/{options.opponent_seconds or options.seconds}",
-            *("-games", 2 * len(numbers), "-repeat", "-openings", f"file={book}", "type=pos"),
+            *("-games", 2 * len(openings), "-repeat", "-openings", f"file={book}", "type=pos"),
         ]
-        longest = len(numbers) * options.size**2 * 2 * (options.seconds + 1)
+        longest = len(openings) * options.size**2 * 2 * (options.seconds + 1)
         subprocess.run(map(str, command), check=True, stdout=subprocess.DEVNULL, timeout=longest)
 
 
@@ -95,10 +88,11 @@ def main():
     parser.add_argument("games", type=Path, help="the SGF file that collects the games")
     parser.add_argument("--opponent", help="the other engine's command line")
     parser.add_argument("--manager", default="c-gomoku-cli")
-    parser.add_argument("--openings", nargs=2, type=int, default=(0, 50), metavar=("FROM", "TO"))
+    parser.add_argument("--openings", nargs=2, type=int, default=(0, 100), metavar=("FROM", "TO"))
     parser.add_argument("--size", type=int, default=15)
     parser.add_argument("--seconds", type=float, default=0.1, help="a move")
-    parser.add_argument("--opponent-seconds", type=float, help="if it is to get other odds")
+    parser.add_argument("--rule", choices=RULE_NUMBERS, default="freestyle")
+    parser.add_argument("--concurrency", type=int, default=1, help="games at a time, one a core")
     options = parser.parse_args()
     if options.opponent:
         play(options)

@@ -1,51 +1,59 @@
-"""Records the search player's games against itself, as examples for fit_weights.py.
+"""Records the search player's games against itself, as examples for the two fitting scripts.
 
-python benchmarks/engine/self_play.py --seed 1 --seconds 50 examples-1.npz
+python benchmarks/engine/self_play.py --seed 1 examples-1.npz
 """
 
 import argparse
+import math
 import random
-import time
 
 import numpy as np
 
-from gomoku_fast import Board
+from gomoku_fast import Board, Stone
 from gomoku_fast._runtime.control import Control
 from gomoku_fast.players._engine import Memory
-from gomoku_fast.players._thinker import engine_for
+from gomoku_fast.players._tables import engine_for
 
 SIDE = 15
 LONGEST_GAME = 110
-STRAY_SHARE = 0.06  # of the moves are careless, since a search meets lopsided positions too
+STRAY_SHARE = 0.08  # of the moves are careless, since a search meets lopsided positions too
 STRAY_BLUR = 30
+EVEN_SCORE, EVEN_NODES = 250, 1000  # an opening will do if such a search scores it within this
 DECIDED = 28000
+FIELDS = {"stones": "i1", "codes": "u4", "best": "i2", "score": "i2", "result": "f4"}
 
 
-def scattered_opening(rng, side, stones):
-    """A board with a few stones at random, close together, anywhere but at the very edge."""
-    board = Board(side, side)
-    row, col = (rng.randrange(2, side - 2) for _ in range(2))
-    spread = rng.choice((2, 2, 3))
-    near = [(r, c) for r, c in board.legal_moves() if max(abs(r - row), abs(c - col)) <= spread]
-    for move in rng.sample(near, stones):
-        board.play(*move)
-    return board
+def even_opening(rng):
+    """A board with a few stones at random and close together, on which neither side leads much."""
+    while True:
+        board = Board(SIDE, SIDE)
+        row, col = (rng.randrange(1, SIDE - 1) for _ in range(2))
+        spread = rng.choice((2, 2, 3))
+        near = [(r, c) for r, c in board.legal_moves() if max(abs(r - row), abs(c - col)) <= spread]
+        for move in rng.sample(near, rng.randrange(2, 10)):
+            board.play(*move)
+        if not board.is_over and abs(score_of(board)) <= EVEN_SCORE:
+            return board
+
+
+def score_of(board):
+    """What a short search thinks of a position."""
+    return engine_for(board, 0).think(Control(), Memory(1 << 14), math.inf, EVEN_NODES, False)[2]
 
 
 def examples_of_game(rng, nodes):
-    """(codes with the mover's in the low half, best cell, score, depth, the mover's result)."""
-    board, seed = scattered_opening(rng, SIDE, rng.randrange(2, 8)), rng.getrandbits(64)
+    """Rows with the FIELDS. The mover's stones are 1, and its codes are the low half."""
+    board, seed = even_opening(rng), rng.getrandbits(64)
     memory, seen = Memory(64 * nodes), []
     while not board.is_over and board.move_count < LONGEST_GAME:
-        side = board.move_count % 2
-        engine = engine_for(board, seed)
-        move, proved, score, depth, _ = engine.think(Control(), memory, np.inf, nodes, False)
-        codes = np.frombuffer(engine.codes(), np.uint32)
+        sign, engine = 1 if board.turn is Stone.BLACK else -1, engine_for(board, seed)
+        move, proved, score, depth, _ = engine.think(Control(), memory, math.inf, nodes, False)
         if depth > (score >= DECIDED):  # a win that needs no depth is not left to the weights
-            swapped = codes >> 16 | codes << 16 if side else codes
-            seen.append((swapped, move[0] * SIDE + move[1], score, depth, side))
+            codes = np.frombuffer(engine.codes(), np.uint32)
+            codes = codes if sign > 0 else codes >> 16 | codes << 16
+            seen.append((sign * np.asarray(board), codes, move[0] * SIDE + move[1], score, sign))
         if proved:
-            return [(*rest, (1 + proved * (-1) ** (turn ^ side)) / 2) for *rest, turn in seen]
+            return [(*rest, (1 + proved * sign * mover) / 2) for *rest, mover in seen]
         board.play(*(engine.glance(seed, STRAY_BLUR, True) if rng.random() < STRAY_SHARE else move))
     return [(*rest, 0.5) for *rest, _ in seen]
 
@@ -54,18 +62,16 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("output")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--seconds", type=float, default=50)
-    parser.add_argument("--nodes", type=int, default=5000)
+    parser.add_argument("--games", type=int, default=2000)
+    parser.add_argument("--nodes", type=int, default=3000)
     options = parser.parse_args()
-    rng, examples = random.Random(options.seed), []
-    deadline = time.monotonic() + options.seconds
-    while time.monotonic() < deadline:
-        examples += examples_of_game(rng, options.nodes)
-    names = ("codes", "best", "score", "depth", "result")
+    rng = random.Random(options.seed)
+    rows = [row for _ in range(options.games) for row in examples_of_game(rng, options.nodes)]
+    columns = zip(FIELDS.items(), zip(*rows, strict=True), strict=True)
     np.savez_compressed(
-        options.output, **dict(zip(names, zip(*examples, strict=True), strict=True))
+        options.output, **{name: np.array(column, kind) for (name, kind), column in columns}
     )
-    print(f"{len(examples)} examples")
+    print(f"{len(rows)} examples")
 
 
 if __name__ == "__main__":

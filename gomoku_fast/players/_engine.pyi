@@ -4,6 +4,7 @@ from typing import Self, final
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.notation import Cell
 from gomoku_fast._runtime.control import Control
+from gomoku_fast.players._network import Network
 from gomoku_fast.players._patterns import Patterns
 
 ENTRY_BYTES: int
@@ -14,7 +15,9 @@ class Memory:
 
 @final
 class Engine:
-    def __new__(cls, patterns: Patterns, board: LinkedBoard, seed: int) -> Self: ...
+    def __new__(
+        cls, patterns: Patterns, board: LinkedBoard, seed: int, network: Network | None = ...
+    ) -> Self: ...
     def glance(self, seed: int, blur: int, wary: bool) -> tuple[int, int]: ...
     def think(
         self,

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
 from typing import NamedTuple
 
 from gomoku_fast._engines.needs import PACKED
@@ -13,13 +12,11 @@ from gomoku_fast._runtime.budget import MEGABYTE
 from gomoku_fast._runtime.control import Control
 from gomoku_fast._runtime.workers import run_workers
 from gomoku_fast.players._engine import ENTRY_BYTES, Engine, Memory
-from gomoku_fast.players._fitted import WITHOUT_GRAVITY
 from gomoku_fast.players._oversize import cropped, focus, winning_move
-from gomoku_fast.players._patterns import Patterns
-from gomoku_fast.players._weights import WITH_GRAVITY
+from gomoku_fast.players._tables import engine_for
 
 DEFAULT_TABLE = 256 * MEGABYTE
-WORKING_MEMORY = 6 * MEGABYTE  # the engine and its patterns, on the largest board
+WORKING_MEMORY = 7 * MEGABYTE  # the engine and its tables, on the largest board
 
 _ENTRIES_A_SECOND = 2_000_000
 _SMALLEST_TABLE = 1 << 16
@@ -50,28 +47,11 @@ class _Limits(NamedTuple):
     prove: bool
 
 
-def _new_patterns(in_a_row: int, rule: str, gravity: bool) -> Patterns:
-    """The tables for these rules."""
-    return Patterns(in_a_row, rule, WITH_GRAVITY if gravity else WITHOUT_GRAVITY)
-
-
-# They take milliseconds to make and never change, so all players share them.
-_patterns = lru_cache(maxsize=8)(_new_patterns)
-
-
-def engine_for(board: LinkedBoard, seed: int) -> Engine:
-    """The engine on a board that it can hold."""
-    length = min(board.in_a_row, max(board.rows, board.cols) + 1)
-    return Engine(_patterns(length, board.rule, board.gravity), board, seed)
-
-
-def _consult(
-    board: LinkedBoard, seed: int, ask: Callable[[Engine], list[Candidate]]
-) -> list[Candidate]:
+def _consult(board: LinkedBoard, ask: Callable[[LinkedBoard], list[Candidate]]) -> list[Candidate]:
     """The engine's candidates. On too large a board there is only one."""
     if PACKED.is_met_by(board.rules):
-        return ask(engine_for(board, seed))
-    choice = _choice_in_part(board, lambda part: ask(engine_for(part, seed))[0].choice.move)
+        return ask(board)
+    choice = _choice_in_part(board, lambda part: ask(part)[0].choice.move)
     return [Candidate(choice, (choice.move,))]
 
 
@@ -92,10 +72,11 @@ def _choice_in_part(board: LinkedBoard, choose: Callable[[LinkedBoard], Cell]) -
 def glance(board: LinkedBoard, seed: int, blur: int, wary: bool) -> Cell:
     """A move without search. A larger `blur` is more random; only the `wary` see forks coming."""
 
-    def ask(engine: Engine) -> list[Candidate]:
-        return [Candidate(Choice(engine.glance(seed, blur, wary)), ())]
+    def ask(held: LinkedBoard) -> list[Candidate]:
+        move = engine_for(held, seed, shapes_only=True).glance(seed, blur, wary)
+        return [Candidate(Choice(move), (move,))]
 
-    return _consult(board, seed, ask)[0].choice.move
+    return _consult(board, ask)[0].choice.move
 
 
 def _best_in_turn(
@@ -183,9 +164,10 @@ class Thinker:
             if self._hurry():
                 control.stop()
 
-        def ask(engine: Engine) -> list[Candidate]:
+        def ask(held: LinkedBoard) -> list[Candidate]:
+            engine = engine_for(held, self._seed)
             return run_workers(
                 control, lambda _: _best_in_turn(engine, control, memory, limits), tick=tick
             )[0]
 
-        return _consult(board, self._seed, ask)
+        return _consult(board, ask)

@@ -10,7 +10,7 @@ from gomoku_fast import Board, Position, Rules
 from gomoku_fast._runtime.control import Control
 from gomoku_fast.players._engine import Engine, Memory
 from gomoku_fast.players._patterns import Patterns
-from gomoku_fast.players._thinker import engine_for
+from gomoku_fast.players._tables import engine_for
 from gomoku_fast.players._weights import WITH_GRAVITY
 
 AXES = ((0, 1), (1, 0), (1, 1), (-1, 1))

@@ -17,11 +17,12 @@ from gomoku_fast.players._field cimport (
 )
 from gomoku_fast.players._fours cimport win_by_fours
 from gomoku_fast.players._moves cimport (
-    CELL_BITS, CELL_MASK, EVERYWHERE, MoveList, appeal, is_threatened, list_blocks, list_moves,
-    ranked, take_best,
+    CELL_BITS, CELL_MASK, EVERYWHERE, MoveList, is_threatened, list_blocks, list_moves, ranked,
+    take_best,
 )
+from gomoku_fast.players._network cimport judge, rank_by_appeal
 from gomoku_fast.players._patterns cimport FORCES
-from gomoku_fast.players._scores cimport DECIDED, DOUBT, OPEN, PROVED, WIN, evaluate, settle
+from gomoku_fast.players._scores cimport DECIDED, DOUBT, OPEN, PROVED, WIN, settle
 from gomoku_fast.players._state cimport EXHAUSTIVE, PLY, SELECTIVE, count_node
 from gomoku_fast.players._table cimport (
     AT_LEAST, AT_MOST, EXACTLY, Entry, bucket_of, probe, shifted, store,
@@ -83,14 +84,14 @@ cdef int block_at_horizon(Search* search, int alpha, int beta, int depth) noexce
         if best >= beta:
             break
     if best <= -DECIDED and has_any(field, mover(field), FORCES):  # a four might still help
-        return min(evaluate(field), 0) - CORNERED
+        return min(judge(&search.sight, field), 0) - CORNERED
     return best
 
 
 cdef int horizon(Search* search, int alpha, int beta, int depth) noexcept nogil:
     """The score where the depth has run out: a win by fours, or an opinion."""
     cdef Field* field = &search.field
-    cdef int opinion = evaluate(field), score
+    cdef int opinion = judge(&search.sight, field), score
     if field.packed.gravity:
         return opinion
     cdef bint must_block = depth > LAST_BLOCK and is_threatened(field)
@@ -191,13 +192,14 @@ cdef bint try_move(Search* search, Node* node, int cell, int gap) noexcept nogil
 
 
 cdef void rank_moves(Search* search, MoveList* found) noexcept nogil:
-    """Rank the moves by their shapes and by how they fared elsewhere."""
+    """Rank the moves by their appeal and by how they fared elsewhere."""
     cdef Field* field = &search.field
     cdef int number, cell, rank, killer = search.killers[field.ply]
+    rank_by_appeal(&search.sight, field, found.moves, found.count)
     for number in range(found.count):
-        cell = found.moves[number]
-        rank = appeal(field, cell) + search.history[mover(field)][cell] // HISTORY_A_RANK
-        found.moves[number] = ranked(cell, rank + (KILLER_RANK if cell == killer else 0))
+        cell = found.moves[number] & CELL_MASK
+        rank = search.history[mover(field)][cell] // HISTORY_A_RANK
+        found.moves[number] += ranked(0, rank + (KILLER_RANK if cell == killer else 0))
 
 
 cdef inline void learn(Search* search, int cell, int amount) noexcept nogil:
@@ -252,7 +254,7 @@ cdef void try_moves(Search* search, Node* node) noexcept nogil:
 cdef int search_choices(Search* search, int alpha, int beta, int depth) noexcept nogil:
     """The score of a position in which the mover has a choice, and depth is left."""
     cdef Field* field = &search.field
-    cdef Node node = Node(alpha, beta, depth, -WIN, NO_CELL, 0, evaluate(field),
+    cdef Node node = Node(alpha, beta, depth, -WIN, NO_CELL, 0, judge(&search.sight, field),
                           is_threatened(field))
     cdef int score = recall(search, &node)
     if score == OPEN:
@@ -278,7 +280,7 @@ cdef int search_node(Search* search, int alpha, int beta, int depth) noexcept no
     if score != OPEN:
         return score
     if field.ply + 1 >= MAX_PLY:
-        return evaluate(field)
+        return judge(&search.sight, field)
     if block != NO_CELL:
         put(field, block)
         score = -search_node(search, -beta, -alpha, depth)

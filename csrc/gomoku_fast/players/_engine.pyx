@@ -14,6 +14,7 @@ from gomoku_fast.players._field cimport (
     MAX_PLY, Change, Field, Ray, Update, begin_update, end_update, line_through, set_codes,
     shapes_at, stone_key,
 )
+from gomoku_fast.players._network cimport Network, open_eyes
 from gomoku_fast.players._patterns cimport Patterns
 from gomoku_fast.players._root cimport Verdict, expected_line, glance, think
 from gomoku_fast.players._scores cimport PROVED
@@ -77,20 +78,22 @@ cdef class Memory:
 
 @cython.final
 cdef class Engine:
-    """A position with a move to make. `patterns` must be those of its rules."""
+    """A position with a move to make. `patterns` and any `network` must suit its rules."""
 
     cdef Search* search
     cdef Buffer buffer  # holds the search, its stack of changes and its stack of moves
     cdef Patterns patterns  # holds the tables that the field points at
+    cdef Network network  # holds those of the sight
     cdef LinkedBoard board  # holds the field's linked cells
     cdef bint in_use
 
-    def __cinit__(self, Patterns patterns not None, LinkedBoard board not None, uint64_t seed):
+    def __cinit__(self, Patterns patterns not None, LinkedBoard board not None, uint64_t seed,
+                  Network network=None):
         self.board = board if board.ready().rule == FREESTYLE else private_board(board)
         cdef Grid* grid = self.board.ready()
         cdef int rows = grid.rows, cols = grid.cols
         cdef size_t changes = MAX_PLY * (8 * patterns.tables.reach + 1)
-        self.patterns = patterns
+        self.patterns, self.network = patterns, network
         self.buffer = Buffer(Control(), sizeof(Search) + changes * sizeof(Change)
                              + MAX_PLY * (rows * cols + 1) * sizeof(int))
         self.search = <Search*>self.buffer.data
@@ -109,6 +112,8 @@ cdef class Engine:
         field.totals.key = scramble(field.salt - 1) ^ grid.turn
         lay_out(field, grid)
         find_shapes(field)
+        if network is not None:
+            open_eyes(&self.search.sight, network, field)
 
     cdef Field* idle_field(self) except NULL:
         """The field, unless another thread is searching it."""

@@ -10,12 +10,13 @@ from gomoku_fast.players._field cimport (
     Field, find_threats, has_any, has_threat, is_foul, is_playable, mover, put, take_back,
 )
 from gomoku_fast.players._moves cimport (
-    CELL_MASK, EVERYWHERE, MoveList, appeal, drop_fouls, is_threatened, list_blocks, list_drops,
+    CELL_BITS, CELL_MASK, EVERYWHERE, MoveList, drop_fouls, is_threatened, list_blocks, list_drops,
     list_moves, list_nearby, ranked, take_best,
 )
+from gomoku_fast.players._network cimport judge, rank_by_appeal
 from gomoku_fast.players._patterns cimport FORKS, TWO_THREES, WINS
 from gomoku_fast.players._scores cimport (
-    DECIDED, DOUBT, OPEN, PROVED, WIN, evaluate, settle, winning_cells,
+    DECIDED, DOUBT, OPEN, PROVED, WIN, settle, winning_cells,
 )
 from gomoku_fast.players._state cimport EXHAUSTIVE, PLY, SELECTIVE, THOROUGH
 from gomoku_fast.players._table cimport Entry, probe
@@ -82,9 +83,10 @@ cdef void sort_moves(Search* search, MoveList* found, Rng* rng, int blur) noexce
     cdef Field* field = &search.field
     cdef int number, cell, rank
     cdef MoveList rest = MoveList(search.move_stack + field.cells + 1, found.count, True)
+    rank_by_appeal(&search.sight, field, found.moves, found.count)
     for number in range(found.count):
-        cell = found.moves[number]
-        rank = appeal(field, cell) - 1000 * lifts_opponent(field, cell)
+        cell = found.moves[number] & CELL_MASK
+        rank = (found.moves[number] >> CELL_BITS) - 1000 * lifts_opponent(field, cell)
         rest.moves[number] = ranked(cell, 16 * rank + <int>random_below(rng, 16 * blur))
     for number in range(found.count):
         found.moves[number] = take_best(&rest) & CELL_MASK
@@ -261,7 +263,7 @@ cdef Verdict think(Search* search, bint prove, const uint8_t* skipped) noexcept 
     if found.count == 0:
         return Verdict(NO_CELL, 0, 0, False)
     sort_moves(search, &found, &rng, 1)
-    cdef Verdict verdict = Verdict(found.moves[0], evaluate(field), 0, cells == 0)
+    cdef Verdict verdict = Verdict(found.moves[0], judge(&search.sight, field), 0, cells == 0)
     if score != OPEN:
         verdict.score = score
     elif cells == 0 or found.count == 1 and not (prove and found.complete):

@@ -82,14 +82,17 @@ cdef inline int timing(Field* field, int colour) noexcept nogil:
     return 0
 
 
-cdef inline int evaluate(Field* field) noexcept nogil:
-    """The opinion of the weights, blurred a little by the key so that seeds play differently."""
+cdef inline int shape_score(Field* field) noexcept nogil:
+    """What the weights of the shapes say."""
     cdef int own = mover(field), other = own ^ 1, threat
     cdef int worth = field.totals.lead[own]
     for threat in range(THREATS):
         worth += field.tables.bonus[0][threat] * has_any(field, own, threat)
         worth -= field.tables.bonus[1][threat] * has_any(field, other, threat)
-    worth = worth // 8 + <int>(field.totals.key >> 61) - 4
-    if field.packed.gravity:
-        worth += timing(field, own) - timing(field, other)
-    return max(-STRONGEST_OPINION, min(STRONGEST_OPINION, worth))
+    return worth // 8 + (timing(field, own) - timing(field, other) if field.packed.gravity else 0)
+
+
+cdef inline int as_opinion(Field* field, int score) noexcept nogil:
+    """A score within the range of opinions, blurred a little so that seeds play differently."""
+    score += <int>(field.totals.key >> 61) - 4
+    return max(-STRONGEST_OPINION, min(STRONGEST_OPINION, score))

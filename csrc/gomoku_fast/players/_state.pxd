@@ -4,6 +4,7 @@ from libc.stdint cimport int16_t, int64_t
 from gomoku_fast._engines.packed cimport PACKED_CELLS
 from gomoku_fast._runtime.control cimport Watch, interrupted
 from gomoku_fast.players._field cimport MAX_PLY, Field
+from gomoku_fast.players._network cimport Sight
 from gomoku_fast.players._table cimport ScoreTable
 
 cdef enum:
@@ -18,6 +19,7 @@ cdef enum Mode:
 
 cdef struct Search:
     Field field
+    Sight sight
     ScoreTable table
     Mode mode
     Watch watch  # it pauses at the end of this stage of the search

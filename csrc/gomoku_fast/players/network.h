@@ -1,0 +1,74 @@
+/* The network's loops over channels; _network.pxd says what they compute. They have fixed lengths,
+   so that compilers turn them into vectors. Where the loader can choose, there is an AVX2 copy. */
+#ifndef GOMOKU_FAST_NETWORK_H
+#define GOMOKU_FAST_NETWORK_H
+
+#include <stdint.h>
+
+#define VECTOR_LOOP static
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__)
+#if __has_attribute(target_clones)
+#undef VECTOR_LOOP
+#define VECTOR_LOOP __attribute__((target_clones("avx2", "default"), unused)) static
+#endif
+#endif
+
+#ifdef __GNUC__
+#define UNROLLED _Pragma("GCC unroll 16")
+#else
+#define UNROLLED
+#endif
+
+enum { CHANNELS = 32 };
+
+typedef struct {
+    int16_t channels[CHANNELS];
+} Row;
+
+typedef struct {
+    uint16_t others[3]; /* a cell's patterns on the axes that stay the same */
+    uint16_t before;
+    uint16_t after;
+} Shift;
+
+static inline int16_t positive(int16_t value) { return value > 0 ? value : 0; }
+
+/* Add to `pooled` what some shifts change. Up to 64 of them fit the 16 bits. */
+VECTOR_LOOP void add_shifts(int32_t *pooled, const Row *table, const Shift *shifts, int count) {
+    int16_t change[CHANNELS] = {0};
+    for (const Shift *shift = shifts; shift < shifts + count; shift++) {
+        const int16_t *old = table[shift->before].channels, *now = table[shift->after].channels;
+        const int16_t *first = table[shift->others[0]].channels;
+        const int16_t *second = table[shift->others[1]].channels;
+        const int16_t *third = table[shift->others[2]].channels;
+        UNROLLED for (int at = 0; at < CHANNELS; at++) {
+            int16_t rest = (int16_t)(first[at] + second[at] + third[at]);
+            change[at] += positive((int16_t)(rest + now[at])) - positive((int16_t)(rest + old[at]));
+        }
+    }
+    for (int at = 0; at < CHANNELS; at++) pooled[at] += change[at];
+}
+
+/* One layer of CHANNELS inputs and outputs. `weights` has a row for each input, and the biases. */
+VECTOR_LOOP void apply_layer(float *__restrict outputs, const float *weights, const float *inputs) {
+    for (int at = 0; at < CHANNELS; at++) {
+        float even = weights[CHANNELS * CHANNELS + at], odd = 0;
+        UNROLLED for (int input = 0; input < CHANNELS; input += 2) {
+            even += inputs[input] * weights[input * CHANNELS + at];
+            odd += inputs[input + 1] * weights[(input + 1) * CHANNELS + at];
+        }
+        outputs[at] = even + odd;
+    }
+}
+
+/* The channels of a cell with these four patterns, each times its taste, added up. */
+VECTOR_LOOP int32_t taste_cell(const Row *table, const uint16_t *patterns, const int16_t *tastes) {
+    const int16_t *first = table[patterns[0]].channels, *second = table[patterns[1]].channels;
+    const int16_t *third = table[patterns[2]].channels, *fourth = table[patterns[3]].channels;
+    int32_t sum = 0;
+    UNROLLED for (int at = 0; at < CHANNELS; at++)
+        sum += positive((int16_t)(first[at] + second[at] + third[at] + fourth[at])) * tastes[at];
+    return sum;
+}
+
+#endif
