@@ -1,6 +1,8 @@
 """The manual's table of results against its data file, and the file against the product."""
 
 import math
+import re
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
@@ -29,7 +31,9 @@ def test_a_result_adds_up_and_stands_in_the_manual(row):
     assert totals == [int(row[outcome]) for outcome in OUTCOMES]
     assert sum(totals) == int(row["games"])
     assert row["estimate"]["log10_low"] < math.log10(sum(totals)) < row["estimate"]["log10_high"]
-    assert f" {row['games']} " in (DOCS / "results.md").read_text("utf-8")
+    games, about = row["games"], f"{Decimal(row['games']):.3e}".replace("+", "")
+    written = games if len(games) <= 100 else f"{len(games)} digits"
+    assert re.search(f" {about} .* {written} ", (DOCS / "results.md").read_text("utf-8"))
 
 
 @pytest.mark.parametrize("row", QUICK, ids=name)

@@ -49,6 +49,20 @@ def slow(*values):
         ((4, 6, 4, True), "white"),
         slow((6, 6, 4, True), "white"),
         slow((6, 7, 4, True), "black"),
+        # Published by John Tromp, and by Christophe Steininger in his solver c4.
+        ((4, 7, 4, True), "draw"),
+        ((7, 5, 4, True), "draw"),
+        slow((5, 7, 4, True), "draw"),
+        slow((8, 5, 4, True), "draw"),
+        slow((7, 6, 4, True), "black"),
+        slow((5, 8, 4, True), "black"),
+        slow((4, 8, 4, True), "white"),
+        slow((4, 9, 4, True), "white"),
+        # Published by Charatsidis (2017).
+        slow((4, 8, 4), "draw"),
+        slow((4, 9, 4), "black"),
+        # Ours.
+        slow((2, 15, 5, True), "draw"),
         ((1, 1, 1), "black"),
         ((1, 2, 2), "draw"),
         ((64, 64, 1), "black"),
