@@ -31,7 +31,9 @@ assert kernel.GenerateConsoleCtrlEvent(0, 0)
 
 def environment(**extra):
     """An environment in which a child finds the same build as the tests."""
-    return {**os.environ, "PYTHONPATH": str(Path(gomoku_fast.__file__).parents[1]), **extra}
+    pipes = {"PYTHONIOENCODING": "utf-8"} if WINDOWS else {}  # they have a code page there
+    build = str(Path(gomoku_fast.__file__).parents[1])
+    return {**os.environ, "PYTHONPATH": build, **pipes, **extra}
 
 
 def command_line(program, *arguments):

@@ -89,6 +89,13 @@ print(resident_after(100_000) - warm)
         ("Board(15, 15, 5)", "estimate(board, runs=2)"),
         ("Board(300, 300, 5)", "simulate(board, 4)"),
         ("Board(7, 7, 5)", "solve(board, time_limit=0.1)"),
+        ("Board(4, 4, 4)", "count_positions(board, up_to_symmetry=True)"),
+        ("Board(4, 4, 3, rule='standard')", "count(board)"),
+        ("Board(6, 7, 4, True)", "perft(board, 11)"),
+        ("Board(5, 5, 4)", "chances(board)"),
+        ("Board(4, 6, 4, True)", "solve_moves(board)"),
+        ("Board(4, 5, 4, True)", "PerfectPlayer().choose(board)"),
+        ("Board(15, 15, 5)", "analyse(after_one_move, move_time=0.05)"),
         ("Board(15, 15, 5)", "SearchPlayer(move_time=0.05).choose(after_one_move)"),
     ],
 )

@@ -9,7 +9,7 @@ from gomoku_fast import Board, BudgetExceeded, count, forecast
 from gomoku_fast._counting.job import Setting
 from gomoku_fast._counting.methods import plan_job
 from gomoku_fast._runtime.control import Control
-from tests.commands import launching, run
+from tests.commands import WINDOWS, launching, run
 
 PEAK_OF_A_COUNT = """
 import json, sys
@@ -83,6 +83,7 @@ def test_a_tight_budget_splits_the_count(rules, method, budget):
     ],
 )
 def test_the_budget_holds_for_the_whole_process(rules, budget, expected):
+    budget += 32 * WINDOWS  # there Python itself takes that much more
     games, megabytes = json.loads(run("python", "-c", PEAK_OF_A_COUNT, rules, f"{budget}M").stdout)
     assert games == expected
     assert megabytes < budget

@@ -4,8 +4,9 @@ import copy
 import pickle
 import random
 
+import numpy as np
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, assume, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
@@ -25,9 +26,12 @@ class NeverSetUp(Board):
 
 
 class BoardMachine(RuleBasedStateMachine):
-    @initialize(rules=st.tuples(*[st.integers(1, 4)] * 3, st.booleans()))
-    def start(self, rules):
-        self.board, self.model = Board(*rules), Model(*rules)
+    @initialize(
+        rules=st.tuples(*[st.integers(1, 4)] * 3, st.booleans()),
+        name=st.sampled_from(["freestyle", "standard", "caro"]),
+    )
+    def start(self, rules, name):
+        self.board, self.model = Board(*rules, rule=name), Model(*rules, rule=name)
         self.stack, self.pairs = MoveStack(), []
 
     def is_cell(self, row, col):
@@ -62,6 +66,7 @@ class BoardMachine(RuleBasedStateMachine):
 
     @rule(text=st.sampled_from(["a1 ?", "a1 \x00", "é1", "a1 b2!", "1 2 3 x-"]) | nonsense)
     def play_what_is_no_move(self, text):
+        assume(not (text == "1" and self.model.gravity))  # there it is a column
         with pytest.raises(ValueError, match=r"not a move|must be a str"):
             self.board.play_text(text)
 
@@ -69,7 +74,7 @@ class BoardMachine(RuleBasedStateMachine):
     def start_again_from_the_position(self):
         self.board, old = Board.from_position(self.board.position), self.model
         rules = (old.rows, old.cols, old.in_a_row, old.gravity)
-        self.model = Model(*rules, set_up=old.stones, first=old.turn)
+        self.model = Model(*rules, set_up=old.stones, first=old.turn, rule=old.rule)
 
     @precondition(lambda self: self.model.legal_moves())
     @rule(seed=st.integers(0, 99))
@@ -77,6 +82,17 @@ class BoardMachine(RuleBasedStateMachine):
         move = self.board.play_random(random.Random(seed))
         assert move in self.model.legal_moves()
         self.model.play(*move)
+
+    @rule(seed=st.integers(0, 99))
+    def play_out(self, seed):
+        winner = self.board.playout(random.Random(seed))
+        assert self.model.legal_moves() or (winner and winner.value) == self.model.winner
+
+    @rule()
+    def read_as_arrays(self):
+        signs = {cell: 1 if side == "black" else -1 for cell, side in self.model.stones.items()}
+        assert {cell: sign for cell, sign in np.ndenumerate(self.board) if sign} == signs
+        assert list(map(tuple, np.argwhere(self.board.legal_mask()))) == self.model.legal_moves()
 
     @rule()
     def undo(self):
@@ -123,6 +139,7 @@ class BoardMachine(RuleBasedStateMachine):
     @rule(merging=st.booleans())
     def count(self, merging):
         method = ("gravity" if self.model.gravity else "sweep") if merging else "recursive"
+        method = "positions" if merging and self.model.rule != "freestyle" else method
         assert self.board.count_games(method) == self.model.count().total()
 
     @rule(first=anything, second=anything)
@@ -148,7 +165,7 @@ class BoardMachine(RuleBasedStateMachine):
 
 TestBoardMachine = BoardMachine.TestCase
 TestBoardMachine.settings = settings(
-    max_examples=60,
+    max_examples=100,
     derandomize=True,
     database=None,
     deadline=None,
@@ -156,6 +173,8 @@ TestBoardMachine.settings = settings(
 )
 
 ARGUMENTS = {"play": (0, 0), "play_text": ("a1",), "neighbours": (0, 0), "__getitem__": ((0, 0),)}
+FUNCTIONS = ["count", "forecast", "count_by_move", "count_positions", "chances", "estimate"]
+FUNCTIONS += ["solve", "solve_moves", "best_line", "analyse"]
 MEMBERS = [name for name in dir(Board) if name[0] != "_" and name != "from_position"]
 
 
@@ -166,7 +185,7 @@ def test_a_subclass_that_skips_init_gets_an_error(name):
 
 
 @pytest.mark.parametrize("board", [NeverSetUp(), None, "3x3"], ids=range(3))
-@pytest.mark.parametrize("name", ["count", "forecast", "estimate", "solve"])
+@pytest.mark.parametrize("name", FUNCTIONS)
 def test_functions_refuse_what_is_no_board(name, board):
     with pytest.raises(TypeError, match="board"):
         getattr(gomoku_fast, name)(board)

@@ -51,7 +51,13 @@ def test_a_failure_prints_no_result(flags, status, cause):
 
 
 @pytest.mark.parametrize(
-    "flags", [(), ("-m", 8, "-n", 8), ("-m", 7, "-n", 8, "-k", 4, "--gravity")]
+    "flags",
+    [
+        (),
+        ("-m", 8, "-n", 8),
+        ("-m", 7, "-n", 8, "-k", 4, "--gravity"),
+        ("--board", "connect-four", "--all", "--line"),
+    ],
 )
 def test_ctrl_c(flags):
     status, errors = interrupt("gomoku", "solve", *flags)

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#define VECTOR_LOOP static
+#define VECTOR_LOOP static inline
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__)
 #if __has_attribute(target_clones)
 #undef VECTOR_LOOP
