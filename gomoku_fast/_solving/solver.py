@@ -18,7 +18,7 @@ from gomoku_fast._solving.gravity import gravity_table
 from gomoku_fast._solving.rounds import prove, wins_in_time
 
 T = TypeVar("T")
-Result: TypeAlias = Literal["black", "white", "draw"]
+Result: TypeAlias = Literal["black", "white"] | Literal["draw"]  # stubtest wants a union
 
 _ENDLESS = 2**63 - 1
 _FURTHEST_WIN = 62  # in moves, of those that are proved under another rule than freestyle
