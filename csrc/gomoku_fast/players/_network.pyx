@@ -13,6 +13,7 @@ cdef enum:
     HALF = 16  # of the channels
     NO_PATTERN = ARMS * ARMS  # a row so low that its cell has no channels
     TASTE_BITS = 10  # after the point
+    TOP_RANK = 20000  # so that a ranked move fits an int, whatever the weights
 
 cdef int[ARM + 1] FIRST_ARM = [0, 1, 4, 13, 40]
 cdef int[ARM] POWERS = [1, 3, 9, 27]
@@ -192,4 +193,4 @@ cdef void rank_by_appeal(Sight* sight, Field* field, int* cells, int count) noex
         rank = trust * appeal(field, cells[number])
         if sight.table != NULL:
             rank += taste_cell(sight.table, sight.patterns[spot_of(field, cells[number])], tastes)
-        cells[number] = ranked(cells[number], rank >> TASTE_BITS)
+        cells[number] = ranked(cells[number], max(-TOP_RANK, min(rank >> TASTE_BITS, TOP_RANK)))
