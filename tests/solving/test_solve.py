@@ -62,6 +62,7 @@ def slow(*values):
         slow((4, 8, 4), "draw"),
         slow((4, 9, 4), "black"),
         # Ours.
+        slow((7, 8, 5), "draw"),
         slow((2, 15, 5, True), "draw"),
         ((1, 1, 1), "black"),
         ((1, 2, 2), "draw"),
