@@ -15,7 +15,7 @@ from gomoku_fast._launch import exit_on_ctrl_c
 from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._terminal.dialogue import Dialogue
 from gomoku_fast._terminal.exits import run
-from gomoku_fast._terminal.language_flag import language_option
+from gomoku_fast._terminal.language_flag import BilingualGroup, language_option
 from gomoku_fast._terminal.options import HELP_SETTINGS, examples
 
 
@@ -38,7 +38,7 @@ class _Commands(Mapping[str, click.Command]):
         return len(self._names)
 
 
-class _Gomoku(click.Group):
+class _Gomoku(BilingualGroup):
     """Knows that whoever comes from the exercise will try -h for the length of a line."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:

@@ -1,9 +1,11 @@
 """The flag --lang, and the translation of a program's help."""
 
+import copy
 import inspect
 import os
 import sys
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -12,12 +14,21 @@ import click
 from gomoku_fast._runtime.language import LANGUAGES, tr, use_language
 from gomoku_fast._terminal.options import Decorator
 
-language_option: Decorator = click.option(
-    "--lang",
-    type=click.Choice(LANGUAGES),
-    expose_value=False,
-    help="English or Dutch (Nederlands).  [default: the terminal's locale]",
+_language_flag = partial(click.option, "--lang", type=click.Choice(LANGUAGES), expose_value=False)
+language_option: Decorator = _language_flag(
+    help="English or Dutch (Nederlands).  [default: the terminal's locale]"
 )
+
+
+class BilingualGroup(click.Group):
+    """A program whose commands take --lang too, although only its own help lists the flag."""
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        """A copy of the command, with the flag added."""
+        if (command := copy.copy(super().get_command(ctx, cmd_name))) is None:
+            return None
+        command.params = list(command.params)
+        return _language_flag(hidden=True)(command)
 
 
 def choose_language(program: click.Command, arguments: Sequence[str]) -> None:

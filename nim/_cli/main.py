@@ -10,7 +10,7 @@ from gomoku_fast import __version__
 from gomoku_fast._runtime.language import tr
 from gomoku_fast._terminal.dialogue import Dialogue
 from gomoku_fast._terminal.exits import run
-from gomoku_fast._terminal.language_flag import language_option
+from gomoku_fast._terminal.language_flag import BilingualGroup, language_option
 from gomoku_fast._terminal.options import HELP_SETTINGS, examples, seed_option
 from nim import Rules
 from nim._cli.analysis import count_command, solve_command
@@ -23,6 +23,7 @@ from nim._game.notation import read_piles
 
 
 @click.group(
+    cls=BilingualGroup,
     commands=[
         bot_command,
         check_command,

@@ -97,6 +97,18 @@ def test_a_dutch_terminal_gets_dutch_and_a_pipe_does_not(flags, says):
     assert run("gomoku", "--help", **locale).stdout.startswith("Usage:")
 
 
+@pytest.mark.parametrize(
+    "command", ["gomoku solve --board tic-tac-toe", "drnim solve --piles 1,2,3"]
+)
+def test_the_language_may_also_follow_the_command(command):
+    program, *arguments = command.split()
+    after = run(program, *arguments, "--lang", "nl")
+    assert after.returncode == 0
+    assert after.stdout == run(program, "--lang=nl", *arguments).stdout
+    assert after.stdout != run(program, *arguments).stdout
+    assert "'fr' is not one of" in run(program, *arguments, "--lang", "fr").stderr
+
+
 def test_an_error_carries_its_fields():
     with pytest.raises(IllegalMove) as caught:
         position("b2").play(1, 1)
