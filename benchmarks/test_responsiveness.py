@@ -5,6 +5,7 @@ import signal
 import socket
 import time
 
+import psutil
 import pytest
 
 import nim
@@ -23,7 +24,7 @@ LONG_COMMANDS = [
     "gomoku simulate --games 1000000000",
     "gomoku plot --games 1000000000 --output interrupted.png",
     "gomoku positions -m 7 -n 7 -k 4",
-    "gomoku perft --board connect-four --depth 24",
+    "gomoku perft --board connect-four --depth 17",
     "gomoku chances -m 7 -n 7 -k 4",
     "gomoku solve",
     "gomoku solve --board connect-four --all",
@@ -46,6 +47,17 @@ def test_start_up(benchmark, compare):
 def test_ctrl_c_takes_half_a_second_at_most(benchmark, command):
     with start(*command.split()) as child:
         time.sleep(2)
+        child.send_signal(signal.SIGINT)
+        benchmark.pedantic(child.communicate, rounds=1)
+    assert child.returncode == 130
+    assert benchmark.stats.stats.max < 0.5
+
+
+def test_ctrl_c_while_the_solver_grows_its_table(benchmark):
+    with start("gomoku", "solve", "--board", "connect-four", "--all") as child:
+        while psutil.Process(child.pid).memory_info().rss < 750 << 20:  # early in the move to 2 GB
+            assert child.poll() is None
+            time.sleep(0.01)
         child.send_signal(signal.SIGINT)
         benchmark.pedantic(child.communicate, rounds=1)
     assert child.returncode == 130

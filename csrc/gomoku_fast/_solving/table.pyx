@@ -57,5 +57,6 @@ cdef class ProofTable:
             return 0
         with nogil:
             copy_entries(&self.slots, &larger, new_watch(self.control, POLL_ENTRIES))
+        self.control.check()  # a search in a half-filled block would first fetch all its pages
         self.slots, self.buffer = larger, buffer
         return 0
