@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Self
 
 from gomoku_fast._counting.count import count
+from gomoku_fast._engines.playout import playout_winner
 from gomoku_fast._game.arrays import legal_array, stone_array
 from gomoku_fast._game.drawing import draw_board
 from gomoku_fast._game.linked_board import LinkedBoard
@@ -72,9 +73,9 @@ class Board(LinkedBoard):
     def playout(self, rng: random.Random | None = None) -> Stone | None:
         """The winner of one random game from here, or None for a draw. The board stays as it is."""
         if rng is None:
-            return self._playout(random.getrandbits(64))
+            return playout_winner(self, random.getrandbits(64))
         instance("rng", rng, random.Random)
-        return self._playout(rng.getrandbits(64))
+        return playout_winner(self, rng.getrandbits(64))
 
     def legal_mask(self) -> NDArray[bool_]:
         """A NumPy array in which [row, col] says whether that move is legal."""

@@ -90,7 +90,8 @@ def test_there_is_one_canonical_position_for_each_class(rules):
     assert total == count_positions(Board(*rules), up_to_symmetry=True).positions
 
 
-@pytest.mark.parametrize(("gravity", "rule"), [(False, "freestyle"), (True, "standard")])
+@pytest.mark.parametrize("gravity", [False, True])
+@pytest.mark.parametrize("rule", ["freestyle", "standard"])
 def test_playouts_have_the_exact_chances_and_leave_the_board(gravity, rule):
     board, rng = Board(3, 4, 3, gravity, rule=rule), random.Random(1)
     board.play_text("b1")

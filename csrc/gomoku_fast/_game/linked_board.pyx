@@ -1,6 +1,5 @@
 """The linked board. No method runs Python code between checking a move and making it, so the
 GIL alone keeps a board whole when threads share it."""
-from libc.stdint cimport uint64_t
 from libc.stdlib cimport calloc, free
 
 from gomoku_fast._game.cells cimport (
@@ -12,7 +11,6 @@ from gomoku_fast._game.renju cimport DOUBLE_FOUR, DOUBLE_THREE, OVERLINE, foul_o
 from gomoku_fast._game.rules cimport (
     CARO, FREESTYLE, RENJU, STANDARD, makes_line, play_cell, winner_after, wins_along,
 )
-from gomoku_fast._runtime.rng cimport Rng, random_below, seeded_rng
 
 from numbers import Integral
 from operator import attrgetter
@@ -246,19 +244,6 @@ cdef class LinkedBoard:
         if play:
             self.make_move(cell)
         return cell.row, cell.col
-
-    def _playout(self, uint64_t seed):
-        """Play randomly to the end, take all of it back, and return the Stone that won, or None."""
-        cdef Grid* grid = self.ready()
-        cdef Rng rng = seeded_rng(seed, 0)
-        cdef Py_ssize_t made = self.history.size
-        try:
-            while not game_over(grid):
-                self.make_move(grid.open_cells[random_below(&rng, grid.open_count)])
-            return STONES[grid.winner]
-        finally:
-            while self.history.size > made:
-                self.take_back()
 
     def _cell_bytes(self, bint legal):
         """A signed byte a cell, row by row: if it is `legal`, or else 1 for Black, -1 for White."""
