@@ -7,7 +7,8 @@
 #include <string.h>
 
 /* The loops over fields are written once for any number of words, and called with a constant for
-   the usual numbers. That only pays if `inline` is obeyed. */
+   the usual numbers. That only pays if `inline` is obeyed. It needs Cython 3.3, whose own inline
+   helpers do not call themselves. */
 #if defined(__GNUC__)
 #undef CYTHON_INLINE
 #define CYTHON_INLINE inline __attribute__((always_inline))
