@@ -106,12 +106,18 @@ class Sweep:
             yield from fitting
 
     def _weigh(self, cells: list[int]) -> Cut:
-        """The cut at some cells, with its time from the outlines of a few slices."""
+        """The cut at some cells, with its time from the outlines of a few slices.
+
+        The largest slice can outweigh all the others, so it is never left to the sample.
+        """
         slices, passes = slices_of(self._problem, cells), self._points.passes
-        step = math.ceil(len(slices) / _SAMPLED_SLICES)
-        sample = [self._glance(name).seconds(passes) for name in list(slices)[step // 2 :: step]]
-        seconds = len(slices) * sum(sample) / len(sample)
-        return Cut(slices, largest_slice(self._problem, cells), seconds)
+        largest = largest_slice(self._problem, cells)
+        seconds = self._glance(largest).seconds(passes)
+        if others := [name for name in slices if name != largest]:
+            step = math.ceil(len(others) / _SAMPLED_SLICES)
+            sample = [self._glance(name).seconds(passes) for name in others[step // 2 :: step]]
+            seconds += len(others) * sum(sample) / len(sample)
+        return Cut(slices, largest, seconds)
 
     def _glance(self, name: Slice) -> Outline:
         """The outline of a slice, after a short search."""

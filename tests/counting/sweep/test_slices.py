@@ -8,6 +8,7 @@ from gomoku_fast._counting.count import hurried_forecast
 from gomoku_fast._counting.job import Setting
 from gomoku_fast._counting.sweep import passes
 from gomoku_fast._counting.sweep.job import SweepJob
+from gomoku_fast._counting.sweep.slices import cells_to_fix
 from gomoku_fast._runtime.control import Control
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded, TimeLimitExceeded
 
@@ -85,3 +86,11 @@ def test_a_waiting_player_gets_a_forecast_without_a_plan(plans):
 def test_a_long_count_is_refused_with_a_forecast():
     with pytest.raises(TimeLimitExceeded, match=r"would take roughly [\d.]+ hours"):
         count(Board(9, 9, 5), threads=1)
+
+
+@pytest.mark.parametrize("depth", [3, 5])
+def test_the_time_of_a_cut_is_near_the_sum_over_all_its_slices(depth):
+    sweep = SweepJob(Board(7, 7, 5), Setting(Control(), is_hurried=True))._sweep
+    cut = sweep._weigh(cells_to_fix(sweep._problem, sweep._outline)[:depth])
+    each = [sweep._glance(name).seconds(sweep._points.passes) for name in cut.slices]
+    assert cut.seconds == pytest.approx(sum(each), rel=0.15)
