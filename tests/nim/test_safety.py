@@ -1,7 +1,6 @@
 """The native code is as safe to call as Python."""
 
 import copy
-import os
 import pickle
 import random
 import sys
@@ -29,10 +28,7 @@ HUGE = st.sampled_from([2**31, 2**32 + 1, 2**63, 2**64 + 1, -(2**63) - 1, 10**10
 WRONG_TYPE = st.sampled_from([None, 1.0, float("nan"), "1", b"1", True, (), [1], {}, object])
 NUMBER = st.integers(-2, 5) | HUGE
 
-measures_memory = pytest.mark.skipif(
-    sys.platform != "linux" or "asan" in os.environ.get("LD_PRELOAD", ""),
-    reason="needs Linux's own allocator and limits",
-)
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's memory limits")
 
 
 def altered(value, data):
@@ -195,13 +191,15 @@ print(advise(game).proved, small.count_games(), len(game.legal_moves()))
 """
 
 
-@measures_memory
+@linux_only
+@pytest.mark.process_memory
 def test_a_low_address_space_limit_is_survived():
     done = run("python", "-c", UNDER_A_LIMIT, MALLOC_ARENA_MAX="1")
     assert done.stdout.split() == ["refused", "refused", "False", "2212", "27"]
 
 
-@measures_memory
+@linux_only
+@pytest.mark.process_memory
 @pytest.mark.parametrize("rounds", [5_000, pytest.param(100_000, marks=pytest.mark.slow)])
 def test_memory_stays_flat(rounds):
     import psutil
