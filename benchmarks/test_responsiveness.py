@@ -43,14 +43,19 @@ def test_start_up(benchmark, compare):
     assert ("count" in done.stdout, bare.returncode) == (True, 0)
 
 
+def assert_stops_at_once(benchmark, child):
+    """Ctrl-C ends the child within half a second."""
+    child.send_signal(signal.SIGINT)
+    benchmark.pedantic(child.communicate, rounds=1)
+    assert child.returncode == 130
+    assert benchmark.stats.stats.max < 0.5
+
+
 @pytest.mark.parametrize("command", LONG_COMMANDS)
 def test_ctrl_c_takes_half_a_second_at_most(benchmark, command):
     with start(*command.split()) as child:
         time.sleep(2)
-        child.send_signal(signal.SIGINT)
-        benchmark.pedantic(child.communicate, rounds=1)
-    assert child.returncode == 130
-    assert benchmark.stats.stats.max < 0.5
+        assert_stops_at_once(benchmark, child)
 
 
 def test_ctrl_c_while_the_solver_grows_its_table(benchmark):
@@ -58,10 +63,7 @@ def test_ctrl_c_while_the_solver_grows_its_table(benchmark):
         while psutil.Process(child.pid).memory_info().rss < 750 << 20:  # early in the move to 2 GB
             assert child.poll() is None
             time.sleep(0.01)
-        child.send_signal(signal.SIGINT)
-        benchmark.pedantic(child.communicate, rounds=1)
-    assert child.returncode == 130
-    assert benchmark.stats.stats.max < 0.5
+        assert_stops_at_once(benchmark, child)
 
 
 def test_ctrl_c_while_a_scheduler_keeps_silent(benchmark):
@@ -70,10 +72,7 @@ def test_ctrl_c_while_a_scheduler_keeps_silent(benchmark):
         address = f"127.0.0.1:{silent.getsockname()[1]}"
         flags = ("-m", 4, "-n", 4, "--scheduler", address)
         with start("gomoku", "count", *flags) as child, silent.accept()[0]:
-            child.send_signal(signal.SIGINT)
-            benchmark.pedantic(child.communicate, rounds=1)
-    assert child.returncode == 130
-    assert benchmark.stats.stats.max < 0.5
+            assert_stops_at_once(benchmark, child)
 
 
 def fill_a_board(size):
