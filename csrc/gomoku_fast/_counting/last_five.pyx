@@ -1,10 +1,10 @@
 """The recursion's shortcut: the 120 orders of the last five moves, tallied without playing them."""
 from libc.stdint cimport uint64_t
 
-from gomoku_fast._game.cells cimport EMPTY, Cell, Grid
+from gomoku_fast._game.cells cimport EMPTY, Cell, Grid, run_through
 from gomoku_fast._game.linked_board cimport LinkedBoard
 from gomoku_fast._game.recursion cimport Walk, count_continuations
-from gomoku_fast._game.rules cimport FREESTYLE, makes_line
+from gomoku_fast._game.rules cimport FREESTYLE
 from gomoku_fast._runtime.control cimport Control
 
 # The ways to give three of five cells to the mover, and the other two to the opponent.
@@ -19,17 +19,23 @@ cdef struct Prospects:  # of one player, on the last five cells, by their slots
     bint together[5][5]  # stones on these two cells win
 
 
+cdef inline bint reaches(int length, Cell* cell, int stone) noexcept nogil:
+    """Freestyle's `makes_line`, without the tests for the other rules."""
+    return (run_through(cell, 0, stone) >= length or run_through(cell, 2, stone) >= length
+            or run_through(cell, 1, stone) >= length or run_through(cell, 3, stone) >= length)
+
+
 cdef inline void find_prospects(Grid* grid, int stone, Prospects* prospects) noexcept nogil:
     """Try one and two more stones of one colour. The other's stones never matter to a line."""
     cdef Cell** cells = grid.open_cells
     cdef int first, second
     for first in range(5):
-        prospects.alone[first] = makes_line(grid, cells[first], stone)
+        prospects.alone[first] = reaches(grid.in_a_row, cells[first], stone)
         cells[first].stone = stone
         for second in range(first):
             prospects.together[first][second] = prospects.together[second][first] = (
                 prospects.alone[first] or prospects.alone[second]
-                or makes_line(grid, cells[second], stone))
+                or reaches(grid.in_a_row, cells[second], stone))
         cells[first].stone = EMPTY
 
 
@@ -37,7 +43,7 @@ cdef inline bint wins_with_three(Grid* grid, int stone, const int* slots) noexce
     """Whether the third of three more stones makes a line."""
     cdef Cell** cells = grid.open_cells
     cells[slots[0]].stone = cells[slots[1]].stone = stone
-    cdef bint wins = makes_line(grid, cells[slots[2]], stone)
+    cdef bint wins = reaches(grid.in_a_row, cells[slots[2]], stone)
     cells[slots[0]].stone = cells[slots[1]].stone = EMPTY
     return wins
 
