@@ -16,6 +16,7 @@ from gomoku_fast._runtime.language import tr
 _JOBS = {
     "sweep": "sweep.job:SweepJob",
     "gravity": "gravity.job:GravityJob",
+    "towers": "towers.job:TowersJob",
     "positions": "positions.job:PositionsJob",
     "recursive": "recursive:RecursiveJob",
 }

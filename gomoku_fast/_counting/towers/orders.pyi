@@ -1,0 +1,16 @@
+from typing import final
+
+from gomoku_fast._counting.towers.bags import Kind
+from gomoku_fast._runtime.control import Control
+
+@final
+class Block:
+    def __init__(
+        self,
+        control: Control,
+        left: Kind,
+        right: Kind,
+        colour: int,
+        left_source: Block | None,
+        right_source: Block | None,
+    ) -> None: ...
