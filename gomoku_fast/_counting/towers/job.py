@@ -11,8 +11,9 @@ from gomoku_fast._counting.towers.slices import Towers
 from gomoku_fast._engines.needs import GRAVITY, LASTING_LINES
 from gomoku_fast._game.linked_board import LinkedBoard
 
-_FEWEST_PARTS, _MOST_PARTS = 16, 2000
-_LARGE_PART = 2e8
+# Sizes of a part. Cutting to about a sixth of the whole takes the least work in all.
+_BEST_SHARE, _LEAST_SHARE = 1 / 6, 1 / 64
+_SMALL_PART, _LARGE_PART = 1e6, 2e9
 
 
 class TowersJob(Job):
@@ -24,8 +25,10 @@ class TowersJob(Job):
         super().__init__(board, setting)
         self.towers = Towers(board.rules, setting.route % 2)
         size = self.towers.least_size()
-        largest = max(min(size / _FEWEST_PARTS, _LARGE_PART), size / _MOST_PARTS)
+        largest = max(min(size * _BEST_SHARE, _LARGE_PART), size * _LEAST_SHARE, _SMALL_PART)
         self.parts = list(self.towers.cut(self.towers.whole, largest))
+        if setting.route:
+            self.parts = [each for part in self.parts for each in self.towers.finer(part) or [part]]
         self.threads = setting.threads
         self._circuit = Circuit(board.rules)
 

@@ -1,5 +1,6 @@
 """Lists the bags that some columns can hold, kind by kind. The .pxd defines the words."""
 cimport cython
+from libc.string cimport memset
 
 from gomoku_fast._runtime.control cimport poll
 from gomoku_fast._runtime.key_table cimport number_key
@@ -83,13 +84,12 @@ cdef dict place_bags(KeyTable bags, Buffer memory, int width):
     cdef uint32_t[2 * KINDS + 1] starts
     cdef uint32_t[2 * KINDS] filled
     cdef size_t number, group, index
-    for group in range(2 * KINDS):
-        filled[group] = 0
+    memset(filled, 0, sizeof(filled))
     with nogil:
         for number in range(bags.table.size):
             filled[group_of(bags, number)] += 1
         starts[0] = 0
-        for group in range(2 * KINDS):
+        for group in range(<size_t>2 * KINDS):
             starts[group + 1] = starts[group] + filled[group]
             filled[group] = starts[group]
         for number in range(bags.table.size):
@@ -99,7 +99,7 @@ cdef dict place_bags(KeyTable bags, Buffer memory, int width):
             (<Bag*>memory.data)[index].weight = bags.value_at(number)[0]
             bags.value_at(number)[0] = <uint64_t>index << 32 | index - starts[group // 2 * 2] + 1
     kinds = {}
-    for number in range(KINDS):
+    for number in range(<size_t>KINDS):
         if starts[2 * number] < starts[2 * number + 2]:
             kinds[divmod(number, STONES)] = new_kind(memory, starts + 2 * number, width)
     return kinds

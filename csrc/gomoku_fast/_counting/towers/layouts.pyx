@@ -134,7 +134,8 @@ cdef class Judge:
         cdef uint32_t factor, layouts = self.stages[STAGES - 1].size
         cdef uint64_t* total
         for lane in range(count):
-            factor, any_order = (layouts - self.with_line[lane]) * left.weight * right[lane].weight, 0
+            factor = (layouts - self.with_line[lane]) * left.weight * right[lane].weight
+            any_order = 0
             total = sums + LIMBS * (left.open_columns + right[lane].open_columns)
             for digit in range(digits):
                 any_order |= orders[digit * stride + lane]
