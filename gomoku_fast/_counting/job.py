@@ -9,10 +9,11 @@ from gomoku_fast._counting.results import Endings
 from gomoku_fast._engines.needs import Need
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.position import Position, charge_boards, checked_source, private_board
-from gomoku_fast._runtime.budget import check_forecast, new_control, thread_count
+from gomoku_fast._runtime.budget import check_forecast, format_memory, new_control, thread_count
 from gomoku_fast._runtime.checks import whole_number
 from gomoku_fast._runtime.control import Control
-from gomoku_fast._runtime.language import phrase
+from gomoku_fast._runtime.errors import MemoryBudgetExceeded
+from gomoku_fast._runtime.language import phrase, tr
 
 ROUTES = 16
 INSTANT_UP_TO = 9  # empty cells: any method ends within milliseconds, and needs no thread
@@ -48,13 +49,23 @@ class Job(ABC):
     """One count of an unfinished position. Making it does the planning."""
 
     needs: tuple[Need, ...] = ()  # of the rules
+    needs_empty_board = False
     parts: list[Part]
     threads: int = 1  # how many parts may run at once
-    running_share = 0.0  # how far the running part is, if a job runs one long part at a time
+    running_share = 0.0  # how far the running part is, if a job runs equal parts one at a time
 
     def __init__(self, board: LinkedBoard, setting: Setting) -> None:
         self.board = board
         self.setting = setting
+
+    @staticmethod
+    def is_first_choice(board: LinkedBoard) -> bool:
+        """Whether it beats the later methods on a board that meets its needs."""
+        return True
+
+    def weight(self, part: Part) -> float:
+        """How long a part takes, in any unit."""
+        return 1.0
 
     @abstractmethod
     def run(self, part: Part) -> list[int]:
@@ -71,6 +82,17 @@ class Job(ABC):
     def memory(self) -> int:
         """The predicted peak of native memory."""
         return self.setting.control.memory_peak
+
+
+def no_part_fits(control: Control) -> MemoryBudgetExceeded:
+    """The refusal of a count that cannot be cut any further."""
+    return MemoryBudgetExceeded(
+        tr(
+            "even the smallest parts of this count need more memory than the "
+            "{memory_limit} that the budget leaves",
+            memory_limit=format_memory(control.memory_limit),
+        )
+    )
 
 
 def begin_job(

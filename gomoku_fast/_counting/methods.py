@@ -12,11 +12,11 @@ from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.language import tr
 
-# `auto` takes the first whose needs the rules meet. Each loads when it is first asked for.
+# `auto` takes the first that suits the board. Each loads when it is first asked for.
 _JOBS = {
     "sweep": "sweep.job:SweepJob",
-    "gravity": "gravity.job:GravityJob",
     "towers": "towers.job:TowersJob",
+    "gravity": "gravity.job:GravityJob",
     "positions": "positions.job:PositionsJob",
     "recursive": "recursive:RecursiveJob",
 }
@@ -45,13 +45,25 @@ def choose_method(board: LinkedBoard, method: str) -> str:
             )
         )
     if method != "auto":
-        require(
-            tr("the method {method}", method=method), board.rules, _job(method).needs, ValueError
-        )
+        _require(board, method)
         return method
     if board.empty_count <= _RECURSE_UP_TO or ends_at_once(board):
         return "recursive"
-    return next(name for name in _JOBS if suits(board.rules, _job(name).needs))
+    return next(name for name in _JOBS if _suits(board, _job(name)))
+
+
+def _require(board: LinkedBoard, method: str) -> None:
+    """Refuse a board that a method cannot count."""
+    name = tr("the method {method}", method=method)
+    require(name, board.rules, _job(method).needs, ValueError)
+    if _job(method).needs_empty_board and board.stone_count:
+        raise ValueError(tr("{engine} needs {need}", engine=name, need=tr("an empty board")))
+
+
+def _suits(board: LinkedBoard, job: type[Job]) -> bool:
+    """Whether a method can count a board, and no later one is faster."""
+    has_right_stones = not (job.needs_empty_board and board.stone_count)
+    return has_right_stones and suits(board.rules, job.needs) and job.is_first_choice(board)
 
 
 def plan_job(board: LinkedBoard, method: str, setting: Setting) -> Job:

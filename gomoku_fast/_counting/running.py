@@ -22,6 +22,7 @@ class Run:
         self._control = job.setting.control
         self._results = {} if checkpoint is None else checkpoint.load(job.parts)
         self._to_do = [part for part in job.parts if part not in self._results]
+        self._weights = {part: job.weight(part) for part in job.parts}
         self._reported = 0.0
 
     @property
@@ -32,7 +33,8 @@ class Run:
     @property
     def share_done(self) -> float:
         """From 0 to 1."""
-        return min(1.0, (len(self._results) + self.job.running_share) / len(self.job.parts))
+        done = sum(weight for part, weight in self._weights.items() if part in self._results)
+        return min(1.0, (done + self.job.running_share) / sum(self._weights.values()))
 
     def here(self, on_threads: bool) -> None:
         """Run the parts in this process."""

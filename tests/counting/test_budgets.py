@@ -45,7 +45,7 @@ def test_the_recursion_states_its_depth():
         count(Board(60, 60, 61), method="recursive", time_limit=None)
 
 
-@pytest.mark.parametrize("rules", [(7, 7, 5), (5, 6, 4, True)])
+@pytest.mark.parametrize("rules", [(7, 7, 5), (6, 5, 4, True), (6, 6, 4, True)])
 def test_the_time_limit_ends_a_count_and_keeps_the_board(rules):
     board = Board(*rules)
     with pytest.raises(BudgetExceeded, match="time limit"):
@@ -78,7 +78,8 @@ def test_a_tight_budget_splits_the_count(rules, method, budget):
     ("rules", "budget", "expected"),
     [
         ("[6, 7, 4]", 64, 10804923900736954185837687629304008160146363210496),
-        ("[4, 6, 4, true]", 48, 961280381276028),
+        ("[5, 5, 4, true]", 44, 122331779437450),
+        ("[5, 6, 4, true]", 40, 6961765466482521226),
         pytest.param("[6, 5, 4, true]", 64, 107882263988132120, marks=pytest.mark.slow),
     ],
 )
@@ -89,7 +90,9 @@ def test_the_budget_holds_for_the_whole_process(rules, budget, expected):
     assert megabytes < budget
 
 
-@pytest.mark.parametrize("rules", [(3, 3, 3), (5, 6, 4), (4, 5, 4, True), (9, 9, 10), (1, 5, 3)])
+@pytest.mark.parametrize(
+    "rules", [(3, 3, 3), (5, 6, 4), (4, 5, 4, True), (4, 6, 4, True), (9, 9, 10), (1, 5, 3)]
+)
 def test_a_forecast_names_the_method_of_the_count(rules):
     plan = forecast(Board(*rules), memory="1G")
     assert plan.method == count(Board(*rules)).method

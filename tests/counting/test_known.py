@@ -24,7 +24,7 @@ def board_of(row):
 
 def as_case(row):
     size = (row["rows"], row["cols"], row["in_a_row"], row.get("gravity", False))
-    is_slow = size in ((7, 7, 3, False), (5, 6, 4, True))
+    is_slow = size == (7, 7, 3, False)
     name = "{}x{}-{}-{}-{}".format(*size, len(row.get("moves", "").split()))
     return pytest.param(row, id=name, marks=[pytest.mark.slow] if is_slow else [])
 

@@ -7,12 +7,11 @@ from dataclasses import replace
 from gomoku_fast._counting.gravity.slices import Slicer
 from gomoku_fast._counting.gravity.survey import BEYOND_ANY_MACHINE, Effort, Survey, survey
 from gomoku_fast._counting.gravity.walk import Walk
-from gomoku_fast._counting.job import Job, Part, Setting
+from gomoku_fast._counting.job import Job, Part, Setting, no_part_fits
 from gomoku_fast._counting.results import Endings, tally_endings
 from gomoku_fast._engines.needs import GRAVITY, LASTING_LINES
 from gomoku_fast._game.linked_board import LinkedBoard
-from gomoku_fast._runtime.budget import format_memory
-from gomoku_fast._runtime.errors import BudgetExceeded, MemoryBudgetExceeded
+from gomoku_fast._runtime.errors import BudgetExceeded
 from gomoku_fast._runtime.language import tr
 
 _MOST_FIXED_IN_A_PART = 12  # cells; a part is cut further while it runs
@@ -63,13 +62,7 @@ class GravityJob(Job):
             depth = next((depth for depth in depths if depth >= wanted), depths[-1])
             found = survey(self._slicer, depth, self.setting, effort)
         if self._excess(found) > 1:
-            raise MemoryBudgetExceeded(
-                tr(
-                    "even the smallest parts of this count need more memory than the "
-                    "{memory_limit} that the budget leaves",
-                    memory_limit=format_memory(self.setting.control.memory_limit),
-                )
-            )
+            raise no_part_fits(self.setting.control)
         self._refuse_if_hopeless(found)
         skipped = (depth for depth in depths if max(too_coarse, default=0) < depth < found.depth)
         coarser = (_scaled(found, depth) for depth in skipped)

@@ -45,7 +45,8 @@ def _following(
     colour = (stones + 1) % 2
     for first, second in sorted(left, reverse=True):
         kind = right.get(((stones + 1) // 2 - first, stones // 2 - second))
-        sources = blocks.get((first - 1 + colour, second - colour)), blocks.pop((first, second), None)
+        left_source = blocks.get((first - 1 + colour, second - colour))
+        sources = left_source, blocks.pop((first, second), None)
         if kind is not None and (any(sources) or stones == 0):
             yield (first, second), Block(control, left[first, second], kind, colour, *sources)
 

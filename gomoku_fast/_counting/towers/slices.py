@@ -6,7 +6,6 @@ it so far, is in several slices. It is credited to the one whose base goes on in
 
 import math
 from collections import Counter
-from collections.abc import Iterator
 from functools import cache
 from itertools import combinations
 from typing import TypeAlias
@@ -18,6 +17,10 @@ Bases: TypeAlias = tuple[int, ...]
 """Some bases in sorted order, written like towers. With one for each column, they name a slice."""
 
 _NO_STONES = 1
+_MOST_PARTS = 300
+_SIDE_BY_SIDE = 4  # threads, which wait for the largest part
+_SIZE_OF_A_START = 5e5  # a slice of this size takes as long to set up as to count
+_GIVE_UP = 1.05  # times the lowest cost so far
 
 
 class Towers:
@@ -27,7 +30,8 @@ class Towers:
         self.rules, self._credited_colour = rules, credited_colour
         self.whole: Bases = (_NO_STONES,) * rules.cols
         self.column = cache(self._column)
-        self._bags = cache(self._count_bags)
+        self.bags = cache(self._count_bags)
+        self.halves = cache(self._halves)
 
     def _has_no_line(self, tower: int) -> bool:
         """Whether a tower is allowed."""
@@ -43,50 +47,64 @@ class Towers:
             towers += [(tower, True) for tower in range(base << more, (base + 1) << more)]
         return [each for each in towers if self._has_no_line(each[0])]
 
-    def _count_bags(self, bases: Bases) -> int:
+    def _count_bags(self, bases: Bases, only_credited: bool = False) -> int:
         """The bags on these bases, with any numbers of stones."""
+        if len(bases) == 1:
+            return sum(is_credited or not only_credited for _, is_credited in self.column(*bases))
         return math.prod(
-            math.comb(len(self.column(base)) + times - 1, times)
+            math.comb(self.bags((base,), only_credited) + times - 1, times)
             for base, times in Counter(bases).items()
         )
 
-    def halves(self, name: Bases) -> tuple[Bases, Bases]:
+    def _halves(self, name: Bases) -> tuple[Bases, Bases]:
         """A left and a right half. Equal bases should stay together, and the right be large."""
         lefts = set(combinations(name, max(1, len(name) - MOST_COLUMNS // 2)))
-        pairs = ((left, tuple((Counter(name) - Counter(left)).elements())) for left in lefts)
-        return min(pairs, key=lambda pair: (self._pairs(*pair), self._bags(pair[0]), pair))
+        pairs = ((left, _without(name, left)) for left in lefts)
+        return min(pairs, key=lambda pair: (self._pairs(*pair), self.bags(pair[0]), pair))
 
     def _pairs(self, left: Bases, right: Bases) -> int:
         """The pairs of a left and a right bag."""
-        return self._bags(left) * self._bags(right)
+        return self.bags(left) * self.bags(right)
 
     def size(self, name: Bases) -> int:
         """A measure of the work on a slice."""
         return self._pairs(*self.halves(name))
 
-    def least_size(self) -> int:
-        """The size of all slices together, if no bag were in two of them."""
-        return self._bags(self.whole)
-
-    def balanced_share(self) -> float:
-        """About the share of all bags whose stones two players can have placed in turns."""
-        towers = [tower for tower, _ in self.column(_NO_STONES)]
-        squares = sum((tower.bit_length() + 1 - 2 * tower.bit_count()) ** 2 for tower in towers)
-        return min(1.0, 2 / math.sqrt(math.tau * self.rules.cols * squares / len(towers)))
-
     def finer(self, name: Bases) -> list[Bases]:
-        """The slices with one more stone on each of some equal bases, or none if all are full."""
+        """The slices with one more stone on each of some equal bases, or none if all are full.
+
+        A slice to which no bag is credited is left out.
+        """
         base = min(name, key=lambda base: (base.bit_length(), -name.count(base)))
         if base.bit_length() > self.rules.rows:
             return []
         others, times = [other for other in name if other != base], name.count(base)
         choices = ([2 * base] * some + [2 * base + 1] * (times - some) for some in range(times + 1))
-        return [tuple(sorted(others + choice)) for choice in choices]
+        names = (tuple(sorted(others + choice)) for choice in choices)
+        return [each for each in names if all(self.bags((base,), True) for base in each)]
 
-    def cut(self, name: Bases, largest: float) -> Iterator[Bases]:
-        """The slices of a slice that are no larger than this, as far as it can be cut."""
-        if self.size(name) <= largest or not (finer := self.finer(name)):
-            yield name
-        else:
-            for each in finer:
-                yield from self.cut(each, largest)
+    def parts(self) -> list[Bases]:
+        """The slices that take the least work in all, while none of them takes much.
+
+        The first cuts save work, as fewer equal bases lie in both halves. Later ones repeat more
+        and more short towers.
+        """
+        names, best, least = [self.whole], [self.whole], math.inf
+        while len(names) <= _MOST_PARTS:
+            names.sort(key=self.size)
+            sizes = list(map(self.size, names))
+            cost = sum(sizes) + _SIDE_BY_SIDE * sizes[-1] + _SIZE_OF_A_START * len(sizes)
+            if cost < least:
+                best, least = names[::-1], cost
+            if cost > _GIVE_UP * least or not (finer := self.finer(names.pop())):
+                break
+            names += finer
+        return best
+
+
+def _without(bases: Bases, some: Bases) -> Bases:
+    """The bases that are left when some are taken away."""
+    rest = list(bases)
+    for base in some:
+        rest.remove(base)
+    return tuple(rest)

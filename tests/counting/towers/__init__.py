@@ -1,0 +1,1 @@
+"""The count under gravity."""

@@ -1,0 +1,49 @@
+"""The file with the slices of Connect Four, and the script that keeps it."""
+
+import json
+
+import click
+import pytest
+from click.testing import CliRunner
+
+from benchmarks import connect_four
+from gomoku_fast import Board, count
+from gomoku_fast._counting.towers.job import add_up
+from tests.counting.test_results import RESULTS
+
+
+def test_a_count_is_resumed_recomputed_and_checked(tmp_path, monkeypatch):
+    def script(*words):
+        return CliRunner().invoke(connect_four.main, ["--file", str(path), *words])
+
+    monkeypatch.setattr(connect_four, "check_estimate", lambda board, games: None)
+    path = tmp_path / "slices.jsonl"
+    path.write_text('{"version": 1, "rows": 4, "cols": 4, "in_a_row": 3, "largest": 20000}')
+    assert script("resume").output.count("took") == 5
+    *lines, last = path.read_text().splitlines(keepends=True)
+    path.write_text("".join(lines))
+    assert script("check").output == "Finished slices: 4 of 5\nRecomputed slices: 0\n"
+    assert script("resume").output.count("took") == 1
+    assert script("recompute", "2").exit_code == 0
+    assert str(count(Board(4, 4, 3, True)).by_length) in script("check").output
+    path.write_text("".join(lines) + last.replace(" 0 ", " 1 "))
+    assert "differs" in script("recompute", "4").output
+    path.write_text("".join(lines) + json.dumps({**json.loads(last), "bases": "x"}))
+    assert "cuts other slices" in script("check").output
+
+
+def test_the_slices_in_the_repository_give_the_published_counts_and_our_result():
+    ledger = connect_four.Ledger(connect_four.SLICES)
+    total = add_up(ledger.results().values())
+    connect_four.check_published(total)
+    [row] = (row for row in RESULTS if row["gravity"] and (row["rows"], row["cols"]) == (6, 7))
+    assert str(ledger.games().games) == row["games"]
+    for place in (5, len(total) - 3):
+        with pytest.raises(click.ClickException, match="differ"):
+            connect_four.check_published([n + (index == place) for index, n in enumerate(total)])
+
+
+def test_a_small_slice_in_the_repository_is_what_the_counter_gives():
+    ledger = connect_four.Ledger(connect_four.SLICES)
+    name = ledger.names[7]
+    assert ledger.compute([name]) == ledger.results()[name]
