@@ -66,7 +66,9 @@ class Ledger:
         self.job, self.towers = TowersJob(*begin_job(board, 1, memory, None)), Towers(board.rules)
         self.names = self.cut(self.towers.whole)
         texts = dict(enumerate(map(bases_text, self.names)))
-        if self.head["version"] != VERSION or any(texts.get(r["slice"]) != r["bases"] for r in rows):
+        if self.head["version"] != VERSION or any(
+            texts.get(r["slice"]) != r["bases"] for r in rows
+        ):
             raise click.ClickException("this version of gomoku-fast cuts other slices")
 
     def cut(self, name):

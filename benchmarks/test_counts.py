@@ -1,4 +1,4 @@
-"""The sweep and the gravity counter, and the sweep's hot loop against plain copying."""
+"""The counting methods, and the sweep's hot loop against plain copying."""
 
 import ctypes
 import math
@@ -35,8 +35,7 @@ def known(*rules):
 )
 def test_count(benchmark, rules, threads):
     row = known(*rules)
-    rounds = 1 if row.get("gravity") else 3
-    result = benchmark.pedantic(count, (board_of(row),), {"threads": threads}, rounds=rounds)
+    result = benchmark.pedantic(count, (board_of(row),), {"threads": threads}, rounds=3)
     assert str(result.games) == row["games"]
 
 
@@ -71,12 +70,20 @@ def test_the_hot_loop_against_the_memory_bandwidth(benchmark, compare, threads):
 
 
 @pytest.mark.parametrize(
-    ("rules", "memory"),
-    [((5, 6, 4), None), ((5, 6, 4), "130M"), ((4, 7, 3), None), ((3, 13, 2), None)],
+    ("method", "rules", "memory"),
+    [
+        ("gravity", (5, 6, 4), None),
+        ("gravity", (5, 6, 4), "130M"),
+        ("gravity", (4, 7, 3), None),
+        ("gravity", (3, 13, 2), None),
+        ("towers", (6, 6, 4), None),
+        ("towers", (6, 6, 4), "90M"),
+        ("towers", (5, 7, 3), None),
+    ],
     ids=str,
 )
-def test_the_gravity_forecast_is_within_a_factor_of_two(benchmark, rules, memory):
-    board = Board(*rules, gravity=True)
-    predicted = forecast(board, memory=memory).seconds
-    benchmark.pedantic(count, (board,), {"memory": memory}, rounds=1)
+def test_a_forecast_under_gravity_is_within_a_factor_of_two(benchmark, method, rules, memory):
+    board, options = Board(*rules, gravity=True), {"method": method, "memory": memory}
+    predicted = forecast(board, **options).seconds
+    benchmark.pedantic(count, (board,), options, rounds=1)
     assert predicted / 2 < benchmark.stats.stats.min < predicted * 2

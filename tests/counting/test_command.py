@@ -74,7 +74,8 @@ def test_failures_have_their_status(flags, status, message):
         ("-m", 7, "-n", 8),
         ("-m", 4, "-n", 40, "-k", 4),
         ("-m", 4, "-n", 4, "-k", 3, "--method", "recursive", "--time-limit", "inf"),
-        ("-m", 5, "-n", 6, "-k", 4, "--gravity"),
+        ("-m", 5, "-n", 6, "-k", 4, "--gravity", "--method", "gravity"),
+        ("-m", 6, "-n", 6, "-k", 4, "--gravity", "--method", "towers"),
         ("-m", 1000, "-n", 1000, "-k", 1001),
     ],
 )

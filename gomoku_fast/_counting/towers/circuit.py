@@ -75,8 +75,8 @@ def _stage(results: Iterable[Sequence[Sequence[T]]]) -> tuple[Stage, list[T]]:
     """The stage with these terms for each result, and the factors that it needs, in order."""
     numbers: dict[T, int] = {}
     inputs, size, terms = array("I"), 0, 0
-    for size, result in enumerate(results, 1):
-        terms = len(result)
+    for result in results:
+        size, terms = size + 1, len(result)
         inputs.extend(
             SIGNAL_BYTES * numbers.setdefault(factor, len(numbers))
             for term in result

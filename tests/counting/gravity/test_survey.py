@@ -34,4 +34,4 @@ def test_a_hopeless_count_is_beyond_any_machine(time_limit):
 @pytest.mark.slow
 def test_connect_four_is_merely_long():
     with pytest.raises(BudgetExceeded, match=r"would take about [0-9.]+ hours"):
-        count(Board(6, 7, 4, True), threads=2, memory="4G")
+        count(Board(6, 7, 4, True), method="gravity", threads=2, memory="4G")

@@ -47,7 +47,9 @@ def test_towers_agree_with_gravity(rules):
 
 @pytest.mark.parametrize("rules", [(4, 4, 3), (5, 3, 2), (3, 6, 4), (6, 3, 4)], ids=str)
 @pytest.mark.parametrize("route", [0, 1, 2])
-def test_slices_on_threads_add_up_whichever_is_credited_with_a_short_tower(rules, route, many_parts):
+def test_slices_on_threads_add_up_whichever_is_credited_with_a_short_tower(
+    rules, route, many_parts
+):
     assert forecast(Board(*rules, True), method="towers", route=route).parts > 1
     assert by("towers", rules, route=route, threads=2) == by("gravity", rules)
 
