@@ -142,6 +142,16 @@ class BoardMachine(RuleBasedStateMachine):
         method = "positions" if merging and self.model.rule != "freestyle" else method
         assert self.board.count_games(method) == self.model.count().total()
 
+    @precondition(lambda self: self.model.rows * self.model.cols <= 6 and not self.model.stones)
+    @rule()
+    def count_towers(self):
+        model = self.model
+        if model.gravity and model.rule == "freestyle" and min(model.cols, model.in_a_row) > 1:
+            assert self.board.count_games("towers") == model.count().total()
+        else:
+            with pytest.raises(ValueError, match="towers needs"):
+                self.board.count_games("towers")
+
     @rule(first=anything, second=anything)
     def push(self, first, second):
         if all(type(n) is int and -(2**63) <= n < 2**63 for n in (first, second)):

@@ -1,4 +1,4 @@
-from typing import final
+from typing import Self, final
 
 from gomoku_fast._counting.towers.circuit import Circuit
 from gomoku_fast._counting.towers.orders import Block
@@ -8,5 +8,5 @@ SIGNAL_BYTES: int
 
 @final
 class Judge:
-    def __init__(self, control: Control, circuit: Circuit) -> None: ...
+    def __new__(cls, control: Control, circuit: Circuit) -> Self: ...
     def weigh(self, block: Block) -> tuple[int, int, int]: ...
