@@ -58,10 +58,7 @@ def _lines(data: bytes) -> list[_Line]:
 
     if len(data) > MAX_FILE_SIZE:
         raise RecordError(
-            tr(
-                "the file is larger than {max_file_size} MiB, the limit",
-                max_file_size=MAX_FILE_SIZE >> 20,
-            )
+            tr("the file is larger than {limit} MiB, the limit", limit=MAX_FILE_SIZE >> 20)
         )
     found = from_bytes(data).best()
     if found is None or "\0" in (text := str(found).replace("\ufeff", "").rstrip("\0\x1a")):

@@ -9,13 +9,13 @@ import random
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import accumulate
 from typing import NamedTuple
 
 from gomoku_fast._counting.gravity.profiles import Merger
 from gomoku_fast._counting.gravity.slices import Slice, Slicer
 from gomoku_fast._counting.gravity.specimen import Specimen
 from gomoku_fast._counting.job import Setting
+from gomoku_fast._counting.sums import ways_to_spread
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded
 
 BEYOND_ANY_MACHINE = 1e13  # states in one layer
@@ -77,7 +77,7 @@ class _Surveyor:
         self._slicer, self._control, self._found = slicer, setting.control, found
         self._rng, self._merger = random.Random(0), Merger(setting.control)
         self._rooms = [len(column) for column in slicer.columns]
-        self._possible = _profiles_by_layer(self._rooms)
+        self._possible = ways_to_spread(self._rooms, sum(self._rooms))
         self._work_per_profile = _WORK_PER_LINE * sum(map(len, slicer.lines))
         self._largest = [1]  # the entries of a profile, by moves
         self._held = self._control.memory_used  # by others
@@ -209,12 +209,3 @@ def _way_bytes(heights: tuple[int, ...], entries: int) -> float:
     """About the bytes for the largest ways in a profile: a share of the orders of its cells."""
     orders = math.lgamma(sum(heights) + 1) - sum(math.lgamma(height + 1) for height in heights)
     return max(1.0, (orders - math.log(entries) / 2) / math.log(256) + 0.5)
-
-
-def _profiles_by_layer(rooms: list[int]) -> list[int]:
-    """For each number of further stones: the ways to spread them over columns with this room."""
-    ways = [1]
-    for room in rooms:
-        totals = [0] * (room + 1) + list(accumulate(ways + [0] * room))
-        ways = [later - earlier for earlier, later in zip(totals, totals[room + 1 :], strict=False)]
-    return ways

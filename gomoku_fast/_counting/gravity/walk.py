@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from gomoku_fast._counting.gravity.layer import Layer
 from gomoku_fast._counting.gravity.profiles import Merger
 from gomoku_fast._counting.gravity.slices import Slice, Slicer
-from gomoku_fast._counting.job import Setting
+from gomoku_fast._counting.job import Setting, no_part_fits
+from gomoku_fast._counting.sums import add_up
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded
 from gomoku_fast._runtime.language import tr
 from gomoku_fast._runtime.workers import run_workers
@@ -36,13 +37,13 @@ class Walk:
             return whole
         deeper = [depth for depth in self.slicer.depths if depth > len(name)]
         if not deeper:
-            raise MemoryBudgetExceeded(tr("a part of this count does not fit in the memory budget"))
+            raise no_part_fits(self.setting.control)
         slices, results = self.slicer.cut(name, deeper[0]), []
         for each, has_twin in slices.items():
             results.append(self._result(each, witnesses, share / len(slices)))
             if has_twin:
                 results.append(self._mirrored(name[:witnesses], results[-1]))
-        return list(map(sum, zip(*results, strict=True)))
+        return add_up(results)
 
     def _whole(self, name: Slice, witnesses: int, share: float) -> list[int] | None:
         """The result in one go, or None if that does not fit."""

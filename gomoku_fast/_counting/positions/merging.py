@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from gomoku_fast._counting.job import Setting
 from gomoku_fast._counting.positions.plies import Plies
+from gomoku_fast._counting.sums import ways_to_spread
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.position import charge_boards, column_rooms, position_of, private_board
 from gomoku_fast._game.symmetry import symmetries, symmetries_of
@@ -96,7 +97,7 @@ class Merging:
     def _expected_sizes(self) -> Iterator[float]:
         """For each kept move: the ways to place its stones, times the share of games that last."""
         lasting, board = _sampled_lengths(self._board), self._board
-        shapes = _shapes(column_rooms(board), self._last_kept) if board.gravity else None
+        shapes = ways_to_spread(column_rooms(board), self._last_kept) if board.gravity else None
         for moves in range(1, self._last_kept + 1):
             alive = sum(games for length, games in lasting.items() if length >= moves)
             if not alive:
@@ -143,15 +144,6 @@ def _common_denominator(board: LinkedBoard) -> int:
         math.lcm(*range(len(rooms) - bisect.bisect(filling, made), min(len(rooms), left) + 1))
         for made, left in enumerate(range(board.empty_count, 0, -1))
     )
-
-
-def _shapes(rooms: list[int], most: int) -> list[int]:
-    """For 0 to `most` further stones: the ways to spread them over columns with this room."""
-    ways = [1] + [0] * most
-    for room in rooms:
-        totals = [0] * (room + 1) + list(accumulate(ways))
-        ways = [totals[stones + room + 1] - totals[stones] for stones in range(most + 1)]
-    return ways
 
 
 def _sampled_lengths(board: LinkedBoard) -> Counter[int]:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 
 from gomoku_fast._counting.job import Setting
+from gomoku_fast._counting.sums import add_up
 from gomoku_fast._counting.sweep.evaluator import (
     PAIRS_IN_A_PASS,
     SLOT_BYTES,
@@ -65,7 +66,7 @@ class Passes:
 
         if self.threads == 1:
             return work(0)
-        return list(map(sum, zip(*run_workers(self._control, work, self.threads), strict=True)))
+        return add_up(run_workers(self._control, work, self.threads))
 
     def time_a_pass(self) -> float:
         """The seconds for one pass, shared out among all threads."""

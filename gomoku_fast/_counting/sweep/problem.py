@@ -10,11 +10,11 @@ from itertools import product
 from typing import TypeAlias
 
 from gomoku_fast._counting.lines import Line, Lines
+from gomoku_fast._game.notation import Cell
 
 NOBODY, MOVER, OPPONENT = 0, 1, 2  # the colours of a cell; those of a line are added up
 BOTH = MOVER + OPPONENT
 
-Cell: TypeAlias = tuple[int, int]
 Symmetry: TypeAlias = list[int]  # the image of each cell
 
 

@@ -7,7 +7,8 @@ from dataclasses import replace
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from gomoku_fast._counting.job import Part, Setting
+from gomoku_fast._counting.job import Part, Setting, no_part_fits
+from gomoku_fast._counting.sums import add_up
 from gomoku_fast._counting.sweep.outlines import (
     BEYOND_ANY_MACHINE,
     OPERATION_SECONDS,
@@ -25,7 +26,6 @@ from gomoku_fast._counting.sweep.slices import (
     sliced,
     slices_of,
 )
-from gomoku_fast._runtime.budget import format_memory
 from gomoku_fast._runtime.errors import BudgetExceeded, MemoryBudgetExceeded
 from gomoku_fast._runtime.language import phrase, tr
 
@@ -81,14 +81,7 @@ class Sweep:
             self._refuse_if_slow(cut.seconds)
             if self._fits(cut):
                 return cut
-        limit = format_memory(self._setting.control.memory_limit)
-        raise MemoryBudgetExceeded(
-            tr(
-                "even the smallest parts of this count need more memory than the "
-                "{limit} that the budget leaves",
-                limit=limit,
-            )
-        )
+        raise no_part_fits(self._setting.control)
 
     def _cuts(self) -> Iterator[Cut]:
         """The whole, and then cuts that may fit. A finer one can gain from a symmetry."""
@@ -170,12 +163,12 @@ class Sweep:
         fixed = {number // 3 for number in name}
         cells = [cell for cell in cells_to_fix(self._problem, self._outline) if cell not in fixed]
         if not cells or len(name) >= MOST_FIXED:
-            raise MemoryBudgetExceeded(tr("a part of this count does not fit in the memory budget"))
+            raise no_part_fits(self._setting.control)
         thirds = [
             self._sums((*name, 3 * cells[0] + colour), rings, lambda share: advance(share / 3))
             for colour in range(3)
         ]
-        return list(map(sum, zip(*thirds, strict=True)))
+        return add_up(thirds)
 
     def total(self, results: dict[Part, list[int]]) -> list[int]:
         """For each ring the sums of P and of P / z, over all slices and their twins."""

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TypeAlias
 
+from gomoku_fast._counting.sums import add_up
 from gomoku_fast._counting.towers.bags import Kind, kinds_of
 from gomoku_fast._counting.towers.circuit import Circuit
 from gomoku_fast._counting.towers.layouts import Judge
@@ -30,7 +31,7 @@ def climb(towers: Towers, name: Bases, circuit: Circuit, control: Control) -> li
     blocks: dict[Stones, Block] = {}
     for stones in range(rules.rows * rules.cols + 1):
         blocks = dict(_following(blocks, left, right, stones, control))
-        result += map(sum, zip([0] * FIGURES, *map(judge.weigh, blocks.values()), strict=True))
+        result += add_up([[0] * FIGURES, *map(judge.weigh, blocks.values())])
     return [_without_repeats(figure, name) for figure in result]
 
 

@@ -1,11 +1,11 @@
 """The count over bags of towers as a job."""
 
 import threading
-from collections.abc import Iterable
 from functools import cache, partial
 
 from gomoku_fast._counting.job import Job, Part, Setting, no_part_fits
 from gomoku_fast._counting.results import Endings, tally_endings
+from gomoku_fast._counting.sums import add_up
 from gomoku_fast._counting.towers.bags import MOST_COLUMNS, MOST_ROWS
 from gomoku_fast._counting.towers.circuit import INPUT_BYTES, Circuit, count_gates
 from gomoku_fast._counting.towers.climb import FIGURES, climb
@@ -85,8 +85,3 @@ class TowersJob(Job):
         """The largest slices, side by side."""
         largest = sorted(map(self._costs.memory, self.parts))[-self.threads :]
         return int(min(super().memory() + sum(largest), self.setting.control.memory_limit))
-
-
-def add_up(results: Iterable[list[int]]) -> list[int]:
-    """The result of some slices together."""
-    return list(map(sum, zip(*results, strict=True)))

@@ -68,7 +68,7 @@ def test_a_slice_that_runs_out_of_memory_is_cut(threads):
 
 
 def test_a_budget_that_no_slice_fits_is_refused():
-    with pytest.raises(BudgetExceeded, match="does not fit in the memory"):
+    with pytest.raises(BudgetExceeded, match="even the smallest parts"):
         Walk(Slicer(Board(4, 4, 4, True)), Setting(Control(None, 5000))).run(())
     with pytest.raises(BudgetExceeded, match="even the smallest parts"):
         plan_job(Board(3, 9, 4, True), "gravity", Setting(Control(None, 1_000_000)))

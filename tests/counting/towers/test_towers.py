@@ -10,10 +10,11 @@ from gomoku_fast._counting.checkpoint import Checkpoint
 from gomoku_fast._counting.job import Setting
 from gomoku_fast._counting.methods import choose_method
 from gomoku_fast._counting.running import Run
+from gomoku_fast._counting.sums import add_up
 from gomoku_fast._counting.towers import costs, slices
 from gomoku_fast._counting.towers.circuit import Circuit, count_gates
 from gomoku_fast._counting.towers.climb import FIGURES
-from gomoku_fast._counting.towers.job import TowersJob, add_up
+from gomoku_fast._counting.towers.job import TowersJob
 from gomoku_fast._runtime.control import Control
 from tests.counting.test_executors import process_pool
 
