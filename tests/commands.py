@@ -99,6 +99,11 @@ def press_ctrl_c(child):
         child.send_signal(signal.SIGINT)
 
 
+def work_clock(child: subprocess.Popen[str]) -> float:
+    """Seconds that pass as a child works. Asked for a child's processor time, Wine gives ours."""
+    return time.monotonic() if WINDOWS else sum(psutil.Process(child.pid).cpu_times()[:2])
+
+
 def interrupt_script(script, *arguments, preload=""):
     """Press Ctrl-C once the script has computed for a while: (exit status, standard error).
 
@@ -107,10 +112,9 @@ def interrupt_script(script, *arguments, preload=""):
     load = f"import gomoku_fast._cli.main, nim._cli.main\n{preload}\nprint(flush=True)\n"
     with start("python", "-c", load + script, *arguments) as child:
         try:
-            usage = psutil.Process(child.pid)
             child.stdout.readline()
-            busy_until = sum(usage.cpu_times()[:2]) + BUSY_SECONDS
-            while child.poll() is None and sum(usage.cpu_times()[:2]) < busy_until:
+            busy_until = work_clock(child) + BUSY_SECONDS
+            while child.poll() is None and work_clock(child) < busy_until:
                 time.sleep(0.02)
             press_ctrl_c(child)
             errors = child.communicate(timeout=60)[1]
