@@ -6,6 +6,7 @@ import re
 import shlex
 from pathlib import Path
 
+import matplotlib
 import pytest
 
 from tests.commands import run
@@ -14,6 +15,12 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 ANSWER = re.compile(r"^(Move \d+, \w+ \([XO]\):) (.+)", re.M)
+
+
+@pytest.fixture(autouse=True)
+def plots_off_screen() -> None:
+    """An example's plot would open a window wherever there is a desktop."""
+    matplotlib.use("agg")
 
 
 def blocks(page, language):
@@ -44,8 +51,7 @@ def test_command_examples(page, tmp_path):
         assert doctest.OutputChecker().check_output(expected, output, FLAGS), (command, output)
 
 
-def test_the_notebook(monkeypatch):
-    monkeypatch.setenv("MPLBACKEND", "agg")
+def test_the_notebook():
     cells = json.loads((ROOT / "examples/counting_and_search.ipynb").read_text("utf-8"))["cells"]
     names = {"__name__": "notebook"}
     for cell in cells:
