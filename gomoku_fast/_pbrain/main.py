@@ -4,12 +4,13 @@ import os
 import sys
 import threading
 from contextlib import suppress
-from queue import Empty, Queue
+from queue import Queue
 from typing import NoReturn
 
 from gomoku_fast import __version__
 from gomoku_fast._pbrain.lines import split_lines, split_word
 from gomoku_fast._pbrain.session import Session
+from gomoku_fast._terminal.lines import next_line
 from gomoku_fast._terminal.pipes import discard_output, is_closed_pipe
 
 _STDIN, _STDOUT = 0, 1
@@ -63,7 +64,7 @@ class _Manager:
     def serve(self) -> int:
         """Answer until END or the end of input, and give the exit status."""
         session = Session(hurry=self.wants_a_move_now)
-        while not session.has_given_up and (entry := self._next_line()):
+        while not session.has_given_up and (entry := next_line(self._lines)):
             line, read = entry
             self._stops_reached += split_word(line)[0] == "YXSTOP"
             replies = session.answer(line)
@@ -72,12 +73,6 @@ class _Manager:
                     _STDOUT, "".join(f"{r}\n" for r in replies).encode("ascii", "backslashreplace")
                 )
         return _BAD_INPUT if session.has_given_up else _DONE
-
-    def _next_line(self) -> tuple[str, int] | None:
-        """Wait for a line. Windows hears no Ctrl-C in a wait without end."""
-        while True:
-            with suppress(Empty):
-                return self._lines.get(timeout=0.25)
 
 
 def _status_of(arguments: list[str]) -> int:

@@ -1,6 +1,14 @@
 """Reads lines from a source that may send an endless one."""
 
-from typing import TextIO
+import math
+import time
+from contextlib import suppress
+from queue import Empty, Queue
+from typing import TextIO, TypeVar
+
+T = TypeVar("T")
+
+_TICK_SECONDS = 0.25
 
 
 class LineReader:
@@ -17,3 +25,12 @@ class LineReader:
             self._cut = len(piece) == self._size and not piece.endswith("\n")
             if not is_rest:
                 return piece
+
+
+def next_line(lines: Queue[T], seconds: float = math.inf) -> T:
+    """What a reading thread queues next, or Empty. Windows hears Ctrl-C only between two waits."""
+    deadline = time.monotonic() + seconds
+    while (left := deadline - time.monotonic()) > _TICK_SECONDS:
+        with suppress(Empty):
+            return lines.get(timeout=_TICK_SECONDS)
+    return lines.get(timeout=max(left, 0))

@@ -13,7 +13,7 @@ from typing import IO, TYPE_CHECKING
 
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.language import tr
-from gomoku_fast._terminal.lines import LineReader
+from gomoku_fast._terminal.lines import LineReader, next_line
 
 if TYPE_CHECKING:
     import psutil  # which is slow to load, and only needed once a bot runs
@@ -82,7 +82,7 @@ class BotProcess:
         self._refuse_unasked_output()
         self._requests.put(f"{request}\n".encode())
         try:
-            line = self._lines.get(timeout=min(seconds, threading.TIMEOUT_MAX))
+            line = next_line(self._lines, seconds)
         except Empty:
             late = tr("gave no answer within {seconds:g} s", seconds=seconds)
             raise Forfeit(late if self.is_running else self._obituary()) from None

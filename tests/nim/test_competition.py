@@ -21,7 +21,7 @@ from nim._competition.process import Forfeit
 from nim._competition.protocol import read_request, write_request
 from nim._competition.tournament import run_tournament, usual_starts
 from nim._game.notation import RULE_NAMES
-from tests.commands import command_line, run, start
+from tests.commands import command_line, press_ctrl_c, run, start
 from tests.nim.support import ALL_RULES, every_rule_set, played
 
 STUDENT = shlex.join([sys.executable, str(Path(__file__).parents[2] / "examples/student_bot.py")])
@@ -210,6 +210,24 @@ def test_an_interrupted_referee_leaves_no_process(name, tmp_path):
         tournament.send_signal(number)
         assert tournament.wait(60) == 128 + number
     assert [is_gone(int(pid)) for pid in pid_file.read_text().split()] == [True] * 3
+
+
+def test_ctrl_c_ends_the_wait_for_a_bot_that_ignores_it(tmp_path: Path) -> None:
+    pid_file = tmp_path / "pid"
+    pid_file.touch()
+    deaf = script(
+        f"import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); {READY}input(); "
+        f"print(os.getpid(), file=open({str(pid_file)!r}, 'a'), flush=True); sys.stdin.read()"
+    )
+    with start("drnim", "tournament", deaf, STUDENT, "--move-time", 3600, "--piles", 5) as child:
+        try:
+            while not pid_file.read_text().endswith("\n") and child.poll() is None:
+                time.sleep(0.02)
+            press_ctrl_c(child)
+            assert child.wait(60) == 130
+        finally:
+            child.kill()
+    assert is_gone(int(pid_file.read_text()))
 
 
 @pytest.mark.parametrize("step", ["__init__", "kill"])
