@@ -143,6 +143,7 @@ def test_ctrl_c_stops_the_parts_on_the_workers(cluster):
     wait_until(lambda: not is_busy(cluster), cluster.worker)
 
 
+@pytest.mark.killed_peer
 def test_lost_workers_are_reported_and_awaited(tmp_path, monkeypatch):
     parts = tmp_path / "parts"
     command = ("count", "-m", 6, "-n", 7, "-k", 4, "--json", "--checkpoint", parts)
