@@ -1,5 +1,5 @@
 /* The network's loops over channels; _network.pxd says what they compute. They have fixed lengths,
-   so that compilers turn them into vectors. Where the loader can choose, there is an AVX2 copy. */
+   so that compilers turn them into vectors. Where the loader can choose, gcc adds an AVX2 copy. */
 #ifndef GOMOKU_FAST_NETWORK_H
 #define GOMOKU_FAST_NETWORK_H
 
@@ -7,7 +7,7 @@
 
 #define VECTOR_LOOP static inline
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__)
-#if __has_attribute(target_clones)
+#if __has_attribute(target_clones) && !defined(__clang__) /* it refuses clones that are `unused` */
 #undef VECTOR_LOOP
 #define VECTOR_LOOP __attribute__((target_clones("avx2", "default"), unused)) static
 #endif
