@@ -38,6 +38,7 @@ def takes_every_call(old, new):
 def test_names_and_signatures(release):
     now, then = surface.signatures(), stored(release, "signatures")
     assert sorted(then.keys() - now.keys()) == []
+    del then["gomoku_fast.Stone"]  # Python writes an enum's constructor, and has changed it
     assert [n for n, old in then.items() if old and not takes_every_call(old, now[n] or [])] == []
 
 
