@@ -33,8 +33,10 @@ lint: build $(VENV)/.has-lint $(VENV)/.has-test  ## style, types and stubs
 sanitize: $(VENV)/.has-test  ## the tests under AddressSanitizer, UBSan and bounds checks
 	bash .ci/sanitize address,undefined
 
+# The test of lost workers counts 6x7, which under ThreadSanitizer outlasts the test's deadline.
 tsan: $(VENV)/.has-test  ## the tests of the threaded paths under ThreadSanitizer
-	bash .ci/sanitize thread -k "thread or any_executor or every_method or workers or tight_budget"
+	bash .ci/sanitize thread -k "(thread or any_executor or every_method or workers or tight_budget) \
+		and not lost_workers"
 
 bench: build $(VENV)/.has-bench  ## the benchmarks, and the comparison with the peers
 	$(BIN)/python -m pytest -q benchmarks --benchmark-columns=min,median,rounds --benchmark-sort=name
