@@ -14,7 +14,7 @@ route_option: Decorator = click.option(
     type=click.IntRange(0, ROUTES - 1),
     default=0,
     metavar="N",
-    help="Check a count by another route: 1 uses another plan and other primes.",
+    help="Check a count: each route N computes the same number in another way.",
 )
 
 

@@ -6,11 +6,7 @@ MOST_COLUMNS: int
 MOST_ROWS: int
 
 @final
-class Kind:
-    @property
-    def count(self) -> int: ...
-    @property
-    def credited(self) -> int: ...
+class Kind: ...
 
 def kinds_of(
     control: Control, columns: list[list[tuple[int, bool]]], rows: int

@@ -22,6 +22,6 @@ cdef struct Bag:
 cdef class Kind:
     cdef Buffer memory  # shared by all kinds of a half
     cdef Bag* bags  # those with a weight come first; the first has place 1
-    cdef readonly size_t count
-    cdef readonly size_t credited  # the bags with a weight
+    cdef size_t count
+    cdef size_t credited  # the bags with a weight
     cdef int width
