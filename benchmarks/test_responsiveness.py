@@ -31,7 +31,7 @@ LONG_COMMANDS = [
     "gomoku solve --board connect-four --all",
     "gomoku analyse --moves h8 --move-time 60",
     "gomoku play --black search --white search --move-time 60",
-    "drnim count --piles 7x15 --no-repeat --add-stones --extra-turn",
+    "drnim count --piles 7x15 --no-repeat --add-stones --extra-turn --time-limit inf",
     "drnim solve --piles 4x250 --no-repeat --add-stones --extra-turn",
 ]
 

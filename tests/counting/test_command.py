@@ -73,14 +73,14 @@ def test_failures_have_their_status(flags, status, message):
     [
         ("-m", 7, "-n", 8),
         ("-m", 4, "-n", 40, "-k", 4),
-        ("-m", 4, "-n", 4, "-k", 3, "--method", "recursive", "--time-limit", "inf"),
+        ("-m", 4, "-n", 4, "-k", 3, "--method", "recursive"),
         ("-m", 5, "-n", 6, "-k", 4, "--gravity", "--method", "gravity"),
         ("-m", 6, "-n", 6, "-k", 4, "--gravity", "--method", "towers"),
         ("-m", 1000, "-n", 1000, "-k", 1001),
     ],
 )
 def test_ctrl_c_exits_with_130(flags):
-    assert interrupt("gomoku", "count", *flags)[0] == 130
+    assert interrupt("gomoku", "count", *flags, "--time-limit", "inf")[0] == 130
 
 
 def test_a_closed_pipe_is_silent():

@@ -70,7 +70,8 @@ def test_the_end_of_input_leaves_cleanly():
 
 @pytest.mark.parametrize("command", ["solve", "count"])
 def test_ctrl_c_ends_a_search(command):
-    status, errors = interrupt("drnim", command, "--piles", "9x22", *ALL_FLAGS)
+    flags = (*ALL_FLAGS, "--time-limit", "inf")  # or a slow machine refuses it from a forecast
+    status, errors = interrupt("drnim", command, "--piles", "9x22", *flags)
     assert (status, errors.strip()) == (130, "Interrupted.")
 
 
