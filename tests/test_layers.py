@@ -44,7 +44,7 @@ def imports():
     """Every (importing module, imported module) within the project."""
     for base in (ROOT, ROOT / "csrc"):
         for path in [*base.glob("gomoku_fast/**/*.p*"), *base.glob("nim/**/*.p*")]:
-            if path.suffix in (".py", ".pyx", ".pxd"):
+            if path.suffix in (".py", ".pyx", ".pxd", ".pxi"):
                 module = ".".join(path.relative_to(base).with_suffix("").parts)
                 yield from ((module, name) for name in IMPORT.findall(path.read_text("utf-8")))
 

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from typing import TypeAlias, TypeVar
 
 from gomoku_fast._runtime.checks import brief
-from gomoku_fast._runtime.control import Control
-from gomoku_fast._runtime.crew import Crew
+from gomoku_fast._runtime.control import Control, Crew
 from gomoku_fast._runtime.errors import WrongType
 
 T = TypeVar("T")

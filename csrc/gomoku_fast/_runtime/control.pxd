@@ -41,6 +41,14 @@ cdef class Buffer:
     cdef void release(self) noexcept
 
 
+@cython.final
+cdef class Arena:
+    cdef Control control  # pays for the arrays
+    cdef list buffers  # one for each array
+
+    cdef void* array(self, size_t count, size_t item_size) except NULL
+
+
 cdef inline bint must_stop(Signals* signals) noexcept nogil:
     """Whether the job was stopped or is out of time. Reads the clock: a fast loop uses a Watch."""
     return atomic_read(&signals.stop) != 0 or clock_seconds() > signals.deadline

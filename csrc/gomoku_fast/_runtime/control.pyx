@@ -4,11 +4,13 @@ from libc.math cimport INFINITY
 from libc.stdint cimport INT64_MAX, uintptr_t
 
 from gomoku_fast._runtime.native cimport (
-    MAPPED_FROM, atomic_write, block_allocate, block_free, trim_heap,
+    MAPPED_FROM, atomic_write, block_allocate, block_free, poison, trim_heap,
 )
 
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded, TimeLimitExceeded
 from gomoku_fast._runtime.limits import limit_met
+
+include "crew.pxi"
 
 cdef enum:
     CACHE_LINE = 64
@@ -85,7 +87,10 @@ cdef class Buffer:
         if self.block == NULL:
             control.charge(-size)
             raise MemoryError(limit_met("system memory", size))
-        self.data = <char*>self.block + (-<uintptr_t>self.block) % CACHE_LINE
+        cdef size_t before = (-<uintptr_t>self.block) % CACHE_LINE
+        self.data = <char*>self.block + before
+        poison(self.block, before)
+        poison(<char*>self.data + self.size, CACHE_LINE - before)
         self.control = control
 
     def __dealloc__(self):
@@ -102,3 +107,17 @@ cdef class Buffer:
                 trim_heap()
             self.block = self.data = NULL
             self.size = 0
+
+
+@cython.final
+cdef class Arena:
+    """Arrays that are freed together. Each has its own Buffer, so a sanitizer sees an overrun."""
+
+    def __cinit__(self, Control control not None):
+        self.control, self.buffers = control, []
+
+    cdef void* array(self, size_t count, size_t item_size) except NULL:
+        """Zeroed room for `count` items, which lasts as long as the arena."""
+        cdef Buffer buffer = Buffer(self.control, <object>count * item_size)
+        self.buffers.append(buffer)
+        return buffer.data

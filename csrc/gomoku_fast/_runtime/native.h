@@ -20,7 +20,11 @@
 
 #ifdef _MSC_VER
 #include <intrin.h>
+#ifdef _M_ARM64 /* where a volatile load orders nothing */
+static inline int64_t atomic_read(int64_t *p) { return __ldar64((volatile unsigned __int64 *)p); }
+#else
 static inline int64_t atomic_read(int64_t *p) { return *(volatile int64_t *)p; }
+#endif
 static inline void atomic_write(int64_t *p, int64_t v) { _InterlockedExchange64(p, v); }
 static inline int64_t atomic_add(int64_t *p, int64_t v) { return _InterlockedExchangeAdd64(p, v); }
 static inline int bit_count(uint64_t w) { return (int)__popcnt64(w); }
@@ -59,6 +63,14 @@ static inline double clock_seconds(void) {
 #define MAPPED_FROM SIZE_MAX
 #else
 #define MAPPED_FROM ((size_t)1 << 17)
+#endif
+
+/* Let AddressSanitizer report any use of spare bytes inside a block. */
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#define poison(address, size) ASAN_POISON_MEMORY_REGION(address, size)
+#else
+#define poison(address, size) ((void)(address), (void)(size))
 #endif
 
 /* A zeroed block, or NULL. */

@@ -14,4 +14,5 @@ cdef extern from "gomoku_fast/_runtime/native.h" nogil:
     void* block_allocate(size_t size)
     void block_free(void* block, size_t size)
     void trim_heap()
+    void poison(void* address, size_t size)  # does nothing without AddressSanitizer
     const size_t MAPPED_FROM  # smaller blocks are on the heap

@@ -1,13 +1,8 @@
-"""Threads that always report their end, even when memory has run out.
-
-A threading.Thread that finds no memory for its first Python frame dies unheard, and its start()
-waits for ever. These threads begin in compiled code, and report without allocating.
-"""
-cimport cython
-
+# Threads that always report their end, even when memory has run out.
+#
+# A threading.Thread that finds no memory for its first Python frame dies unheard, and its start()
+# waits for ever. These threads begin in compiled code, and report without allocating.
 from _thread import allocate_lock, start_new_thread
-
-from gomoku_fast._runtime.limits import limit_met
 
 
 @cython.final
