@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 from gomoku_fast._counting.count import count
 from gomoku_fast._engines.playout import playout_winner
-from gomoku_fast._game.arrays import legal_array, stone_array
 from gomoku_fast._game.drawing import draw_board
-from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._game.linked_board import LinkedBoard, cell_array, rules_of, set_up
 from gomoku_fast._game.notation import cell_name, may_be_two_columns, read_moves
 from gomoku_fast._game.picture import draw_svg
 from gomoku_fast._game.position import Position, position_of, private_board
@@ -27,6 +26,19 @@ if TYPE_CHECKING:
 
 _PICKLE_VERSION = 2  # format 1 had no start position, but the fields of the rules
 
+# The properties that came after 1.0.0. A subclass may have had attributes of these names first.
+_LATER_PROPERTIES = ("rules", "rule", "start", "position", "stone_count", "empty_count")
+
+
+class _Yielding:
+    """Reads like a property, until the object is given an attribute of the same name."""
+
+    def __init__(self, inherited: Any) -> None:
+        self._inherited = inherited
+
+    def __get__(self, board: object, kind: type | None = None) -> Any:
+        return self if board is None else self._inherited.__get__(board)
+
 
 class Board(LinkedBoard):
     """A game on `rows` x `cols` cells, won by `in_a_row` stones in a line.
@@ -37,13 +49,18 @@ class Board(LinkedBoard):
 
     __iter__ = None  # board[row, col] does not make it a sequence
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        """Let a subclass set those names. So the library never reads them on a caller's board."""
+        super().__init_subclass__(**options)
+        for name in _LATER_PROPERTIES:
+            if getattr(cls, name) is getattr(Board, name):
+                setattr(cls, name, _Yielding(getattr(Board, name)))
+
     @classmethod
     def from_position(cls, position: Position) -> Self:
         """A board that starts at `position`: it has no moves yet, and undo stops there."""
         instance("position", position, Position)
-        board = LinkedBoard.__new__(cls)
-        board._set_up(position.rules, position.black, position.white, position.turn)
-        return board
+        return set_up(LinkedBoard.__new__(cls), position)
 
     @property
     def position(self) -> Position:
@@ -58,17 +75,18 @@ class Board(LinkedBoard):
     def play_text(self, text: str) -> None:
         """Play typed moves such as "h8 i9" (menszet): all of them, or none."""
         instance("text", text, str)
-        if may_be_two_columns(text, self.rules):
+        rules = rules_of(self)
+        if as_columns := may_be_two_columns(text, rules):
             with suppress(IllegalMove):  # a row and a column come first
-                return self._play_all(read_moves(text, self.rules))
-        self._play_all(read_moves(text, self.rules, may_be_two_columns(text, self.rules)))
+                return self._play_all(read_moves(text, rules))
+        self._play_all(read_moves(text, rules, as_columns))
 
     def play_random(self, rng: random.Random | None = None) -> tuple[int, int]:
         """Play a uniformly random legal move (randomzet), and return it."""
         if rng is None:
-            return self._random_move(random.randrange, play=True)
+            return LinkedBoard._random_move(self, random.randrange, True)
         instance("rng", rng, random.Random)
-        return self._random_move(rng.randrange, play=True)
+        return LinkedBoard._random_move(self, rng.randrange, True)
 
     def playout(self, rng: random.Random | None = None) -> Stone | None:
         """The winner of one random game from here, or None for a draw. The board stays as it is."""
@@ -79,15 +97,15 @@ class Board(LinkedBoard):
 
     def legal_mask(self) -> NDArray[bool_]:
         """A NumPy array in which [row, col] says whether that move is legal."""
-        return legal_array(self)
+        return cell_array(self, True)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         """For numpy.asarray: [row, col] is 1 for Black, -1 for White and 0 if it is empty."""
-        return stone_array(self, dtype, copy)
+        return cell_array(self, False, dtype, copy)
 
     def forbidden_moves(self) -> list[tuple[int, int]]:
         """The sorted (row, col) on which Black, to move under renju, would lose at once."""
-        if self.rule != "renju" or self.turn is not Stone.BLACK:
+        if rules_of(self).rule != "renju" or self.turn is not Stone.BLACK:
             return []
         return [move for move in self.legal_moves() if self._foul_at(*move)]
 
@@ -97,8 +115,7 @@ class Board(LinkedBoard):
 
     def copy(self) -> Self:
         """An independent board with the same history."""
-        twin = LinkedBoard.__new__(type(self))
-        twin._copy_from(self)
+        twin = set_up(LinkedBoard.__new__(type(self)), self)
         vars(twin).update(vars(self))
         return twin
 
@@ -117,13 +134,13 @@ class Board(LinkedBoard):
         return self.to_svg()
 
     def __repr__(self) -> str:
-        moves = " ".join(cell_name(*move) for move in self.moves)
-        if self.start == Position(self.rules):
-            return f"<{type(self).__name__} {self.rules}: {moves or 'empty'}>"
-        return f"<{type(self).__name__} from {self.start}: {moves or 'no moves'}>"
+        start, moves = position_of(self, 0), " ".join(cell_name(*move) for move in self.moves)
+        if start == Position(start.rules):
+            return f"<{type(self).__name__} {start.rules}: {moves or 'empty'}>"
+        return f"<{type(self).__name__} from {start}: {moves or 'no moves'}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        state = (_PICKLE_VERSION, self.start, self.moves, vars(self))
+        state = (_PICKLE_VERSION, position_of(self, 0), self.moves, vars(self))
         return copyreg.__newobj__, (type(self),), state  # type: ignore[attr-defined]
 
     def __setstate__(self, state: object) -> None:
@@ -131,8 +148,7 @@ class Board(LinkedBoard):
             state = (_PICKLE_VERSION, Position(Rules(*state[1])), *state[2:])
         start, moves, attributes = unpack_state(state, "Board", _PICKLE_VERSION, 3)
         instance("the start of a pickled board", start, Position)
-        self._set_up(start.rules, start.black, start.white, start.turn)
-        self._play_all(moves)
+        set_up(self, start)._play_all(moves)
         vars(self).update(attributes)
 
 

@@ -7,8 +7,14 @@ from typing import TypeAlias
 
 from gomoku_fast._counting.results import Endings
 from gomoku_fast._engines.needs import Need
-from gomoku_fast._game.linked_board import LinkedBoard
-from gomoku_fast._game.position import Position, charge_boards, checked_source, private_board
+from gomoku_fast._game.linked_board import LinkedBoard, rules_of
+from gomoku_fast._game.position import (
+    Position,
+    charge_boards,
+    checked_source,
+    private_board,
+    stones_on,
+)
 from gomoku_fast._runtime.budget import check_forecast, format_memory, new_control, thread_count
 from gomoku_fast._runtime.checks import whole_number
 from gomoku_fast._runtime.control import Control
@@ -107,9 +113,10 @@ def begin_job(
     Asking the system for its defaults would outlast an instant count.
     """
     route = whole_number("route", route, 0, ROUTES - 1)
-    is_instant = checked_source(source).empty_count <= INSTANT_UP_TO
+    rules = rules_of(checked_source(source))
+    is_instant = rules.rows * rules.cols - stones_on(source) <= INSTANT_UP_TO
     control = new_control(time_limit, memory, instant=is_instant)
-    charge_boards(control, source.rules, 1 + isinstance(source, LinkedBoard))
+    charge_boards(control, rules, 1 + isinstance(source, LinkedBoard))
     threads = thread_count(1 if is_instant and threads is None else threads)
     return private_board(source), Setting(control, 1 if is_instant else threads, route)
 

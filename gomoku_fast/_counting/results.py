@@ -8,6 +8,7 @@ from itertools import cycle
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._game.position import stones_on
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.checks import whole_number
 from gomoku_fast._runtime.frames import Columns, Framed
@@ -101,7 +102,7 @@ def endings_by_winner(board: LinkedBoard, games: list[int]) -> Endings:
     """
     draws, *wins = games
     endings: Endings = Counter({(board.rows * board.cols, None): draws})
-    for place, (won, side) in enumerate(zip(wins, cycle(Stone)), 2 * (board.stone_count + 1)):
+    for place, (won, side) in enumerate(zip(wins, cycle(Stone)), 2 * (stones_on(board) + 1)):
         if won:
             endings[place // 2, side] = won
     return +endings

@@ -1,5 +1,7 @@
 """Why the board refused something, in words. The compiled board gives only the fault's name."""
 
+from typing import Any
+
 from gomoku_fast._game.notation import cell_name, column_name
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.language import phrase, tr
@@ -17,9 +19,9 @@ _SENTENCES = {
 }
 
 
-def explain(fault: str, rows: int = 1, cols: int = 1, row: int | None = 0, col: int = 0) -> str:
-    """The sentence for a fault on a cell, or on a column if `row` is None."""
-    if row is None:
+def explain(fault: str, rows: int = 1, cols: int = 1, row: Any = 0, col: int = 0) -> str:
+    """The sentence for a fault on a cell, or on a column if there is no `row`."""
+    if row in (None, ...):
         place = tr("column {column}", column=column_name(col))
     elif -1 <= row < _NAMED_UP_TO and 0 <= col < _NAMED_UP_TO:
         place = cell_name(row, col)

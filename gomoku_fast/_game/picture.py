@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._game.linked_board import LinkedBoard, start_of
 from gomoku_fast._game.notation import Cell, column_name
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.language import tr
@@ -61,7 +61,7 @@ def _grid(board: LinkedBoard) -> Iterator[str]:
 
 def _stones(board: LinkedBoard, numbers: bool) -> Iterator[str]:
     """The stones. A winning line has red rims, and the last move a red dot or number."""
-    (black, white, _), moves, winning = board._start, board.moves, set(board.winning_cells)
+    (black, white, _), moves, winning = start_of(board), board.moves, set(board.winning_cells)
     for number, cell in enumerate([*sorted(black | white), *moves], 1 - len(black) - len(white)):
         stone, (x, y) = board[cell], _centre(board, cell)
         assert stone is not None

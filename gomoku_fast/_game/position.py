@@ -7,9 +7,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from gomoku_fast._game.arrays import stone_array
 from gomoku_fast._game.diagram import read_diagram
-from gomoku_fast._game.linked_board import CELL_BYTES, LinkedBoard
+from gomoku_fast._game.linked_board import (
+    CELL_BYTES,
+    LinkedBoard,
+    cell_array,
+    rules_of,
+    set_up,
+    start_of,
+)
 from gomoku_fast._game.notation import Cell
 from gomoku_fast._game.picture import draw_svg
 from gomoku_fast._game.rules import Facts, Rules, combine_facts
@@ -99,7 +105,7 @@ class Position(Versioned):
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         """For numpy.asarray: [row, col] is 1 for Black, -1 for White and 0 if it is empty."""
-        return stone_array(private_board(self), dtype, copy)
+        return cell_array(private_board(self), False, dtype, copy)
 
     def _repr_svg_(self) -> str:
         """The picture that a notebook shows."""
@@ -131,10 +137,10 @@ def diagram_position(text: str, wanted: Facts) -> Position:
 
 def position_of(board: LinkedBoard, moves: int | None = None) -> Position:
     """The position on a board after its first `moves`, or all. A board's stones need no check."""
-    (black, white, turn), made = board._start, board.moves[:moves]
+    (black, white, turn), made = start_of(board), board.moves[:moves]
     first = 0 if turn is Stone.BLACK else 1
     black, white = black.union(made[first::2]), white.union(made[1 - first :: 2])
-    return _unchecked(board.rules, black, white, turn.opponent if len(made) % 2 else turn)
+    return _unchecked(rules_of(board), black, white, turn.opponent if len(made) % 2 else turn)
 
 
 def _image(position: Position, symmetry: Symmetry) -> Position:
@@ -163,12 +169,15 @@ def checked_source(source: LinkedBoard | Position) -> LinkedBoard | Position:
 
 def private_board(source: LinkedBoard | Position) -> LinkedBoard:
     """A new board for one job: nobody else can move on it, whatever a subclass overrides."""
-    board = LinkedBoard.__new__(LinkedBoard)
-    if isinstance(source := checked_source(source), Position):
-        board._set_up(source.rules, source.black, source.white, source.turn)
-    else:
-        board._copy_from(source)
-    return board
+    return set_up(LinkedBoard.__new__(LinkedBoard), checked_source(source))
+
+
+def stones_on(source: LinkedBoard | Position) -> int:
+    """The number of stones, whatever a subclass has made of the name `stone_count`."""
+    if isinstance(source, Position):
+        return len(source.black) + len(source.white)
+    black, white, _ = start_of(source)
+    return len(black) + len(white) + source.move_count
 
 
 def charge_boards(control: Control, rules: Rules, boards: int) -> None:

@@ -1,1 +1,5 @@
-__pyx_capi__: dict[str, object]  # its function is for other extensions only
+from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._runtime.control import Control
+
+def tally_games(board: LinkedBoard, control: Control, last_five: bool) -> list[int]: ...
+def count_plainly(board: LinkedBoard, control: Control) -> int: ...

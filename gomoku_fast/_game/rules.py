@@ -10,7 +10,7 @@ from gomoku_fast._runtime.language import in_english, phrase, tr
 from gomoku_fast._runtime.pickles import Versioned
 
 MAX_SIDE = 1000
-RULE_NUMBERS = {"freestyle": 0, "standard": 1, "caro": 9, "renju": 4}  # in Gomocup's protocol
+RULE_NUMBERS = {"freestyle": 0, "standard": 1, "caro": 9, "renju": 4, "free-caro": 8}  # Gomocup's
 RULE_NAMES = tuple(RULE_NUMBERS)
 
 Facts: TypeAlias = Mapping[str, Any]

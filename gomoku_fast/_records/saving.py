@@ -10,7 +10,7 @@ from string import ascii_letters
 
 from gomoku_fast._board import Board
 from gomoku_fast._game.notation import Cell
-from gomoku_fast._game.position import Position
+from gomoku_fast._game.position import Position, position_of
 from gomoku_fast._game.rules import RULE_NUMBERS, Rules
 from gomoku_fast._game.stone import Stone, as_stone
 from gomoku_fast._records import sgf
@@ -118,7 +118,7 @@ def check_fits(rules: Rules) -> None:
 
 def _game_text(board: Board, details: str, comments: dict[int, str]) -> str:
     """The whole file. It has version 1 unless it holds what the first release would misread."""
-    rules, start = board.rules, board.start
+    rules = (start := position_of(board, 0)).rules
     check_fits(rules)
     set_up = "" if start == Position(rules) else _set_up_text(start)
     version = sgf.CURRENT_VERSION if set_up or rules.rule != "freestyle" else 1

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from gomoku_fast._board import Board
-from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._game.linked_board import LinkedBoard, rules_of
 from gomoku_fast._game.notation import Cell
 from gomoku_fast._game.position import (
     Position,
@@ -114,7 +114,7 @@ class SolvingJob:
         progress: Progress | None,
     ) -> None:
         self._report, self._control = reporter(progress), new_control(time_limit, memory)
-        charge_boards(self._control, checked_source(board).rules, 3)
+        charge_boards(self._control, rules_of(checked_source(board)), 3)
         self._board, self._share = private_board(board), 0.0
         if not self._board.is_over:  # a finished game may be of any size
             self._solver = Solver(self._board, self._control)

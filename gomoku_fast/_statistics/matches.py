@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from gomoku_fast._board import Board
 from gomoku_fast._counting.results import Endings
+from gomoku_fast._game.position import stones_on
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.budget import native_seed
 from gomoku_fast._runtime.checks import brief, seconds, whole_number
@@ -71,7 +72,7 @@ class Match:
             board, players = Board.copy(self._board), self._players(number)
             while not board.is_over and not control.must_stop:
                 self._move(board, players[board.turn])
-            endings[board.stone_count, board.winner] += 1
+            endings[stones_on(board), board.winner] += 1
             control.report_work(1)
             tick()
         return endings

@@ -12,7 +12,7 @@ from gomoku_fast._counting.results import (
     length_count,
     totals,
 )
-from gomoku_fast._game.position import Position
+from gomoku_fast._game.position import Position, stones_on
 from gomoku_fast._runtime.budget import native_seed, new_control, thread_count
 from gomoku_fast._runtime.checks import whole_number
 from gomoku_fast._runtime.machine import usable_cores
@@ -59,7 +59,7 @@ def simulate(
     match = Match(board, black, white, seed, move_time, nodes)
     report = reporter(progress)
     if board.is_over:
-        endings = Counter({(board.stone_count, board.winner): games})
+        endings = Counter({(stones_on(board), board.winner): games})
     elif match.is_random:
         endings = _random_endings(board, games, native_seed(seed), threads, report)
     else:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from gomoku_fast._board import Board
 from gomoku_fast._engines.needs import PACKED, suits
-from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._game.linked_board import LinkedBoard, rules_of
 from gomoku_fast._game.notation import Cell
 from gomoku_fast._game.position import Position, charge_boards, checked_source, private_board
 from gomoku_fast._game.stone import Stone
@@ -79,7 +79,7 @@ class _Review:
         report: Progress,
     ) -> None:
         self._control, self._effort, self._report = new_control(time_limit, memory), effort, report
-        charge_boards(self._control, checked_source(board).rules, 4)
+        charge_boards(self._control, rules_of(checked_source(board)), 4)
         self._board, self._share = private_board(board), 0.0
         for_search, for_solver = table_budgets(memory, self._control.memory_used)
         thinker = Thinker(0, for_search, self._tick)

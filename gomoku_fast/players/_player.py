@@ -20,7 +20,7 @@ class Player(Protocol):
 
 def playable(board: Board | Position) -> LinkedBoard:
     """The board to choose a move on; refuses a game that is over."""
-    board_to_read = board if isinstance(board, Board) else private_board(board)
+    board_to_read = board if type(board) is Board else private_board(board)
     if board_to_read.is_over:
         raise IllegalMove(tr("the game is over"))
     return board_to_read

@@ -82,15 +82,8 @@ def test_slow_planning_is_cut_short_and_left_to_the_player(monkeypatch):
 
 
 def test_count_recursive_runs_the_recursion_and_shows_its_time(monkeypatch):
-    results = []
-
-    def count(*arguments, **options):
-        results.append(gomoku_fast.count(*arguments, **options))
-        return results[-1]
-
-    monkeypatch.setattr(analysis, "count", count)
+    monkeypatch.delattr(analysis, "count")  # which would take a faster way
     said = play(position(), "Count  recursive", "count quickly")
-    assert [result.method for result in results] == ["recursive"]
     assert "exactly: 255,168\n" in said
     assert "The recursion took 0." in said
     assert "type count or count recursive" in said

@@ -2,6 +2,7 @@
 
 import pytest
 
+import gomoku_fast as g
 from gomoku_fast import Board, IllegalMove, MoveError, MoveStack, UnreadableMove
 
 
@@ -48,6 +49,37 @@ def test_a_bad_move_keeps_the_turn(move, message):
     with pytest.raises(ValueError, match=message):
         board.play(*move)
     assert (str(board), board.turn, board.moves) == before
+
+
+class Unchecked(g.Rules):
+    def __post_init__(self):
+        pass
+
+
+@pytest.mark.parametrize("job", [Board.from_position, g.solve, g.count, g.estimate, g.analyse])
+@pytest.mark.parametrize(
+    ("rules", "message"),
+    [
+        ((3, 3, 0), "in_a_row must be at least 1"),
+        ((-3, -3, 3), "rows must be at least 1"),
+        ((1, 70_000, 3), "cols must be at most 1000"),
+        ((3, 3, 3, False, "renju"), "renju is played with five"),
+        ((3, 3, 3, False, "go"), "rule must be one of"),
+    ],
+    ids=range(5),
+)
+def test_rules_that_skipped_their_checks_reach_no_engine(job, rules, message):
+    with pytest.raises(ValueError, match=message):
+        job(g.Position(Unchecked(*rules)))
+
+
+def test_a_column_can_be_named_under_gravity_only():
+    board = Board(3, 4, 3, gravity=True)
+    board.play(col=3)
+    assert board.moves == ((0, 3),)
+    for attempt in (board.play, lambda: Board().play(col=3)):
+        with pytest.raises(TypeError, match="needs a row and a col"):
+            attempt()
 
 
 def test_no_move_after_the_end():

@@ -28,7 +28,7 @@ class NeverSetUp(Board):
 class BoardMachine(RuleBasedStateMachine):
     @initialize(
         rules=st.tuples(*[st.integers(1, 4)] * 3, st.booleans()),
-        name=st.sampled_from(["freestyle", "standard", "caro"]),
+        name=st.sampled_from(["freestyle", "standard", "caro", "free-caro"]),
     )
     def start(self, rules, name):
         self.board, self.model = Board(*rules, rule=name), Model(*rules, rule=name)

@@ -20,7 +20,7 @@ from tests.test_set_up_positions import endings, perfect_result
 # Both files are ours, from naive models. The engine Rapfi agreed on every forbidden point.
 RENJU = read_rows(Path(__file__).with_name("renju.jsonl"))
 COUNTS = read_rows(Path(__file__).with_name("variant-counts.jsonl"))
-RULES = pytest.mark.parametrize("rule", ["standard", "caro", "renju"])
+RULES = pytest.mark.parametrize("rule", ["standard", "caro", "free-caro", "renju"])
 
 
 def renju(moves):
@@ -82,6 +82,23 @@ def test_endgames_against_the_model(rule, seed):
     assert solution.result == SearchPlayer(move_time=60).advise(board).proved == result
     board.play(*solution.best_move)
     assert perfect_result(Model.of(board)) == result
+
+
+@pytest.mark.parametrize(
+    ("row", "winning_rules"),
+    [
+        (".xx.xxo.", {"freestyle", "standard", "caro", "free-caro"}),
+        ("oxx.xxo.", {"freestyle", "standard"}),
+        (".xx.xxx.", {"freestyle", "free-caro"}),
+        ("oxx.xxxo", {"freestyle", "free-caro"}),
+    ],
+)
+def test_which_lines_win(row, winning_rules):
+    """As in the source of Piskvork, where only a line of exactly five can be closed."""
+    for rule in ("freestyle", "standard", "caro", "free-caro"):
+        board = g.Board.from_position(g.Position.parse(row, in_a_row=5, rule=rule, turn="black"))
+        board.play(0, 3)
+        assert bool(board.winner) == (rule in winning_rules) == bool(Model.of(board).winner)
 
 
 def test_a_forbidden_move_is_legal_and_loses():

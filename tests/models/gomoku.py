@@ -53,10 +53,12 @@ class Model:
         return cells, ends
 
     def has_line_through(self, cell):
-        exact = self.rule != "freestyle" and (self.rule, self.stones[cell]) != ("renju", "white")
+        colour = self.stones[cell]
+        exact = self.rule in ("standard", "caro") or (self.rule, colour) == ("renju", "black")
         for cells, ends in (self.run(cell, *axis) for axis in AXES):
-            is_long = len(cells) == self.in_a_row if exact else len(cells) >= self.in_a_row
-            if is_long and not (self.rule == "caro" and all(ends)):
+            if len(cells) > self.in_a_row and not exact:
+                return True
+            if len(cells) == self.in_a_row and not ("caro" in self.rule and all(ends)):
                 return True
         return False
 

@@ -97,7 +97,7 @@ def test_anything_else_is_unknown(say, text):
     assert reply.isprintable()
 
 
-@pytest.mark.parametrize("rule", [2, 3, 5, 8, 16])
+@pytest.mark.parametrize("rule", [2, 3, 5, 16])
 def test_another_rule_is_never_played(say, rule):
     assert say(f"INFO rule {rule};START 15") == ["OK"]
     for request in ("BEGIN", "TURN 1,1", OWN_FOUR):

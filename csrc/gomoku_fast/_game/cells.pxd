@@ -77,6 +77,15 @@ cdef inline Cell* beyond_run(Cell* cell, int direction, int stone) noexcept nogi
     return cell
 
 
+# A move takes its cell out of open_cells by a swap: the last open cell moves into its slot. The
+# played cell remembers that slot, so that undo_cell can swap them back.
+#
+#     slot          0   1   2   3   4
+#     before        a   b   c   d   e      open_count = 5
+#     b is played   a   e   c   d          open_count = 4, and b.slot is still 1
+#     b is undone   a   b   c   d   e      e returns to the end, and b to slot 1
+#
+# Under gravity the cell above the new stone opens, and takes the slot instead.
 cdef inline void put_stone(Grid* grid, Cell* cell) noexcept nogil:
     """Put the mover's stone on an open cell, without looking for a line."""
     cdef Cell* successor = cell.neighbours[UP] if grid.gravity else NULL

@@ -3,17 +3,20 @@ from gomoku_fast._game.cells cimport Cell, Grid
 from gomoku_fast._game.move_stack cimport PairStack
 
 
-cdef class LinkedBoard:
+cdef class BasicBoard:
     cdef Grid grid  # its cells are NULL until __init__ has run, and never move afterwards
     cdef PairStack history  # (row, col) of every move
     cdef object given_rules  # a Rules
-    cdef readonly tuple _start  # before the first move: (Black's cells, White's cells, the turn)
+    cdef tuple start  # before the first move: (Black's cells, White's cells, the turn)
 
     cdef Grid* ready(self) except NULL
     cdef Cell* find(self, row, col) except NULL
-    cdef Cell* draw_cell(self, draw_below) except NULL
     cdef int make_move(self, Cell* cell) except -1
     cdef Cell* take_back(self) noexcept
+
+
+cdef class LinkedBoard(BasicBoard):
+    pass
 
 
 cdef int rule_code(str name) except -1

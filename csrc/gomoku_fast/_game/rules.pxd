@@ -10,11 +10,12 @@ cdef enum:  # with h for in_a_row, a line wins if it has
     STANDARD  # exactly h
     CARO  # exactly h, and no opponent's stone at both ends
     RENJU  # exactly five for Black, and five or more for White
+    FREE_CARO  # as under caro, or more than h whatever is at the ends
 
 
 cdef inline bint must_be_exact(int rule, int stone) noexcept nogil:
     """Whether a line that is too long fails to win."""
-    return rule != FREESTYLE and not (rule == RENJU and stone == WHITE)
+    return rule == STANDARD or rule == CARO or (rule == RENJU and stone == BLACK)
 
 
 cdef inline bint is_closed(Cell* cell, int direction, int stone) noexcept nogil:
@@ -28,7 +29,7 @@ cdef inline bint wins_along(Grid* grid, Cell* cell, int stone, int axis) noexcep
     cdef int length = run_through(cell, axis, stone)
     if length != grid.in_a_row:
         return length > grid.in_a_row and not must_be_exact(grid.rule, stone)
-    return not (grid.rule == CARO and is_closed(cell, axis, stone)
+    return not (grid.rule in (CARO, FREE_CARO) and is_closed(cell, axis, stone)
                 and is_closed(cell, axis + AXES, stone))
 
 

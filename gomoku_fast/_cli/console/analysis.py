@@ -1,13 +1,13 @@
 """The `count`, `hint` and `analyse` commands. Ctrl-C during any of them returns to the prompt."""
 
 import time
-from typing import Any
 
 from gomoku_fast._board import Board
 from gomoku_fast._cli.console.seats import Thinking
 from gomoku_fast._cli.explanations import analysis_text, hint_text, sgf_comments
 from gomoku_fast._cli.reports import GAMES_ARE, estimate_text
 from gomoku_fast._counting.count import count, hurried_forecast
+from gomoku_fast._counting.recursive import count_as_the_exercise
 from gomoku_fast._runtime.budget import format_duration, format_memory, native_seed
 from gomoku_fast._runtime.errors import BudgetExceeded
 from gomoku_fast._runtime.language import phrase, tr
@@ -75,16 +75,18 @@ def count_as_the_exercise_does(dialogue: Dialogue, board: Board) -> None:
     with dialogue.back_to_prompt():
         dialogue.say(tr("Counting by trying every move. Ctrl-C returns to the game."))
         began = time.perf_counter()
-        _say_exact(dialogue, board, method="recursive", threads=1)
+        with progress_bar(phrase("Counting")) as progress:
+            games = count_as_the_exercise(board, progress)
+        dialogue.say(tr("Games from this position, exactly: {games}", games=full_count(games)))
         dialogue.say(
             tr("The recursion took {time}.", time=format_duration(time.perf_counter() - began))
         )
 
 
-def _say_exact(dialogue: Dialogue, board: Board, **options: Any) -> None:
+def _say_exact(dialogue: Dialogue, board: Board, time_limit: float | None) -> None:
     """Count the games, and say how they end."""
     with progress_bar(phrase("Counting")) as progress:
-        result = count(board, progress=progress, **options)
+        result = count(board, progress=progress, time_limit=time_limit)
     shares = (result.black_wins, result.white_wins, result.draws)
     black, white, draws = (percent(share, result.games) for share in shares)
     dialogue.say(tr("Games from this position, exactly: {games}", games=full_count(result.games)))

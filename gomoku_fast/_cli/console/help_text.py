@@ -38,6 +38,7 @@ _WHAT_WINS = {
     "caro": phrase(
         "A line of exactly {length} stones wins, unless the opponent has closed both ends."
     ),
+    "free-caro": phrase("A line of {length} wins unless both ends are closed, and any longer one."),
     "renju": phrase(
         "Five in a row wins, and for White a longer line too. Black loses by making\n"
         "six or more in a row, two fours at once, or two open threes at once."
