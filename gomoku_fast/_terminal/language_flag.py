@@ -2,7 +2,9 @@
 
 import copy
 import inspect
+import locale
 import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -36,8 +38,7 @@ def choose_language(program: click.Command, arguments: Sequence[str]) -> None:
     words = [part for argument in arguments for part in argument.split("=", 1)]
     code = next((value for flag, value in pairwise(words) if flag == "--lang"), None)
     if code is None and sys.stdout.isatty():
-        names = map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
-        code = next(filter(None, names), "")[:2]
+        code = terminal_language()
     if code in LANGUAGES and code != "en":
         use_language(code)
         for owner in with_help(program):
@@ -45,6 +46,18 @@ def choose_language(program: click.Command, arguments: Sequence[str]) -> None:
             if epilog := getattr(owner, "epilog", None):
                 start, heading, *commands = epilog.split("\n")
                 owner.epilog = "\n".join([start, tr(heading), *commands])
+
+
+def terminal_language() -> str:
+    """The first of the user's languages that we speak, or else English."""
+    names = map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    listed = next(filter(None, names), "")
+    if not listed and sys.platform == "win32":  # which has a display language instead
+        import ctypes
+
+        listed = locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    codes = (re.split("[-_.@]", name)[0] for name in listed.split(":"))
+    return next((code for code in codes if code in LANGUAGES), "en")
 
 
 def with_help(command: click.Command) -> Iterator[Any]:

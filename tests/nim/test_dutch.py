@@ -28,7 +28,7 @@ def assert_in_order(text, *parts):
 
 def test_a_whole_game_with_wrong_answers():
     set_up_answers = "mens|Ans|ans||2|ja|2|6|ja|ja|ja"
-    moves = "x|3|1|4|+1|neem 3|terug|2-3|1|3|stapel|1|toevoegen 1|2-2|1-3|2-3|tel|hint|hulp|2-1|1-1"
+    moves = "x|3|1|4|+1|pak 3|terug|2-3|1|3|stapel|1|toevoegen 1|2-2|1-3|2-3|tel|tip|hulp|2-1|1-1"
     done = in_dutch("--seed", "1", answers=f"{set_up_answers}|{moves}|nee")
     assert done.returncode == 0
     assert_in_order(
@@ -41,19 +41,19 @@ def test_a_whole_game_with_wrong_answers():
         "'x' is geen stapel",
         "er is geen stapel 3; de stapels zijn 1 t/m 2",
         "een zet is 1, 2 of 3 stenen, niet 4",
-        "je mag pas stenen toevoegen als je er zelf hebt genomen",
-        "Ans neemt 3 stenen van stapel 1.",
-        "je hebt geen zet om terug te nemen",
-        "Speler 2 neemt 3 stenen van stapel 2.",
-        "je nam de vorige keer 3",
+        "je mag pas stenen toevoegen als je er zelf hebt gepakt",
+        "Ans pakt 3 stenen van stapel 1.",
+        "je hebt nog geen zet om terug te nemen",
+        "Speler 2 pakt 3 stenen van stapel 2.",
+        "je pakte de vorige keer 3",
         "Ans voegt 1 steen toe aan stapel 1.",
         "op stapel 2 ligt maar 1 steen",
         "Vervolgpartijen vanaf hier: ",
-        "Hint: voeg 3 stenen toe aan stapel 1.\nMet perfect spel win je.",
+        "Tip: voeg 3 stenen toe aan stapel 1.\nMet perfect spel win je.",
         "  tel     tel de vervolgpartijen",
         "Speler 2 heeft een stapel leeggemaakt en speelt door.",
-        "Speler 2 kan niets nemen",
-        "Ans heeft de laatste steen genomen en wint!",
+        "Speler 2 kan niets pakken",
+        "Ans heeft de laatste steen gepakt en wint!",
         "Bedankt voor het spelen!",
     )
     assert not re.search(r"\b(the|you|stones?|piles?|takes?|player)\b", done.stdout, re.IGNORECASE)
@@ -76,10 +76,10 @@ def test_dutch_answers_work_in_english():
     ("arguments", "status", "expected"),
     [
         ("count", 0, "Vervolgpartijen: 121.415\n"),
-        ("solve --piles 5", 0, "Een winnende zet voor de eerste speler: neem 1 steen (1-1)."),
+        ("solve --piles 5", 0, "Een winnende zet voor de eerste speler: pak 1 steen (1-1)."),
         ("solve --piles 2,2 --moves 1-3", 2, "op stapel 1 liggen maar 2 stenen"),
         ("count --piles 20000000", 3, "hoogstens 10.000.000 stenen in totaal"),
-        ("solve --piles 99x99 --no-repeat", 3, "te veel stellingen"),
+        ("solve --piles 99x99 --no-repeat", 3, "te veel standen"),
         ("--help", 0, "Speel als bot in een competitie."),
     ],
 )
@@ -109,7 +109,7 @@ def test_a_tournament_is_told_in_dutch_and_saved_in_english(tmp_path):
     assert saved == (tmp_path / "en.json").read_text()
     assert "the pile holds only 1 stone" in saved
     assert "exited with status 1: oops" in saved
-    assert "three neemt 3 stenen." in in_dutch("replay", tmp_path / "nl.json", "1").stdout
+    assert "three pakt 3 stenen." in in_dutch("replay", tmp_path / "nl.json", "1").stdout
     assert "De bot stopte met status 1: oops." in in_dutch("check", bots[2]).stdout
 
 

@@ -19,7 +19,7 @@ _PILE = re.compile("[0-9]{1,100}")
 _PILE_AND_AMOUNT = re.compile(r"([0-9]+)\s*(?:([-+])\s*|\s)([0-9]+)")
 _TAKE = re.compile(r"(?:take|neem|pak)\s+([0-9]+)", re.IGNORECASE)
 _ADD = re.compile(r"(?:add|toevoegen|voeg)\s+\+?([0-9]+)(?:\s+toe)?", re.IGNORECASE)
-_DUTCH_COMMANDS = {"terug": "undo", "stapel": "back", "tel": "count", "hulp": "help"}
+_DUTCH = {"terug": "undo", "stapel": "back", "tip": "hint", "tel": "count", "hulp": "help"}
 
 
 class MovePrompt:
@@ -42,7 +42,7 @@ class MovePrompt:
         }
         while True:
             answer = self._dialogue.read(self._question())
-            word = _DUTCH_COMMANDS.get(answer.lower(), answer.lower())
+            word = _DUTCH.get(answer.lower(), answer.lower())
             try:
                 if word == "undo":
                     self._undo()

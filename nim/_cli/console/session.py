@@ -19,7 +19,7 @@ from gomoku_fast._terminal.text import printable
 from nim._cli.console.move_prompt import MovePrompt
 from nim._cli.console.narrator import Narrator, is_short_screen
 from nim._cli.console.set_up import SetUp, ask_set_up
-from nim._cli.console.wording import explanation, greeting
+from nim._cli.console.wording import greeting
 from nim._competition.process import Forfeit
 from nim._competition.referee import Entrant
 from nim._doctor.advice import DrNim
@@ -39,8 +39,6 @@ def run_session(
     dialogue.say("\n".join(greeting(set_up.rules)))
     while True:
         set_up = fixed or ask_set_up(dialogue, set_up)
-        if fixed is None and is_short_screen():  # the questions have pushed the rules off it
-            dialogue.say("\n".join(["", *explanation(set_up.rules)]))
         _Match(dialogue, set_up, doctor, rng, bot).play()
         if not dialogue.ask_yes_no(tr("Play again?"), default=False):
             dialogue.say(tr("Thanks for playing!"))
