@@ -36,8 +36,10 @@ def _container_memory() -> Iterator[int]:
         for limit, used, prefix in _MEMORY_FILES:
             with suppress(OSError, ValueError):
                 left = int((folder / limit).read_text()) - int((folder / used).read_text())
-                stats = dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))
-                yield left + sum(int(stats.get(prefix + key, 0)) for key in _FILE_CACHE)
+                with suppress(OSError, ValueError):  # some containers have no statistics
+                    stats = dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))
+                    left += sum(int(stats.get(prefix + key, 0)) for key in _FILE_CACHE)
+                yield left
 
 
 def _container_cores() -> Iterator[int]:

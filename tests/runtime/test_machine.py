@@ -25,6 +25,12 @@ CGROUPS = {
         "job/memory.high": "max",
         "job/cpu.max": "100000 100000",
     },
+    "no statistics": {
+        "self": "0::/\n",
+        "memory.max": "9000",
+        "memory.current": "4000",
+        "cpu.max": "100000 100000",
+    },
     "memory.high": {
         "self": "0::/\n",
         "memory.max": "90000",
