@@ -1,16 +1,14 @@
-"""The flags that describe a position."""
+"""The flags that describe a position. --help needs no board, so that is loaded only for use."""
+
+from __future__ import annotations
 
 import functools
 import inspect
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from gomoku_fast._board import Board
-from gomoku_fast._cli.display import after_moves
-from gomoku_fast._game.notation import may_be_two_columns, two_columns_note
-from gomoku_fast._game.position import charge_boards, diagram_position, position_from
 from gomoku_fast._game.rules import (
     READY_BOARDS,
     RULE_NAMES,
@@ -20,11 +18,14 @@ from gomoku_fast._game.rules import (
     rules_in_words,
 )
 from gomoku_fast._game.stone import Stone
-from gomoku_fast._records.loading import FORMATS, read_record
-from gomoku_fast._records.record import Record
-from gomoku_fast._runtime.budget import new_control
-from gomoku_fast._runtime.language import tr, tr_plural
+from gomoku_fast._launch import exit_on_ctrl_c
+from gomoku_fast._records import FORMATS
+from gomoku_fast._runtime.language import phrase, tr, tr_plural
 from gomoku_fast._terminal.text import printable
+
+if TYPE_CHECKING:
+    from gomoku_fast._board import Board
+    from gomoku_fast._records.record import Record
 
 _FACTS = ("rows", "cols", "in_a_row", "gravity", "rule", "turn")
 _SOURCES = ("position", "moves", "load", "game", "format", "ply")
@@ -81,9 +82,7 @@ def position_options(command: Callable[..., Any]) -> Callable[..., Any]:
         if (name := flags.pop("board")) is not None:
             facts = combine_facts(f"--board {name}", board_facts(name), facts)
         facts = {name: value for name, value in facts.items() if value is not None}
-        if flags.get("memory") is not None:  # before a huge board breaks the budget
-            charge_boards(new_control(memory=flags["memory"]), position_from(facts).rules, 1)
-        record = _record_from(facts, **sources)
+        record = _record_from(facts, flags.get("memory"), **sources)
         if "record" in inspect.signature(command).parameters:
             flags["record"] = record
         return command(board=record.board, **flags)
@@ -95,6 +94,7 @@ def position_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 def _record_from(
     facts: Facts,
+    memory: str | None,
     position: str | None,
     moves: str | None,
     load: str | None,
@@ -109,51 +109,58 @@ def _record_from(
     if load is None and (game, format) != (None, None):
         flag = "--format" if game is None else "--game"
         raise click.UsageError(tr("{flag} says how to read a file, so it needs --load.", flag=flag))
-    record = (
-        _typed(facts, position, moves or "")
-        if load is None
-        else load_game(load, facts, game, format)
-    )
+    if load is None:
+        record = _typed(facts, memory, position, moves or "")
+    else:
+        record = load_game(load, facts, game, format, memory)
     for note in record.notes:
         click.echo(note, err=True)
     if ply is not None and ply > (made := record.board.move_count):
-        raise ValueError(
-            tr_plural(
-                "--ply is {ply}, but the game has only {number:,} move",
-                "--ply is {ply}, but the game has only {number:,} moves",
-                made,
-                ply=ply,
-            )
+        reason = tr_plural(
+            "--ply is {ply}, but the game has only {number:,} move",
+            "--ply is {ply}, but the game has only {number:,} moves",
+            made,
+            ply=ply,
         )
+        raise ValueError(reason)
     while ply is not None and record.board.move_count > ply:
         record.board.undo()
     return record
 
 
-def _typed(facts: Facts, position: str | None, moves: str) -> Record:
+def _typed(facts: Facts, memory: str | None, position: str | None, moves: str) -> Record:
     """The game of --position and --moves."""
-    start = position_from(facts) if position is None else diagram_position(position, facts)
-    board = Board.from_position(start)
-    board.play_text(moves)
-    is_doubtful = board.move_count == 1 and may_be_two_columns(moves, board.rules)
-    return Record(
-        board, notes=[tr("Note: {note}.", note=two_columns_note(moves))] if is_doubtful else []
-    )
+    with exit_on_ctrl_c():
+        from gomoku_fast._game.diagram import read_diagram
+        from gomoku_fast._game.notation import may_be_two_columns, two_columns_note
+        from gomoku_fast._records.record import Request
+
+    request = Request(facts, memory=memory)
+    record = request.start({}) if position is None else request.start_at(read_diagram(position))
+    record.board.play_text(moves)
+    if record.board.move_count == 1 and may_be_two_columns(moves, record.board.rules):
+        record.notes.append(tr("Note: {note}.", note=two_columns_note(moves)))
+    return record
 
 
-def load_game(path: str, wanted: Facts, game: int | None = None, kind: str | None = None) -> Record:
+def load_game(
+    path: str,
+    wanted: Facts,
+    game: int | None = None,
+    kind: str | None = None,
+    memory: str | None = None,
+) -> Record:
     """The game in a file, with its notes as lines to print. Any failure is a ValueError."""
+    from gomoku_fast._records.loading import read_record
+
     try:
-        record = read_record(path, wanted, game or 1, kind)
+        record = read_record(path, wanted, game or 1, kind, memory)
     except OSError as error:
-        raise ValueError(
-            tr("cannot read {path}: {cause}", path=printable(path), cause=tr(str(error.strerror)))
-        ) from None
+        cause, path = tr(str(error.strerror)), printable(path)
+        raise ValueError(tr("cannot read {path}: {cause}", path=path, cause=cause)) from None
     if game is None and record.games_in_file > 1:
-        games = record.games_in_file
-        record.notes.insert(
-            0, tr("using the first of its {games:,} games; --game N chooses another", games=games)
-        )
+        note = phrase("using the first of its {games:,} games; --game N chooses another")
+        record.notes.insert(0, tr(note, games=record.games_in_file))
     record.notes = [
         printable(tr("Note: {path}: {note}.", path=path, note=note)) for note in record.notes
     ]
@@ -162,6 +169,8 @@ def load_game(path: str, wanted: Facts, game: int | None = None, kind: str | Non
 
 def describe(board: Board) -> str:
     """The rules and the stage of a game, such as "6x7, 4 in a row, gravity, after 3 moves"."""
+    from gomoku_fast._cli.display import after_moves
+
     set_up = board.stone_count - board.move_count
     start = tr_plural("from {number:,} set-up stone", "from {number:,} set-up stones", set_up)
     parts = [rules_in_words(board.rules), set_up and start, board.move_count and after_moves(board)]

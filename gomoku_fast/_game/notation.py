@@ -1,7 +1,8 @@
 """Cells as people write them: a column letter and a row number, with a1 bottom left."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
 from string import ascii_lowercase
 from typing import TypeAlias
 
@@ -19,7 +20,7 @@ Move: TypeAlias = tuple[int | None, int]
 _ONLY_NUMBERS = re.compile(r"[\s,()]*+[0-9][0-9\s,()]*+")
 _TWO_NUMBERS = re.compile(r"\s*+([0-9]{1,9})\s++([0-9]{1,9})\s*+")
 _PAIRS = re.compile(r"(?:\s*+\(?[0-9]++\s*+,\s*+[0-9]++(?:\),?|(?!\S)))++\s*+")
-_TOKEN = re.compile(r"([a-zA-Z]+)([0-9]*)|[^\s,]+")
+_TOKEN = re.compile(r"([a-zA-Z]+)(?:([0-9]+)_?)?|[^\s,]+")
 
 
 def column_name(col: int) -> str:
@@ -56,40 +57,31 @@ def two_columns_note(text: str) -> str:
     """For such a text that was read as a row and a column: how to write the other reading."""
     first, second = map(int, text.split())
     letters = f"{column_name(first - 1)} {column_name(second - 1)}"
-    reading = tr(
-        "row {first}, column {second}, which is {cell}",
-        first=first,
-        second=second,
-        cell=cell_name(first - 1, second - 1),
+    note = phrase(
+        "{row} {col} was read as row {row}, column {col}, which is {cell}; for those two "
+        "columns, write {letters}"
     )
-    return tr(
-        "{first} {second} was read as {reading}; for those two columns, write {letters}",
-        first=first,
-        second=second,
-        reading=reading,
-        letters=letters,
-    )
+    return tr(note, row=first, col=second, cell=cell_name(first - 1, second - 1), letters=letters)
 
 
 def read_moves(text: str, rules: Rules, as_columns: bool = False) -> list[Move]:
-    """Each move in `text`. Two numbers are a row and a column, unless `as_columns` is set."""
+    """Each move in `text`. Two numbers are a row and a column, unless `as_columns` is set.
+
+    Reading stops once there are more moves than cells, since one of those must be illegal.
+    """
+    most = rules.rows * rules.cols + 1
     if not _ONLY_NUMBERS.fullmatch(text):
-        return _lettered_moves(text, rules)
-    numbers = re.findall("[0-9]+", text)
+        return list(islice(_lettered_moves(text, rules), most))
+    numbers = [number[0] for number in islice(re.finditer("[0-9]+", text), 2 * most)]
     is_run = rules.gravity and rules.cols <= 9 and len(numbers[-1]) > 1  # such as 44 53
     is_pairs = _PAIRS.fullmatch(text) or (len(numbers) == 2 and not as_columns and not is_run)
     if rules.gravity and not is_pairs:  # on up to nine columns, 4453 is four of them
         columns = "".join(numbers) if rules.cols <= 9 else numbers
-        return _numbered_moves([(None, column) for column in columns], rules)
+        return _numbered_moves([(None, column) for column in columns[:most]], rules)
     if len(numbers) % 2:
-        hint = tr("; a single number means a column only on a board with gravity") * (
-            len(numbers[-1]) > 2
-        )
-        reason = tr(
-            "{numbers} is not a move; write a column and row, such as a1{hint}",
-            numbers=brief(numbers[-1]),
-            hint=hint,
-        )
+        reason = _no_move(numbers[-1], tr("a column and row, such as a1"))
+        if len(numbers[-1]) > 2:
+            reason += tr("; a single number means a column only on a board with gravity")
         raise UnreadableMove(reason, len(numbers) // 2 + 1 if len(numbers) > 1 else None)
     return _numbered_moves(list(zip(numbers[::2], numbers[1::2], strict=True)), rules)
 
@@ -108,27 +100,25 @@ def _numbered_moves(typed: Sequence[tuple[str | None, str]], rules: Rules) -> li
     return [(None if row is None else int(row) - 1, int(col) - 1) for row, col in typed]
 
 
-def _lettered_moves(text: str, rules: Rules) -> list[Move]:
+def _lettered_moves(text: str, rules: Rules) -> Iterator[Move]:
     """Moves such as h8, and under gravity bare column letters."""
-    moves: list[Move] = []
+    number = 1
     for token in _TOKEN.finditer(text):
         letters, digits = token[1] or "", token[2] or ""
         if rules.gravity and rules.cols <= 26:  # no column has two letters: `ddc` is three moves
-            moves += [(None, column_index(letter)) for letter in letters[:-1]]
-            letters = letters[-1:]
+            yield from ((None, column_index(letter)) for letter in letters[:-1])
+            number, letters = number + len(letters[:-1]), letters[-1:]
         if not 1 <= len(letters) <= 3 or len(digits) > 9 or not (digits or rules.gravity):
-            example = (
-                tr("a column letter, such as a")
-                if rules.gravity
-                else tr("a column and row, such as a1")
-            )
-            alone = token[0] == text.strip()
-            reason = tr(
-                "{token} is not a move; write {example}", token=brief(token[0]), example=example
-            )
-            raise UnreadableMove(reason, None if alone else len(moves) + 1)
-        moves.append((int(digits) - 1 if digits else None, column_index(letters)))
-    return moves
+            column, cell = tr("a column letter, such as a"), tr("a column and row, such as a1")
+            reason = _no_move(token[0], column if rules.gravity else cell)
+            raise UnreadableMove(reason, None if token[0] == text.strip() else number)
+        yield int(digits) - 1 if digits else None, column_index(letters)
+        number += 1
+
+
+def _no_move(token: str, example: str) -> str:
+    """The complaint about a word that is no move."""
+    return tr("{token} is not a move; write {example}", token=brief(token), example=example)
 
 
 def as_cell(move: object) -> Cell:

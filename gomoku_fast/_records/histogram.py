@@ -4,16 +4,21 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterator
 from decimal import Decimal
+from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from gomoku_fast._counting.results import OUTCOMES
-from gomoku_fast._records.loading import MAX_FILE_SIZE
+from gomoku_fast._records.loading import LOOKS_BINARY, as_text, file_content
 from gomoku_fast._records.record import RecordError
 from gomoku_fast._runtime.checks import brief
-from gomoku_fast._runtime.language import tr
+from gomoku_fast._runtime.language import phrase, tr
 
 _Line: TypeAlias = tuple[int, list[str]]  # its number in the file, and its cells
+
+_MAX_CELLS = 200_000
+_LINES_TO_JUDGE = 1000  # that choose the separator
 
 # Headings in English and Dutch, in lower case and without anything but letters.
 _HEADINGS = {
@@ -44,39 +49,37 @@ class Histogram(NamedTuple):
 
 def read_histogram(path: str) -> Histogram:
     """The histogram in a CSV file. RecordError names the line of anything that is unclear."""
-    with open(path, "rb") as file:
-        data = file.read(MAX_FILE_SIZE + 1)
+    text = as_text(file_content(path))
     try:
-        return _histogram(*_table(_lines(data)))
+        return _histogram(*_table(_lines(text)))
     except RecordError as error:
         raise RecordError(error.reason, path, error.line) from None
 
 
-def _lines(data: bytes) -> list[_Line]:
+def _lines(text: str) -> list[_Line]:
     """The lines that hold anything, split at the separator that sets most numbers apart."""
-    from charset_normalizer import from_bytes
 
-    if len(data) > MAX_FILE_SIZE:
-        raise RecordError(
-            tr("the file is larger than {limit} MiB, the limit", limit=MAX_FILE_SIZE >> 20)
-        )
-    found = from_bytes(data).best()
-    if found is None or "\0" in (text := str(found).replace("\ufeff", "").rstrip("\0\x1a")):
+    def lines_of_figures(separator: str) -> int:
+        lines = islice(_split(text, separator), _LINES_TO_JUDGE)
+        return sum(_numbers_in(cells) > 1 for _, cells in lines)
+
+    if LOOKS_BINARY.search(text):
         raise RecordError(tr("this is not a text file; save the histogram as CSV"))
     try:
-        readings = [_split(text, separator) for separator in ";\t|,: "]
+        return list(_split(text, max(";\t|,: ", key=lines_of_figures)))
     except csv.Error as error:
         raise RecordError(tr("this is not a CSV file: {error}", error=error)) from None
-    return max(readings, key=lambda lines: sum(_numbers_in(cells) > 1 for _, cells in lines))
 
 
-def _split(text: str, separator: str) -> list[_Line]:
+def _split(text: str, separator: str) -> Iterator[_Line]:
     """The cells of each line that is neither empty nor a comment."""
-    reader = csv.reader(io.StringIO(text, None), delimiter=separator, skipinitialspace=True)
-    lines = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
-    return [
-        (number, cells) for number, cells in lines if any(cells) and not _COMMENT.match(cells[0])
-    ]
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    total = 0
+    for row in filter(any, reader):
+        if (total := total + len(row)) > _MAX_CELLS:
+            raise RecordError(tr("the file has more than {most:,} cells", most=_MAX_CELLS))
+        if any(cells := [cell.strip() for cell in row]) and not _COMMENT.match(cells[0]):
+            yield reader.line_num, cells
 
 
 def _numbers_in(cells: list[str]) -> int:
@@ -86,7 +89,7 @@ def _numbers_in(cells: list[str]) -> int:
 
 def _meaning(heading: str) -> str | None:
     """The key of _HEADINGS that a heading stands for."""
-    word = re.sub(r"\(.*\)|[^a-z]", "", heading.lower())
+    word = re.sub(r"\([^()]*+\)|[^a-z]", "", heading.lower())
     return next((name for name, known in _HEADINGS.items() if re.fullmatch(known, word)), None)
 
 
@@ -96,21 +99,20 @@ def _table(lines: list[_Line]) -> tuple[dict[str, int], list[_Line]]:
     figures = [place for place, first in enumerate(firsts) if _NUMERIC.fullmatch(first)]
     if not figures:
         raise RecordError(tr("the file has no line with a length and its number of games"))
-    while (
-        figures[0] and _numbers_in(lines[figures[0] - 1][1]) and any(lines[figures[0] - 1][1][1:])
-    ):
-        figures.insert(0, figures[0] - 1)  # a damaged first line is not a title
-    above = [line for line in lines[: figures[0]] if sum(map(bool, line[1])) > 1]
-    headings = above[-1] if above else (lines[figures[0]][0], [])
+    top = figures[0]
+    while top and _numbers_in(lines[top - 1][1]) and any(lines[top - 1][1][1:]):
+        top -= 1  # a damaged first line is not a title
+    above = [line for line in lines[:top] if sum(map(bool, line[1])) > 1]
+    headings = above[-1] if above else (lines[top][0], [])
     rows = [
         line
-        for line, first in zip(lines[figures[0] :], firsts[figures[0] :], strict=True)
+        for line, first in zip(lines[top:], firsts[top:], strict=True)
         if line[1] != headings[1] and not _TOTAL.match(first)
         if _numbers_in(line[1]) or line[0] < lines[figures[-1]][0] or first[0].isdigit()
     ]
     used = sorted({place for _, cells in rows for place, cell in enumerate(cells) if cell})
-    for number, cells in rows:
-        if any(map(_meaning, headings[1])) and any(cells[len(headings[1]) :]):
+    for number, cells in rows if any(map(_meaning, headings[1])) else ():
+        if any(cells[len(headings[1]) :]):
             raise RecordError(tr("this line has more cells than there are headings"), line=number)
     return _columns(headings, used), rows
 
@@ -145,10 +147,8 @@ def _histogram(places: dict[str, int], rows: list[_Line]) -> Histogram:
         length = next(numbers)
         for outcome in outcomes or (None,):
             if (length, outcome) in games:
-                raise RecordError(
-                    tr("an earlier line already gives the games of length {length}", length=length),
-                    line=line,
-                )
+                reason = phrase("an earlier line already gives the games of length {length}")
+                raise RecordError(tr(reason, length=length), line=line)
             games[length, outcome] = next(numbers)
     if not games.total():
         raise RecordError(tr("the histogram has no games"))
@@ -171,18 +171,12 @@ def _whole_numbers(cells: list[tuple[int, str]]) -> list[int]:
     readings = [[int(re.sub(r"\D", "", m["whole"])) for m in s if m] for s in styles if all(s)]
     if not readings:
         line, text = cells[max(style.index(None) for style in styles)]
-        raise RecordError(
-            tr("{text} must be a whole number, such as 1234", text=brief(text)), line=line
-        )
+        reason = tr("{text} must be a whole number, such as 1234", text=brief(text))
+        raise RecordError(reason, line=line)
     for (line, text), plain, grouped in zip(cells, readings[0], readings[-1], strict=True):
         if plain != grouped:
-            reason = tr(
-                "{text} may mean {plain} or {grouped}; write it with digits only",
-                text=brief(text),
-                plain=plain,
-                grouped=grouped,
-            )
-            raise RecordError(reason, line=line)
+            reason = phrase("{text} may mean {plain} or {grouped}; write it with digits only")
+            raise RecordError(tr(reason, text=brief(text), plain=plain, grouped=grouped), line=line)
     return readings[0]
 
 

@@ -5,7 +5,8 @@ import errno
 import os
 import re
 from collections.abc import Mapping
-from itertools import cycle
+from itertools import cycle, starmap
+from pathlib import Path
 from string import ascii_letters
 
 from gomoku_fast._board import Board
@@ -14,12 +15,14 @@ from gomoku_fast._game.position import Position, position_of
 from gomoku_fast._game.rules import RULE_NUMBERS, Rules
 from gomoku_fast._game.stone import Stone, as_stone
 from gomoku_fast._records import sgf
-from gomoku_fast._records.record import RecordError
+from gomoku_fast._records.record import Record, RecordError, replayed_result
 from gomoku_fast._runtime.checks import flag, instance, whole_number
 from gomoku_fast._runtime.files import write_atomically
-from gomoku_fast._runtime.language import tr
+from gomoku_fast._runtime.language import phrase, tr
 
 _LETTERS = {stone: letter for letter, stone in sgf.MOVERS.items()}
+_RESULTS = {"black": "B+", "white": "W+", "draw": "0"}
+_RULE_VERSIONS = {"freestyle": 1, "standard": 2, "caro": 2, "renju": 2}
 _MOVES_PER_LINE = 12
 
 
@@ -41,13 +44,37 @@ def save(
     a side, which SGF cannot hold, raises RecordError.
     """
     instance("board", board, Board)
-    name, replace, game = os.fsdecode(path), flag("overwrite", overwrite), board.copy()
-    details = _details(black, white, date or datetime.date.today()) + _result(game, resigned)
-    data = _game_text(game, details, _comments(game, comments)).encode(errors="replace")
+    game, day = board.copy(), date or datetime.date.today()
+    for side, name in (("black", black), ("white", white)):
+        instance(side, "" if name is None else name, str)
+    instance("date", day, datetime.date)
+    details = {"PB": black, "PW": white, "DT": f"{day:%Y-%m-%d}", "RE": _result(game, resigned)}
+    _write(path, _game_text(game, details, _checked_comments(game, comments)), overwrite)
+
+
+def save_annotated(
+    record: Record, path: Path, comments: Mapping[int, str], *, overwrite: bool
+) -> None:
+    """As `save`, with all that the record's own file said. The new comments follow its own."""
+    game, (black, white) = record.board, record.players
+    texts = {n: "\n\n".join(own) for n, own in record.comments.items() if n <= game.move_count}
+    for number, text in _checked_comments(game, comments).items():
+        if text not in (own := texts.get(number, "")):  # or else an earlier analysis wrote it
+            texts[number] = f"{own}\n\n{text}" if own else text
+    result = _RESULTS.get(record.result or replayed_result(game))
+    day = record.date or datetime.date.today().isoformat()
+    details = {"PB": black, "PW": white, "DT": day, "RE": result, **record.details}
+    _write(path, _game_text(game, details, texts), overwrite)
+
+
+def _write(path: str | os.PathLike[str], text: str, overwrite: bool) -> None:
+    """Write the file. An error names it as the user did."""
+    name, replace = os.fsdecode(path), flag("overwrite", overwrite)
+    data = text.encode(errors="replace")
     try:
         _check_target(name)
         write_atomically(os.path.realpath(name) if replace else name, data, replace)
-    except OSError as error:  # name the user's file, not our temporary one
+    except OSError as error:
         raise OSError(error.errno, error.strerror, name) from None
 
 
@@ -59,69 +86,49 @@ def _check_target(name: str) -> None:
         raise OSError(errno.EINVAL, tr("That is not a regular file"))
 
 
-def _as_text(text: str) -> str:
-    """A value in which no bracket or backslash has a meaning."""
-    return "[" + re.sub(r"[\\\[\]]", r"\\\g<0>", text) + "]"
+def _property(name: str, text: str | None) -> str:
+    """A property in whose value no bracket or backslash has a meaning; nothing for None."""
+    if text is None:
+        return ""
+    text = "\n".join(text.splitlines()) if name in ("C", "GC") else " ".join(text.split())
+    return name + "[" + re.sub(r"[\\\[\]]", r"\\\g<0>", text) + "]"
 
 
-def _comments(board: Board, comments: Mapping[int, str] | None) -> dict[int, str]:
-    """The property for each comment, by the number of its move."""
-    if comments is None:
-        return {}
-    instance("comments", comments, Mapping)
-    properties = {}
-    for number, text in comments.items():
+def _checked_comments(board: Board, comments: Mapping[int, str] | None) -> dict[int, str]:
+    """The comments, each a text for a move that was made."""
+    instance("comments", {} if comments is None else comments, Mapping)
+    texts = {}
+    for number, text in (comments or {}).items():
         instance("a comment", text, str)
-        place = whole_number("a comment's move number", number, 0, board.move_count)
-        properties[place] = "C" + _as_text("\n".join(text.splitlines()))
-    return properties
+        texts[whole_number("a comment's move number", number, 0, board.move_count)] = text
+    return texts
 
 
-def _details(black: str | None, white: str | None, date: datetime.date) -> str:
-    """The properties for the players and the date. A name stays text, whatever it holds."""
-    instance("date", date, datetime.date)
-    text = ""
-    for key, side, name in (("PB", "black", black), ("PW", "white", white)):
-        if name is not None:
-            instance(side, name, str)
-            text += key + _as_text(" ".join(name.split()))
-    return f"{text}DT[{date:%Y-%m-%d}]"
-
-
-def _result(board: Board, resigned: Stone | str | None) -> str:
-    """The property for the result, if the game has one."""
-    if resigned is not None:
-        if board.is_over:
-            raise ValueError(tr("nobody can resign a game that is over"))
-        return f"RE[{_LETTERS[as_stone('resigned', resigned).opponent]}+R]"
-    return f"RE[{_LETTERS[board.winner]}+]" if board.winner else "RE[0]" * board.is_over
+def _result(board: Board, resigned: Stone | str | None) -> str | None:
+    """The value of RE, if the game has a result."""
+    if resigned is None:
+        return _RESULTS.get(replayed_result(board))
+    if board.is_over:
+        raise ValueError(tr("nobody can resign a game that is over"))
+    return _RESULTS[as_stone("resigned", resigned).opponent.value] + "R"
 
 
 def check_fits(rules: Rules) -> None:
     """Refuse rules that an SGF file cannot hold."""
     if max(rules.rows, rules.cols) > sgf.MAX_SIDE:
-        raise RecordError(
-            tr(
-                "SGF holds boards of up to {max_side} a side, not {size}",
-                max_side=sgf.MAX_SIDE,
-                size=f"{rules.rows}x{rules.cols}",
-            )
-        )
+        reason = phrase("SGF holds boards of up to {most} a side, not {size}")
+        raise RecordError(tr(reason, most=sgf.MAX_SIDE, size=f"{rules.rows}x{rules.cols}"))
     if rules.in_a_row >= 10**sgf.LONGEST_NUMBER:
-        raise RecordError(
-            tr(
-                "a line length of over {longest_number} digits cannot be saved",
-                longest_number=sgf.LONGEST_NUMBER,
-            )
-        )
+        reason = phrase("a line length of over {most} digits cannot be saved")
+        raise RecordError(tr(reason, most=sgf.LONGEST_NUMBER))
 
 
-def _game_text(board: Board, details: str, comments: dict[int, str]) -> str:
-    """The whole file. It has version 1 unless it holds what the first release would misread."""
+def _game_text(board: Board, details: Mapping[str, str | None], comments: dict[int, str]) -> str:
+    """The whole file. Its version is the first whose readers do not misread it."""
     rules = (start := position_of(board, 0)).rules
     check_fits(rules)
     set_up = "" if start == Position(rules) else _set_up_text(start)
-    version = sgf.CURRENT_VERSION if set_up or rules.rule != "freestyle" else 1
+    version = max(_RULE_VERSIONS.get(rules.rule, sgf.CURRENT_VERSION), 2 if set_up else 1)
     size = f"{rules.cols}" if rules.rows == rules.cols else f"{rules.cols}:{rules.rows}"
     root = (
         f"(;FF[4]GM[{sgf.GOMOKU}]CA[UTF-8]SZ[{size}]RU[{RULE_NUMBERS[rules.rule]}]"
@@ -129,13 +136,14 @@ def _game_text(board: Board, details: str, comments: dict[int, str]) -> str:
     )
     movers = cycle((start.turn, start.turn.opponent))
     nodes = [
-        f";{_LETTERS[next(movers)]}{_point(rules, move)}{comments.get(number, '')}"
+        f";{_LETTERS[next(movers)]}{_point(rules, move)}" + _property("C", comments.get(number))
         for number, move in enumerate(board.moves, 1)
     ]
     lines = (
         "".join(nodes[at : at + _MOVES_PER_LINE]) for at in range(0, len(nodes), _MOVES_PER_LINE)
     )
-    return "\n".join([root + set_up, details + comments.get(0, ""), *lines]) + ")\n"
+    about = "".join(starmap(_property, {**details, "C": comments.get(0)}.items()))
+    return "\n".join([root + set_up, about, *lines]) + ")\n"
 
 
 def _set_up_text(start: Position) -> str:

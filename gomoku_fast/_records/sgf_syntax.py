@@ -8,6 +8,7 @@ from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.language import tr
 
 MAX_NESTING = 3000  # some programs nest every move, and the largest board has 52 x 52
+MAX_PROPERTIES = 100_000  # on the main line
 
 GAME_START = re.compile(r"\(\s*+;")
 _VALUE = r"\[(?:[^\\\]]++|\\.)*+\]"
@@ -16,7 +17,7 @@ _TOKEN = re.compile(
 )
 _STRAY_MOVE = re.compile(r";\s*+[BW]\s*+\[", re.IGNORECASE)
 # In the wrong encoding a ] is lost after a foreign letter, and its value takes in the next one.
-_SWALLOWED = re.compile(r"[^\x00-\x7f](?:\\\])?[\s;()]*+([A-Z]{1,2})\[[^\\\[\]]*+\]")
+_SWALLOWED = re.compile(r"[^\x00-\x7f](?:\\\])?[\s;()]*+([A-Z]{1,2})\[[^\\\[\]]*+\]", re.ASCII)
 _UNESCAPED = re.compile(r"[^\[\];()]*+\]")
 _LOWER_CASE = re.compile("[a-z]+")
 
@@ -27,15 +28,19 @@ class Property(NamedTuple):
     name: str
     value: str
     line: int
+    node: int  # its number on the main line
 
 
 class Parse:
-    """One pass over a file. `main_line` holds the `wanted` properties of game number `game`."""
+    """One pass over a file. `main_line` holds the properties of game number `game`.
 
-    def __init__(self, text: str, game: int, wanted: frozenset[str]) -> None:
+    The file is refused if one of the `vital` properties seems to be lost in another's value.
+    """
+
+    def __init__(self, text: str, game: int, vital: frozenset[str]) -> None:
         self.main_line: list[Property] = []
         self.games = 0
-        self._text, self._wanted = text, wanted
+        self._text, self._vital, self._nodes = text, vital, 0
         self._line, self._counted_to = 1, 0
         end = 0
         while start := self._next_game(end):
@@ -59,14 +64,11 @@ class Parse:
                 if keep:
                     self._keep(token)
             elif symbol == ";" and (in_node or self._follows_open(token.start())):
-                in_node = True
+                in_node, self._nodes = True, self._nodes + keep
             elif symbol == "(":
                 depth, in_node = depth + 1, False
                 if depth > MAX_NESTING:
-                    reason = tr(
-                        "variations are nested more than {max_nesting:,} deep",
-                        max_nesting=MAX_NESTING,
-                    )
+                    reason = tr("variations are nested more than {most:,} deep", most=MAX_NESTING)
                     raise self._error(reason, token.start())
             elif symbol == ")":  # the first ) ends the main line
                 depth, in_node, keep = depth - 1, False, False
@@ -84,8 +86,8 @@ class Parse:
         return self._text[offset] == "("
 
     def _keep(self, token: re.Match[str]) -> None:
-        """Add a property to the main line, if it is wanted."""
-        if (lost := _SWALLOWED.search(token["values"])) and lost[1] in self._wanted:
+        """Add a property to the main line."""
+        if (lost := _SWALLOWED.search(token["values"])) and lost[1] in self._vital:
             reason = tr(
                 "a ] is missing before {lost}; if it is there, save the file as UTF-8", lost=lost[1]
             )
@@ -93,9 +95,11 @@ class Parse:
         name = token["name"]
         if len(name) > 2 and not name.islower():  # older SGF spells AB as AddBlack
             name = _LOWER_CASE.sub("", name)
-        if name.upper() in self._wanted:
-            value = token["values"].rstrip()[1:-1].strip()
-            self.main_line.append(Property(name.upper(), value, self._line_at(token.start())))
+        value, line = token["values"].rstrip()[1:-1].strip(), self._line_at(token.start())
+        self.main_line.append(Property(name.upper(), value, line, self._nodes))
+        if len(self.main_line) > MAX_PROPERTIES:
+            reason = tr("the game has more than {most:,} properties", most=MAX_PROPERTIES)
+            raise RecordError(reason, line=line)
 
     def _explain(self, token: re.Match[str]) -> str:
         """Why a token cannot stand where it does."""

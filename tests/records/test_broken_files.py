@@ -1,13 +1,17 @@
 """A file that we cannot use gets its name, the place and the cause."""
 
 import pickle
+import tracemalloc
+from contextlib import suppress
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gomoku_fast import RecordError, load
+from gomoku_fast._records.histogram import read_histogram
 from gomoku_fast._records.loading import MAX_FILE_SIZE, read_bytes
+from gomoku_fast._records.record import Request
 
 BROKEN = [
     ("(;SZ[15]\n;B[hh]\n;W[hh])", 3, "move 2: h8 is already occupied"),
@@ -26,7 +30,7 @@ BROKEN = [
     ("(;B[hh][ii])", 1, "is not a cell"),
     ("(;B[é\u212a])", 1, "is not a cell"),
     ("(;GM[1])", 1, "GM[1] is Go"),
-    ("(;XV[3])", 1, "a later release"),
+    ("(;XV[4])", 1, "a later release"),
     ("(;SZ[53])", 1, "SZ must be a size from 1 to 52"),
     ("(;SZ[0:3])", 1, "SZ must be"),
     (f"(;SZ[{'9' * 5000}])", 1, "SZ must be"),
@@ -51,6 +55,10 @@ BROKEN = [
     ("Piskvorky 99999x99999\n", 1, "must be at most 1000"),
     ("h8\ni9 ?? j10\n", 2, "move 3: '??' is not a move"),
     ("h8\np1", 2, "move 2: p1 is off the board"),
+    ('<?xml version="1.0"?><!DOCTYPE a [<!ENTITY b "c">]><a/>', None, "has entities"),
+    ("<database>" + "<a>" * 200, None, "deeply nested"),
+    ("(;" + "C[]" * 100_001 + ")", 1, "more than 100,000 properties"),
+    ("(;SZ[52]AB" + "[aa:ZZ]" * 40 + ")", 1, "more than 100,000 cells"),
     ("# only a comment", None, "holds no moves"),
     (" \n", None, "is empty"),
     ("\x89PNG\r\n\x1a\n\0\0\0\rIHDR", None, "not in a known format"),
@@ -114,7 +122,46 @@ PIECES += ["Piskvorky 3x3\n", "\x95", "\xff\xfe", "\0", " "]
 @given(st.lists(st.sampled_from(PIECES), max_size=15))
 def test_any_bytes_give_a_game_or_a_printable_error(pieces):
     try:
-        said = read_bytes("".join(pieces).encode("latin-1"), "", {}, 1).notes
+        said = read_bytes("".join(pieces).encode("latin-1"), "", Request({})).notes
     except RecordError as error:
         said = [str(error)]
     assert all(text.isprintable() for text in said)
+
+
+SIZE = 1 << 17
+FLOODS = {
+    "dots": ("", ".", {}),
+    "rows": ("", "..\n", {}),
+    "diagrams": ("", "./.\n", {}),
+    "moves": ("", "h8", {}),
+    "columns": ("", "4", {"gravity": True}),
+    "column letters": ("", "d", {"gravity": True}),
+    "numbers": ("", "11 ", {}),
+    "psq": ("Piskvorky 15x15\n", "1,1\n", {}),
+    "psq files": ("", "Piskvorky\n", {}),
+    "scores": ("", "445 1\n", {}),
+    "rif": ("<database>", "<a/>", {}),
+    "rif moves": ("<database><games><game><move>", "h8\n", {}),
+}
+
+
+@pytest.mark.parametrize("name", FLOODS)
+def test_memory_is_in_proportion_to_the_file(name):
+    start, piece, wanted = FLOODS[name]
+    peaks = []
+    for size in (100, SIZE):  # the first loads the modules
+        data = (start + piece * (size // len(piece))).encode()
+        tracemalloc.start()
+        with suppress(RecordError):
+            read_bytes(data, "", Request(wanted))
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[1] < 20 * SIZE
+
+
+def test_long_runs_are_read_in_one_pass(read, tmp_path):
+    """Work that grew with the square of these files would take hours."""
+    assert read("(;C[" + "\u3000" * 1_000_000 + "];B[hh])").move_count == 1
+    headings = ",".join(["length", "games", *["x"] * 20_000, "(" * 80_000])
+    (tmp_path / "h.csv").write_text("\n".join([headings, *(f"{z},1" for z in range(20_000))]))
+    assert read_histogram(tmp_path / "h.csv").games.total() == 20_000

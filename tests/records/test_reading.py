@@ -49,7 +49,6 @@ def test_the_way_a_file_was_saved_changes_nothing(read, text, form):
         ("乗", "gbk"),
         ("José", "latin-1"),  # é and ] together look like one GBK character
         ("Иван", "cp1251"),
-        ("毅維", "iso2022_jp"),
     ],
 )
 def test_a_legacy_name_does_not_swallow_the_next_property(read, name, encoding):
@@ -67,6 +66,11 @@ def test_a_legacy_name_does_not_swallow_the_next_property(read, name, encoding):
 def test_a_bracket_lost_to_the_wrong_encoding_is_reported(read, misread, lost):
     with pytest.raises(RecordError, match=rf"\] is missing before {lost};.* UTF-8"):
         read(misread.encode("utf-16"))
+
+
+def test_a_bracket_inside_a_seven_bit_name_is_refused(read):
+    with pytest.raises(RecordError, match="line 1: column 13"):
+        read("(;PB[毅維]SZ[9];B[aa])".encode("iso2022_jp"))  # these bytes are valid UTF-8 too
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])

@@ -4,10 +4,16 @@ import datetime
 import errno
 import os
 import random
+from pathlib import Path
 
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from gomoku_fast import Board, RecordError, load, save
+from gomoku_fast._game.rules import RULE_NAMES
+from gomoku_fast._records.loading import read_record
+from gomoku_fast._records.saving import save_annotated
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links, modes and pipes")
 
@@ -115,3 +121,56 @@ def test_comments_stay_text(tmp_path):
 def test_bad_comments_are_refused(tmp_path, comments):
     with pytest.raises(ValueError, match="comment"):
         save(Board(), tmp_path / "game.sgf", comments=comments)
+
+
+def is_visible(char):
+    return not "\ud800" <= char <= "\udfff" and char not in "\ufeff\u200b"
+
+
+TEXTS = st.lists(
+    st.one_of(
+        st.sampled_from("[]\\;()BWC \né★黑"),
+        st.integers(1, 0x1FFFF).map(chr).filter(is_visible),
+    )
+).map("".join)
+
+
+@settings(max_examples=200, derandomize=True, database=None, deadline=None)
+@given(TEXTS, TEXTS, TEXTS, st.integers(0, 2))
+@example("ÖÖ", "search", "CA[GBK]\nPiskvorky 9x9", 0)
+def test_any_names_and_comments_come_back(tmp_path_factory, black, white, comment, number):
+    board, path = Board(), tmp_path_factory.getbasetemp() / "any.sgf"
+    board.play_text("h8 i9")
+    save(board, path, overwrite=True, black=black, white=white, comments={number: comment})
+    record, lines = read_record(path, {}), "\n".join(comment.splitlines()).strip()
+    assert record.board.moves == board.moves
+    assert record.players == tuple(" ".join(name.split()) or None for name in (black, white))
+    assert record.comments == ({number: [lines]} if lines else {})
+
+
+@pytest.mark.parametrize("rule", RULE_NAMES)
+def test_a_rule_comes_back_and_a_release_without_it_refuses_the_file(path, rule):
+    save(Board(rule=rule), path)
+    assert load(path).rule == rule
+    assert f"XV[{ {'freestyle': 1, 'free-caro': 3}.get(rule, 2) }]" in path.read_text()
+
+
+def test_an_annotated_game_keeps_what_its_file_said(path):
+    record = read_record(Path(__file__).with_name("samples") / "dated-resigned.sgf", {})
+    save_annotated(record, path, {}, overwrite=False)
+    assert "PB[a]PW[b]DT[2021.11.04 18:40:20]RE[W+R]" in path.read_text()
+    path.write_text("(;EV[a\\]b]C[start];C[one\\\n!]B[hh];W[ig]C[two];C[more])")
+    for _ in range(2):
+        save_annotated(read_record(path, {}), path, {0: "new", 1: "bad"}, overwrite=True)
+    again = read_record(path, {})
+    assert again.comments == {0: ["start\n\nnew"], 1: ["one!\n\nbad"], 2: ["two\n\nmore"]}
+    assert again.details == {"EV": "a]b"}
+
+
+def test_an_annotated_list_keeps_its_result_and_the_comments_on_its_moves(path):
+    path.write_text("h8 # centre\ni9 # too far\n0-1")
+    record = read_record(path, {})
+    record.board.undo()
+    save_annotated(record, path, {}, overwrite=True)
+    again = read_record(path, {})
+    assert (again.result, again.comments) == ("white", {1: ["centre"]})

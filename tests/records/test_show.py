@@ -5,7 +5,7 @@ import json
 import pytest
 
 from gomoku_fast import Board
-from tests.commands import run
+from gomoku_fast._runtime.machine import process_memory
 from tests.terminal.support import call
 
 TIC_TAC_TOE = ("-m", 3, "-n", 3, "-k", 3)
@@ -35,7 +35,7 @@ def test_json(moves, result):
 
 
 def test_text_is_plain_through_a_pipe():
-    assert run("gomoku", "show", *TIC_TAC_TOE, "--moves", "a1 a2 b1 b2 c1").stdout == (
+    assert call("gomoku", "show", *TIC_TAC_TOE, "--moves", "a1 a2 b1 b2 c1").stdout == (
         "3x3, 3 in a row, after 5 moves\n"
         "   a  b  c\n"
         "3  .  .  .  3\n"
@@ -78,3 +78,12 @@ def test_bad_input(tmp_path, flags, message):
     done = call("gomoku", "show", *flags, cwd=tmp_path)
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr
+
+
+@pytest.mark.parametrize("text", ["Piskvorky 1000x1000\n1,1", '[GameType "61,1000"]\na1'])
+def test_a_huge_board_in_a_file_is_not_built_beyond_the_budget(tmp_path, monkeypatch, text):
+    (tmp_path / "huge").write_text(text)
+    monkeypatch.setattr(Board, "from_position", lambda _: pytest.fail("the board was built"))
+    budget = process_memory() + (40 << 20)
+    done = call("gomoku", "count", "--load", tmp_path / "huge", "--memory", budget)
+    assert (done.returncode, "1000x1000" in done.stderr) == (3, True)
