@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from gomoku_fast._runtime.checks import brief
-from gomoku_fast._terminal.lines import LineReader
+from gomoku_fast._terminal.streams import LineReader
 
 LONGEST_LINE = 4096
 

@@ -10,8 +10,7 @@ from typing import NoReturn
 from gomoku_fast import __version__
 from gomoku_fast._pbrain.lines import split_lines, split_word
 from gomoku_fast._pbrain.session import Session
-from gomoku_fast._terminal.lines import next_line
-from gomoku_fast._terminal.pipes import discard_output, is_closed_pipe
+from gomoku_fast._terminal.streams import discard_output, is_closed_pipe, next_line
 
 _STDIN, _STDOUT = 0, 1
 _DONE, _OUTSIDE_FAILURE, _BAD_INPUT = 0, 1, 2

@@ -14,7 +14,7 @@ import click
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.errors import BudgetExceeded
 from gomoku_fast._runtime.language import dutch, tr
-from gomoku_fast._terminal.lines import LineReader
+from gomoku_fast._terminal.streams import LineReader
 from gomoku_fast._terminal.text import either, reason
 
 T = TypeVar("T")

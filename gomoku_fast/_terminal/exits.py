@@ -18,7 +18,7 @@ from gomoku_fast._runtime.errors import (
 from gomoku_fast._runtime.language import tr
 from gomoku_fast._terminal.dialogue import Leave
 from gomoku_fast._terminal.language_flag import choose_language
-from gomoku_fast._terminal.pipes import discard_output, is_closed_pipe
+from gomoku_fast._terminal.streams import discard_output, is_closed_pipe
 from gomoku_fast._terminal.text import printable, reason
 
 DONE, OUTSIDE_FAILURE, BAD_INPUT, OVER_BUDGET = 0, 1, 2, 3

@@ -17,19 +17,18 @@ import click
 
 from gomoku_fast._runtime.checks import seconds
 from gomoku_fast._runtime.files import write_atomically
-from gomoku_fast._runtime.language import tr
+from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._terminal.exits import OUTSIDE_FAILURE
-from gomoku_fast._terminal.lines import LineReader
 from gomoku_fast._terminal.options import examples, json_option, print_json, seed_option
 from gomoku_fast._terminal.progress import progress_bar
+from gomoku_fast._terminal.streams import LineReader
 from gomoku_fast._terminal.text import printable
 from nim import Game, Rules
 from nim._cli.standings import report
-from nim._competition.bot import answers
-from nim._competition.check import try_out
 from nim._competition.entries import read_entries
 from nim._competition.process import Forfeit
-from nim._competition.referee import Entrant
+from nim._competition.protocol import answers
+from nim._competition.referee import Entrant, try_out
 from nim._competition.tournament import run_tournament, usual_starts
 from nim._doctor.levels import LEVELS
 from nim._game.notation import RULE_NAMES, read_piles, read_rules, split_list
@@ -66,12 +65,8 @@ def _input_lines() -> Iterator[str]:
     """The lines of standard input as they arrive, each of bounded length."""
     for line in iter(LineReader(sys.stdin, _LONGEST_REQUEST_LINE).read, ""):
         if len(line) >= _LONGEST_REQUEST_LINE:
-            raise ValueError(
-                tr(
-                    "a line must be shorter than {most:,} characters",
-                    most=_LONGEST_REQUEST_LINE,
-                )
-            )
+            problem = phrase("a line must be shorter than {most:,} characters")
+            raise ValueError(tr(problem, most=_LONGEST_REQUEST_LINE))
         yield line
 
 
@@ -223,10 +218,8 @@ def tournament_command(
         else:
             click.echo("\n".join(report(result)))
             if not choice["piles"]:
-                click.echo(
-                    "\n"
-                    + tr("Use --seed {seed} to get the same starting positions again.", seed=seed)
-                )
+                tip = tr("Use --seed {seed} to get the same starting positions again.", seed=seed)
+                click.echo(f"\n{tip}")
 
 
 def _expanded(commands: tuple[str, ...]) -> list[str]:

@@ -13,11 +13,10 @@ from gomoku_fast._terminal.exits import run
 from gomoku_fast._terminal.language_flag import BilingualGroup, language_option
 from gomoku_fast._terminal.options import HELP_SETTINGS, examples, seed_option
 from nim import Rules
-from nim._cli.analysis import count_command, solve_command
+from nim._cli.analysis import count_command, rule_options, solve_command
 from nim._cli.competition import bot_command, check_command, ready_bot, tournament_command
 from nim._cli.console.session import run_session
 from nim._cli.console.set_up import DOCTOR_LEVELS, given_set_up
-from nim._cli.options import rule_options
 from nim._cli.replay import replay_command
 from nim._game.notation import read_piles
 

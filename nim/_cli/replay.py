@@ -8,12 +8,12 @@ from pathlib import Path
 import click
 
 from gomoku_fast._runtime.checks import brief
-from gomoku_fast._runtime.language import tr
+from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._terminal.dialogue import Dialogue
 from gomoku_fast._terminal.options import examples
 from gomoku_fast._terminal.text import printable
 from nim._cli.console.narrator import Narrator
-from nim._competition.records import GameRecord
+from nim._competition.referee import GameRecord
 from nim._game.notation import read_move
 
 
@@ -34,13 +34,8 @@ def replay_command(file: Path, number: int | None, bots: tuple[str, ...]) -> Non
     elif bots:
         raise ValueError(tr("give either the number of a game or --bot, not both"))
     elif number > len(records):
-        raise ValueError(
-            tr(
-                "there is no game {number}; the last is number {last}",
-                number=brief(number),
-                last=len(records),
-            )
-        )
+        problem = phrase("there is no game {number}; the last is number {last}")
+        raise ValueError(tr(problem, number=brief(number), last=len(records)))
     else:
         _replay(records[number - 1], Dialogue())
 
@@ -70,13 +65,8 @@ def _list_games(records: list[GameRecord], bots: set[str]) -> None:
 def _heading(record: GameRecord) -> str:
     """Who played, and what."""
     piles, rules = ",".join(map(str, record.piles)), ", ".join(record.rules) or "base"
-    return tr(
-        "{first} against {second}, with piles {piles} and rules {rules}.",
-        first=record.first,
-        second=record.second,
-        piles=piles,
-        rules=rules,
-    )
+    heading = phrase("{first} against {second}, with piles {piles} and rules {rules}.")
+    return tr(heading, first=record.first, second=record.second, piles=piles, rules=rules)
 
 
 def _outcome(record: GameRecord) -> list[str]:

@@ -17,7 +17,7 @@ _SHLEX_ERRORS = (phrase("No closing quotation"), phrase("No escaped character"))
 
 
 @dataclass(frozen=True)
-class Entry:
+class BotCommand:
     """A bot as it was entered. `words` is the command, ready to run."""
 
     name: str
@@ -25,10 +25,10 @@ class Entry:
     words: list[str]
 
 
-def read_entries(texts: Sequence[str]) -> list[Entry]:
+def read_entries(texts: Sequence[str]) -> list[BotCommand]:
     """Each text is a file or a command, perhaps after `NAME=`. Equal names get a number."""
     files = [Path(os.path.abspath(text)) for text in texts if os.path.isfile(text)]
-    entries: dict[str, Entry] = {}
+    entries: dict[str, BotCommand] = {}
     for text in texts:
         if os.path.isfile(text):
             wanted, command = _file_name(Path(os.path.abspath(text)), files), text
@@ -38,7 +38,7 @@ def read_entries(texts: Sequence[str]) -> list[Entry]:
         while name in entries:
             number += 1
             name = f"{wanted} ({number})"
-        entries[name] = Entry(name, command, _command_words(command))
+        entries[name] = BotCommand(name, command, _command_words(command))
     return list(entries.values())
 
 
@@ -54,25 +54,18 @@ def _command_words(command: str) -> list[str]:
     try:
         program, *arguments = [command] if os.path.isfile(command) else _split(command) or [""]
     except ValueError as error:
-        raise ValueError(
-            tr(
-                "cannot read the command {command}: {reason}",
-                command=brief(command),
-                reason=tr(str(error)),
-            )
-        ) from None
+        problem = phrase("cannot read the command {command}: {reason}")
+        raise ValueError(tr(problem, command=brief(command), reason=tr(str(error)))) from None
     if not program:
         raise ValueError(tr("a bot's command cannot be empty"))
     if _needs_python(program):
         return [sys.executable, os.path.abspath(program), *arguments]
     if shutil.which(program) is None:
-        raise ValueError(
-            tr(
-                "{program} is not a program that can be run, nor a Python file that exists; give "
-                'each bot as a file or as one quoted command, such as "python bot.py"',
-                program=brief(program),
-            )
+        problem = phrase(
+            "{program} is not a program that can be run, nor a Python file that exists; give "
+            'each bot as a file or as one quoted command, such as "python bot.py"'
         )
+        raise ValueError(tr(problem, program=brief(program)))
     return [program, *arguments]
 
 

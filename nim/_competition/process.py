@@ -6,14 +6,14 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from queue import Empty, Full, Queue, SimpleQueue
 from typing import IO, TYPE_CHECKING
 
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.language import tr
-from gomoku_fast._terminal.lines import LineReader, next_line
+from gomoku_fast._terminal.streams import LineReader, next_line
 
 if TYPE_CHECKING:
     import psutil  # which is slow to load, and only needed once a bot runs
@@ -23,6 +23,7 @@ _ERROR_TAIL = 2000  # bytes of standard error that are kept
 _MOST_UNREAD = 100  # lines
 _CHUNK = 1 << 16
 _GRACE_SECONDS = 0.2
+_ENDING_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
 class Forfeit(Exception):
@@ -179,3 +180,23 @@ def _serve(pipe: IO[bytes] | None, work: Callable[[IO[bytes]], None]) -> threadi
     thread = threading.Thread(target=serve, daemon=True)
     thread.start()
     return thread
+
+
+@contextmanager
+def signals_postponed() -> Iterator[None]:
+    """Run the handler of an ending signal only after the block.
+
+    A signal mask would be simpler, but a process started in the block would inherit it.
+    """
+    received: list[int] = []
+    try:
+        with ExitStack() as handlers:
+            if threading.current_thread() is threading.main_thread():  # no other runs handlers
+                for number in _ENDING_SIGNALS:
+                    if callable(usual := signal.getsignal(number)):
+                        handlers.callback(signal.signal, number, usual)
+                        signal.signal(number, lambda heard, _frame: received.append(heard))
+            yield
+    finally:
+        if received:
+            signal.raise_signal(received[0])

@@ -1,11 +1,14 @@
 """The lines that a referee and a bot exchange, as docs/nim-protocol.md defines them."""
 
-from collections.abc import Iterable, Mapping
+import random
+from collections.abc import Iterable, Iterator, Mapping
 
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.errors import IllegalMove, UnreadableMove
-from gomoku_fast._runtime.language import tr, tr_plural
+from gomoku_fast._runtime.language import phrase, tr, tr_plural
 from gomoku_fast._terminal.dialogue import read_number
+from nim._doctor.advice import DrNim
+from nim._doctor.levels import choose
 from nim._game.moves import Move
 from nim._game.notation import move_name, read_move, read_piles, read_rules, rule_names
 from nim._game.position import Position
@@ -78,14 +81,8 @@ def read_answer(line: str, game: Game) -> Move:
     """The legal move that a bot's answer names."""
     legal, answer = {move_name(move): move for move in game.legal_moves()}, line.strip()
     if answer not in legal:
-        reason = _why_illegal(answer, game)
-        raise ValueError(
-            tr(
-                "answered {answer}, which is not a legal move: {reason}",
-                answer=brief(answer),
-                reason=reason,
-            )
-        )
+        fault = phrase("answered {answer}, which is not a legal move: {reason}")
+        raise ValueError(tr(fault, answer=brief(answer), reason=_why_illegal(answer, game)))
     return legal[answer]
 
 
@@ -97,8 +94,25 @@ def _why_illegal(answer: str, game: Game) -> str:
         return error.reason
     except UnreadableMove:
         pass
-    example = move_name(game.legal_moves()[0])
-    return tr(
-        "an answer is one word of the moves line, such as {example}, and nothing else",
-        example=example,
-    )
+    advice = phrase("an answer is one word of the moves line, such as {example}, and nothing else")
+    return tr(advice, example=move_name(game.legal_moves()[0]))
+
+
+def answers(lines: Iterable[str], level: str, rng: random.Random) -> Iterator[str]:
+    """Dr. NIM's lines as a bot, each as soon as the referee's lines call for it."""
+    doctor = DrNim()
+    messages = filter(None, (line.lstrip("\ufeff").split() for line in lines))
+    hello = next(messages, None)
+    if hello is None:
+        return
+    if hello != HELLO.split():
+        line = brief(" ".join(hello))
+        raise ValueError(tr("the first line must be {hello!r}, not {line}", hello=HELLO, line=line))
+    yield READY
+    request: dict[str, list[str]] = {}
+    for key, *words in messages:
+        if key in KEYS:
+            request[key] = words
+        if key == LAST_KEY:
+            yield move_name(choose(level, doctor, read_request(request), rng)[0])
+            request = {}

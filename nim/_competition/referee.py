@@ -1,17 +1,18 @@
-"""One game between two bots."""
+"""One game between two bots, and the check of one bot against random moves."""
 
-from collections.abc import Callable
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Self, TypeVar
 
 from gomoku_fast._runtime.checks import brief
-from gomoku_fast._runtime.language import tr
-from nim._competition.entries import Entry
-from nim._competition.process import BotProcess, Forfeit
+from gomoku_fast._runtime.language import phrase, tr
+from gomoku_fast._runtime.workers import Progress
+from nim._competition.entries import BotCommand
+from nim._competition.process import BotProcess, Forfeit, signals_postponed
 from nim._competition.protocol import HELLO, READY, read_answer, write_request
-from nim._competition.records import GameRecord
-from nim._competition.signals import signals_postponed
 from nim._game.moves import Move
-from nim._game.notation import move_name, rule_names
+from nim._game.notation import move_name, read_rules, rule_names
 from nim._public_game import Game
 
 T = TypeVar("T")
@@ -19,10 +20,44 @@ T = TypeVar("T")
 START_SECONDS = 3.0  # that a bot gets to say ready, on top of the time for one move
 
 
+@dataclass(frozen=True)
+class GameRecord:
+    """`forfeit` is why the loser lost before the last stone was taken, or None.
+
+    If the other bot then failed too, `opponent_forfeit` says how, and there is no `winner`.
+    """
+
+    first: str
+    second: str
+    piles: tuple[int, ...]
+    rules: list[str]
+    moves: list[str]
+    winner: str | None
+    loser: str
+    forfeit: str | None
+    opponent_forfeit: str | None = None
+
+    def __post_init__(self) -> None:
+        texts = [self.first, self.second, self.loser, *self.rules, *self.moves]
+        if not all(isinstance(text, str) for text in texts):  # it may come from a file
+            raise ValueError("names, rules and moves must be text")
+        object.__setattr__(self, "piles", tuple(self.piles))
+
+    def start(self) -> Game:
+        """The game before its first move."""
+        return Game(self.piles, read_rules(self.rules))
+
+    def forfeits(self) -> dict[str, str]:
+        """The reason, for each bot that failed."""
+        opponent = self.second if self.loser == self.first else self.first
+        reasons = ((self.loser, self.forfeit), (opponent, self.opponent_forfeit))
+        return {bot: reason for bot, reason in reasons if reason}
+
+
 class Entrant:
     """A bot. Its process serves game after game, until a forfeit or the end of a `with`."""
 
-    def __init__(self, entry: Entry, move_seconds: float) -> None:
+    def __init__(self, entry: BotCommand, move_seconds: float) -> None:
         self.name, self._words, self._move_seconds = entry.name, entry.words, move_seconds
         self._process: BotProcess | None = None
 
@@ -70,13 +105,8 @@ class Entrant:
 def _expect_ready(answer: str) -> None:
     """Refuse any other answer to the first line."""
     if answer != READY:
-        raise ValueError(
-            tr(
-                "answered {answer} to the first line, and not {ready!r}",
-                answer=brief(answer),
-                ready=READY,
-            )
-        )
+        fault = phrase("answered {answer} to the first line, and not {ready!r}")
+        raise ValueError(tr(fault, answer=brief(answer), ready=READY))
 
 
 def play_game(players: tuple[Entrant, Entrant], start: Game) -> GameRecord:
@@ -114,3 +144,20 @@ def _fault_in_finishing(bot: Entrant, game: Game) -> str | None:
     except Forfeit as fault:
         return fault.reason
     return None
+
+
+def try_out(
+    bot: Entrant, starts: Sequence[Game], rng: random.Random, progress: Progress | None
+) -> int:
+    """The bot's wins from both seats of every start. Its first mistake raises Forfeit."""
+    wins = 0
+    for done, start in enumerate(starts, 1):
+        for seat in range(2):
+            game = start.copy()
+            bot.prepare()
+            while not game.is_over:
+                game.play(bot.move(game) if game.turn == seat else rng.choice(game.legal_moves()))
+            wins += game.winner == seat
+        if progress is not None:
+            progress(done / len(starts))
+    return wins

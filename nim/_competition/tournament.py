@@ -8,10 +8,9 @@ from itertools import combinations
 
 from gomoku_fast._runtime.language import in_english, tr
 from gomoku_fast._runtime.workers import Progress
-from nim._competition.entries import Entry, read_entries
+from nim._competition.entries import BotCommand, read_entries
 from nim._competition.process import Forfeit
-from nim._competition.records import GameRecord
-from nim._competition.referee import Entrant, play_game
+from nim._competition.referee import Entrant, GameRecord, play_game
 from nim._doctor.advice import advise
 from nim._game.position import Rules
 from nim._public_game import FOUR_PILES, ONE_PILE, Game
@@ -102,7 +101,7 @@ def _fault_in_check(bot: Entrant, starts: Sequence[Game]) -> str | None:
 
 
 def _standings(
-    entries: list[Entry], faults: dict[str, str], games: list[GameRecord]
+    entries: list[BotCommand], faults: dict[str, str], games: list[GameRecord]
 ) -> list[Standing]:
     """Each bot's score, most wins first. Those that failed the check come last."""
     played = Counter(name for game in games for name in (game.first, game.second))

@@ -15,10 +15,9 @@ import pytest
 
 from nim import Game, Rules, solve
 from nim._competition import referee
-from nim._competition.bot import answers
 from nim._competition.entries import read_entries
 from nim._competition.process import Forfeit
-from nim._competition.protocol import read_request, write_request
+from nim._competition.protocol import answers, read_request, write_request
 from nim._competition.tournament import run_tournament, usual_starts
 from nim._game.notation import RULE_NAMES
 from tests.commands import command_line, press_ctrl_c, run, start

@@ -58,3 +58,13 @@ def test_the_greeting_is_on_a_screen_of_24_lines_at_the_first_prompt(piles):
     assert "Dr. NIM takes" in child.before
     assert len(lines) <= 24
     assert max(map(len, lines)) < 80
+
+
+def test_a_short_screen_gets_the_rules_once():
+    with terminal("drnim", LINES="24") as child:
+        child.send("\n" * 5 + "yes\n\n")
+        child.expect("how many stones")
+    assert (child.before.count("Two players take"), child.before.count("you may not take")) == (
+        1,
+        1,
+    )

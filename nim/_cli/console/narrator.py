@@ -3,7 +3,7 @@
 import shutil
 import sys
 
-from gomoku_fast._runtime.language import tr
+from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._terminal.dialogue import Dialogue
 from nim._cli.console.wording import announcement
 from nim._game.drawing import draw_low
@@ -41,9 +41,5 @@ class Narrator:
         if game.position.extra_turn or game.skipped[:1] == (mover,):  # skipped on that very turn
             say(tr("{name} emptied a pile and gets an extra turn.", name=name))
         for skipped in (self._names[player] for player in game.skipped):
-            say(
-                tr(
-                    "{name} cannot take and is skipped. Next turn, all amounts are allowed.",
-                    name=skipped,
-                )
-            )
+            news = phrase("{name} cannot take and is skipped. Next turn, all amounts are allowed.")
+            say(tr(news, name=skipped))

@@ -39,13 +39,13 @@ def run_session(
     dialogue.say("\n".join(greeting(set_up.rules)))
     while True:
         set_up = fixed or ask_set_up(dialogue, set_up)
-        _Match(dialogue, set_up, doctor, rng, bot).play()
+        _ConsoleGame(dialogue, set_up, doctor, rng, bot).play()
         if not dialogue.ask_yes_no(tr("Play again?"), default=False):
             dialogue.say(tr("Thanks for playing!"))
             return
 
 
-class _Match:
+class _ConsoleGame:
     """One game between the two players of a set-up, with a starter drawn at random."""
 
     def __init__(
@@ -70,24 +70,14 @@ class _Match:
     def play(self) -> None:
         """Play to the end, and announce the winner."""
         game, names, say = self._game, self._names, self._dialogue.say
-        say(
-            "\n"
-            + tr(
-                "{name} starts, chosen at random. Type help to see the commands.",
-                name=names[0],
-            )
-        )
+        start = tr("{name} starts, chosen at random. Type help to see the commands.", name=names[0])
+        say(f"\n{start}")
         try:
             while game.winner is None:
                 self._play_turn()
-        except Forfeit as reason:
-            say(
-                tr(
-                    "{name} forfeits: {reason}",
-                    name=names[game.turn],
-                    reason=printable(str(reason)),
-                )
-            )
+        except Forfeit as fault:
+            reason = printable(str(fault))
+            say(tr("{name} forfeits: {reason}", name=names[game.turn], reason=reason))
             ending = tr("{name} wins by forfeit.", name=names[1 - game.turn])
         else:
             winner, loser = names[game.winner], names[1 - game.winner]

@@ -79,13 +79,8 @@ def given_set_up(
     """A set-up from flags, with defaults for the rest. Its piles may be small or unequal."""
     piles = piles or ONE_PILE
     if len(piles) > MAX_PILES or max(piles) > MAX_STONES:
-        raise ValueError(
-            tr(
-                "you can play with at most {max_piles} piles of {max_stones:,} stones",
-                max_piles=MAX_PILES,
-                max_stones=MAX_STONES,
-            )
-        )
+        problem = phrase("you can play with at most {max_piles} piles of {max_stones:,} stones")
+        raise ValueError(tr(problem, max_piles=MAX_PILES, max_stones=MAX_STONES))
     if not any(piles):
         raise ValueError(tr("a game needs at least one stone"))
     computer = DOCTOR if level else bot_name
@@ -104,10 +99,8 @@ def ask_set_up(dialogue: Dialogue, last: SetUp) -> SetUp:
     level = _ask_opponent(dialogue, last.level)
     humans = _ask_names(dialogue, level is not None, last.humans)
     dialogue.say("\n" + tr("  1  one pile of 20 stones\n  2  four piles of 15 stones"))
-    several = (
-        dialogue.ask_number(tr("Which game do you want to play?"), 1, 2, min(len(last.piles), 2))
-        == 2
-    )
+    question = tr("Which game do you want to play?")
+    several = dialogue.ask_number(question, 1, 2, min(len(last.piles), 2)) == 2
     piles: tuple[int, ...] = FOUR_PILES if several else ONE_PILE
     dialogue.say("\n" + tr("You can extend the game with extra rules. Answer yes or no to each."))
     flexible = dialogue.ask_yes_no(

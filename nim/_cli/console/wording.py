@@ -46,11 +46,10 @@ def explanation(rules: Rules) -> list[str]:
     elif rules.max_take == 1:
         turn = tr("Two players take turns. On your turn you take 1 stone from one pile.")
     else:
-        amounts = amount_list(range(1, rules.max_take + 1))
-        turn = tr(
-            "Two players take turns. On your turn you take {amounts} stones from one pile.",
-            amounts=amounts,
+        turn = phrase(
+            "Two players take turns. On your turn you take {amounts} stones from one pile."
         )
+        turn = tr(turn, amounts=amount_list(range(1, rules.max_take + 1)))
     if rules.misere:
         goal = tr("Whoever takes the last stone on the table loses.")
     else:

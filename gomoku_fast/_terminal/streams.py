@@ -1,6 +1,9 @@
-"""Reads lines from a source that may send an endless one."""
+"""Pipes that misbehave: a source that sends an endless line, and a reader that has left."""
 
+import errno
 import math
+import os
+import sys
 import time
 from contextlib import suppress
 from queue import Empty, Queue
@@ -34,3 +37,15 @@ def next_line(lines: Queue[T], seconds: float = math.inf) -> T:
         with suppress(Empty):
             return lines.get(timeout=_TICK_SECONDS)
     return lines.get(timeout=max(left, 0))
+
+
+def is_closed_pipe(error: Exception) -> bool:
+    """Whether a write failed for lack of a reader. Windows calls that an invalid argument."""
+    if os.name == "nt" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename is None  # a name such as `what?.sgf` is an invalid argument too
+    return isinstance(error, BrokenPipeError)
+
+
+def discard_output() -> None:
+    """Send the rest of standard output nowhere, so that Python's last flush cannot fail."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
