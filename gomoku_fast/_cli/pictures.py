@@ -8,7 +8,7 @@ import click
 
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.files import write_atomically
-from gomoku_fast._runtime.language import tr
+from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._terminal.options import Decorator
 from gomoku_fast._terminal.text import printable
 
@@ -21,13 +21,8 @@ def output_option(kinds: Collection[str], help: str, default: str | None = None)
             return None
         if kind_of(path) not in kinds:
             endings = ", ".join(f".{kind}" for kind in kinds)
-            raise click.BadParameter(
-                tr(
-                    "{name} must have one of these endings: {endings}",
-                    name=brief(path.name),
-                    endings=endings,
-                )
-            )
+            problem = phrase("{name} must have one of these endings: {endings}")
+            raise click.BadParameter(tr(problem, name=brief(path.name), endings=endings))
         if not path.parent.is_dir():
             raise click.BadParameter(tr("there is no folder {parent}", parent=path.parent))
         if not os.access(path.parent, os.W_OK):

@@ -2,24 +2,25 @@
 
 import math
 import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from statistics import stdev
+from statistics import fmean, stdev
+from typing import NamedTuple
 
 from gomoku_fast._board import Board
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.position import Position, column_rooms, private_board
 from gomoku_fast._runtime import checks
 from gomoku_fast._runtime.budget import native_seed, new_control, thread_count
+from gomoku_fast._runtime.control import Control
 from gomoku_fast._runtime.errors import BudgetExceeded
 from gomoku_fast._runtime.language import tr
 from gomoku_fast._runtime.machine import usable_cores
 from gomoku_fast._runtime.notebook import Tabular
-from gomoku_fast._runtime.workers import Progress, reporter
-from gomoku_fast._statistics.interval import interval
-from gomoku_fast._statistics.sampler import Batch, Sampler
+from gomoku_fast._runtime.workers import Progress, reporter, run_workers
+from gomoku_fast._statistics import DEFAULT_RUNS, DEFAULT_SECONDS
+from gomoku_fast._statistics.monte_carlo import Population
 
-DEFAULT_SECONDS = 3.0
-DEFAULT_RUNS = 100  # with a seed, which promises a repeatable result
 MAX_RUNS = 10**6
 MAX_SECONDS = 10**6
 
@@ -31,6 +32,14 @@ _TIMED_RUNS = (10, 48)  # what a timed estimate plans for: fewer, larger runs on
 _TIMED_SPREAD = 0.6  # of the runs' logarithms, that it aims to stay below
 _PILOT_SHARE = 0.02  # of the time: a pilot that takes this long has measured the speed
 _LEAST_PATIENCE = 2.0  # seconds for the first pilot, however little time was given
+_FEWEST_PROBES = 24  # a walker is lost if all the cells that it probes would win
+_MOST_WALKERS = 1 << 16
+_MOST_CELLS = 1 << 21  # in all walkers together: 4 bytes each, twice, and 16-fold at the end
+_MOVE_OVERHEAD = 16  # what a move costs besides its line checks, in line checks
+_RUNS_PER_BATCH = 1 << 32  # keeps the random streams of two batches apart
+_NORMAL_QUANTILE = 1.959964  # 2.5% of a normal distribution lies above it
+_MARKOV_FACTOR = 40  # an unbiased positive estimate is this many times too high 2.5% of the time
+_WIDEST_SPREAD = 1.6  # of the runs' logarithms; beyond it, runs too rare to be seen carry the mean
 
 
 @dataclass(frozen=True)
@@ -102,7 +111,65 @@ def _checked_budget(seconds: float | None, runs: int | None, seed: int | None) -
     return float(seconds), 0
 
 
-def _counted(sampler: Sampler, runs: int, report: Progress) -> Batch:
+class RunShape(NamedTuple):
+    """The shape of one run."""
+
+    walkers: int
+    probes: int  # the most empty cells that a walker examines for one move
+    stride: int  # moves between two refills
+
+
+class Runs(NamedTuple):
+    """The natural logarithms of independent estimates, all made by one plan."""
+
+    plan: RunShape
+    logs: list[float]
+
+
+class Sampler:
+    """Runs the estimator on one position. An effort is a rough number of line checks a run."""
+
+    def __init__(self, board: LinkedBoard, seed: int, threads: int) -> None:
+        self._board, self._seed, self.threads = board, seed, threads
+        self._empty = board.empty_count
+        self._batches = 0
+
+    def plan(self, effort: float) -> RunShape:
+        """Spend the effort first on looking at every cell, and then on more walkers."""
+        board, per_move = self._board, effort / self._empty
+        if board.gravity:
+            probes, stride = board.cols, 1 + board.rows // 3
+        else:
+            probes = min(self._empty, max(_FEWEST_PROBES, int(per_move)))
+            stride = math.ceil(3 * self._empty / probes)
+        walkers = min(per_move / (probes + _MOVE_OVERHEAD), _MOST_CELLS / self._empty)
+        return RunShape(max(1, min(int(walkers), _MOST_WALKERS)), probes, stride)
+
+    def effort(self, plan: RunShape) -> float:
+        """What a run by `plan` really costs."""
+        return plan.walkers * (plan.probes + _MOVE_OVERHEAD) * self._empty
+
+    def run(self, plan: RunShape, runs: int, control: Control, tick: Callable[[], object]) -> Runs:
+        """`runs` new runs, or those that were complete, without a gap, when time ran out."""
+        first, self._batches = self._batches * _RUNS_PER_BATCH, self._batches + 1
+        done: dict[int, float] = {}
+
+        def work(_: int) -> None:
+            if control.must_stop:
+                return
+            population = Population(self._board, *plan, control)
+            while not control.must_stop and (number := control.take_ticket()) < runs:
+                if (value := population.log_games(self._seed, first + number)) is not None:
+                    done[number] = value
+                    control.report_work(1)
+
+        run_workers(control, work, min(self.threads, runs), tick)
+        # Quick runs have low values, so those after an unfinished run would bias the mean.
+        complete = next(number for number in range(len(done) + 1) if number not in done)
+        return Runs(plan, [done[number] for number in range(complete)])
+
+
+def _counted(sampler: Sampler, runs: int, report: Progress) -> Runs:
     """`runs` runs, at the least effort for which a pilot's runs agree. No clock has a say."""
     plans = list(dict.fromkeys(map(sampler.plan, _COUNTED_EFFORTS)))
     for plan in plans:
@@ -115,14 +182,14 @@ def _counted(sampler: Sampler, runs: int, report: Progress) -> Batch:
     return sampler.run(plan, runs, control, lambda: report(control.work_done / runs))
 
 
-def _timed(sampler: Sampler, seconds: float, report: Progress) -> Batch:
+def _timed(sampler: Sampler, seconds: float, report: Progress) -> Runs:
     """Measure the speed with short pilots, and fill the rest of the time with larger runs."""
     start = time.monotonic()
 
     def tick() -> None:
         report(min((time.monotonic() - start) / seconds, 1.0))
 
-    def run(effort: float, runs: int, allowed: float) -> Batch:
+    def run(effort: float, runs: int, allowed: float) -> Runs:
         left = max(start + allowed - time.monotonic(), 1e-9)
         return sampler.run(sampler.plan(effort), runs, new_control(left, None), tick)
 
@@ -146,12 +213,12 @@ def _timed(sampler: Sampler, seconds: float, report: Progress) -> Batch:
     total = speed * max(start + seconds - time.monotonic(), 0)
     main = run(total / _planned_runs(sampler, best, total), MAX_RUNS, seconds)
     if main.plan == best.plan:
-        return Batch(main.plan, best.logs + main.logs)
+        return Runs(main.plan, best.logs + main.logs)
     larger = sampler.effort(main.plan) > sampler.effort(best.plan)
     return main if larger and len(main.logs) >= _PILOT_RUNS // 2 else best
 
 
-def _planned_runs(sampler: Sampler, pilot: Batch, total: float) -> float:
+def _planned_runs(sampler: Sampler, pilot: Runs, total: float) -> float:
     """Among how many runs to share the `total` effort. A run's variance falls as 1 / effort."""
     needed = sampler.effort(pilot.plan) * (stdev(pilot.logs) / _TIMED_SPREAD) ** 2
     fewest, most = _TIMED_RUNS
@@ -164,3 +231,46 @@ def _log_move_orders(board: LinkedBoard) -> float:
     if board.gravity:
         orders -= math.fsum(math.lgamma(cells + 1) for cells in column_rooms(board))
     return max(orders, 0.0) + 1e-12 * math.lgamma(board.rows * board.cols + 1)  # for rounding
+
+
+class Interval(NamedTuple):
+    """A mean and its bounds. Unless the runs have `converged`, these are far apart."""
+
+    mean: float
+    low: float
+    high: float
+    converged: bool
+
+
+def student_quantile(freedom: int) -> float:
+    """The 97.5% point of Student's t: exact up to 2 degrees, then Fisher's series in 1/freedom."""
+    if freedom <= 2:
+        return math.tan(0.475 * math.pi) if freedom == 1 else 0.95 * math.sqrt(2 / (1 - 0.95**2))
+    z = _NORMAL_QUANTILE
+    terms = (
+        z,
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
+    )
+    return sum(term / freedom**power for power, term in enumerate(terms))
+
+
+def interval(logs: Sequence[float], walkers: int, ceiling: float) -> Interval:
+    """The mean of two or more runs of `walkers` each, for a value from 1 to exp(`ceiling`)."""
+    runs, top, scatter = len(logs), max(logs), stdev(logs)
+    ratios = [math.exp(value - top) for value in logs]
+    average = fmean(ratios)
+    mean = min(top + math.log(average), ceiling)
+    floor = max(0.0, mean - math.log(_MARKOV_FACTOR))
+    if scatter * (1 + 1 / math.sqrt(runs)) > _WIDEST_SPREAD:  # few runs may understate it
+        return Interval(mean, floor, ceiling, False)
+    error = stdev(ratios) / average / math.sqrt(runs)
+    # A few runs seldom include one from the long upper tail, so assume a log-normal one there.
+    upper_error = max(error, math.sqrt(math.expm1(scatter**2) / runs))
+    unseen = 3 / (runs * walkers)  # an event this rare may have met no walker at all
+    quantile = student_quantile(runs - 1)
+    low = mean - math.hypot(quantile * error, unseen)
+    high = mean + math.hypot(quantile * upper_error, unseen)
+    return Interval(mean, max(low, floor), min(high, ceiling), True)

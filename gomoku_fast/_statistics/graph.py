@@ -6,21 +6,18 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, cast
 
 from gomoku_fast._runtime.extras import load_extra
-from gomoku_fast._runtime.language import tr
+from gomoku_fast._runtime.language import phrase, tr
+from gomoku_fast._statistics import SPREAD
 from gomoku_fast._statistics.chances import Chances
-from gomoku_fast._statistics.lengths import SPREAD, WinLengths, size_order
+from gomoku_fast._statistics.lengths import WinLengths, size_order
 from gomoku_fast._statistics.simulation import Simulation
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-# Per format, the metadata to leave out, so that one seed gives one file.
-FORMATS: dict[str, dict[str, None]] = {
-    "png": {},
-    "svg": {"Date": None},
-    "pdf": {"CreationDate": None},
-}
+# The metadata to leave out, so that one seed gives one file.
+_UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _MARKERS = "os^Dv"  # tell the lines apart without colour
 _FEWEST_SHOWN = 0.01  # expected games, for a length that no game had
 
@@ -34,17 +31,12 @@ def require_matplotlib() -> None:
 
 
 def draw_graph(points: Sequence[WinLengths], games: int, gravity: bool, kind: str) -> bytes:
-    """The graph as the bytes of a file of one of the FORMATS."""
+    """The graph as the bytes of a file of one of the PICTURE_FORMATS."""
     title = tr("How long random play takes to win")
     if gravity:
         title = tr("How long random play takes to win under gravity")
-    axes = _new_axes(
-        tr(
-            "{title}\nMean length of the won games, of {games:,} played on each board",
-            title=title,
-            games=games,
-        )
-    )
+    both = phrase("{title}\nMean length of the won games, of {games:,} played on each board")
+    axes = _new_axes(tr(both, title=title, games=games))
     axes.set_ylabel(tr("Moves, of both players"))
     legend = _draw_points(axes, points, _place_sizes(axes, points))
     bands = tr(
@@ -98,13 +90,13 @@ def _new_axes(title: str) -> "Axes":
 
 
 def _as_file(axes: "Axes", kind: str) -> bytes:
-    """The finished figure, in one of the FORMATS."""
+    """The finished figure, in one of the PICTURE_FORMATS."""
     from matplotlib import rc_context
 
     axes.set_ylim(bottom=0)
     picture, figure = io.BytesIO(), cast("Figure", axes.figure)
     with rc_context({"svg.hashsalt": "gomoku-fast"}):
-        figure.savefig(picture, format=kind, metadata=FORMATS[kind])
+        figure.savefig(picture, format=kind, metadata=_UNDATED.get(kind))
     return picture.getvalue()
 
 

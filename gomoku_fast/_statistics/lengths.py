@@ -7,10 +7,9 @@ from dataclasses import dataclass
 
 from gomoku_fast._board import Board
 from gomoku_fast._runtime.workers import Progress, reporter
+from gomoku_fast._statistics import SPREAD
 from gomoku_fast._statistics.chances import Chances, chances_within
 from gomoku_fast._statistics.simulation import simulate
-
-SPREAD = (0.1, 0.9)  # the shares of the won games that are no longer than `shorter` and `longer`
 
 
 @dataclass(frozen=True)

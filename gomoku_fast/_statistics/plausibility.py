@@ -6,10 +6,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from gomoku_fast._records.histogram import Histogram
-from gomoku_fast._runtime.language import tr
+from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._statistics.chances import Chances
 
-LEVEL = 0.01  # the share of a correct program's histograms that is judged not plausible
 LEAST_EXPECTED = 5  # games in a group; with fewer, the chi-squared distribution is a poor guide
 
 
@@ -27,12 +26,13 @@ class Group(NamedTuple):
         return float((self.seen - self.expected) ** 2 / self.expected)
 
 
-class Verdict(NamedTuple):
+class ChiSquaredTest(NamedTuple):
     """The test's figures. Games that cannot occur decide the matter without a test."""
 
     games: int
     impossible: list[Group]
     groups: list[Group]
+    level: float = 0.01  # the share of a correct program's histograms that is judged not plausible
 
     @property
     def chi_squared(self) -> float:
@@ -52,10 +52,10 @@ class Verdict(NamedTuple):
     @property
     def plausible(self) -> bool:
         """Whether the histogram passes."""
-        return self.p_value >= LEVEL
+        return self.p_value >= self.level
 
 
-def judge(histogram: Histogram, exact: Chances) -> Verdict:
+def judge(histogram: Histogram, exact: Chances) -> ChiSquaredTest:
     """Hold a histogram against the exact chances; ValueError if it has too few games to tell."""
     games, columns = histogram.games.total(), histogram.outcomes or (None,)
     lengths = sorted({*range(len(exact.by_length)), *(length for length, _ in histogram.games)})
@@ -65,14 +65,14 @@ def judge(histogram: Histogram, exact: Chances) -> Verdict:
         for name in columns
     ]
     possible = [cell for cell in cells if cell.expected]
-    verdict = Verdict(games, [c for c in cells if c.seen and not c.expected], _pooled(possible))
+    verdict = ChiSquaredTest(
+        games, [c for c in cells if c.seen and not c.expected], _pooled(possible)
+    )
     if verdict.freedom == 0 and len(possible) > 1 and not verdict.impossible:
-        raise ValueError(
-            tr(
-                "this histogram has too few games to be tested ({games:,}); play more games",
-                games=games,
-            )
+        reason = phrase(
+            "this histogram has too few games to be tested ({games:,}); play more games"
         )
+        raise ValueError(tr(reason, games=games))
     return verdict
 
 

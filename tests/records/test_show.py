@@ -5,7 +5,7 @@ import json
 import pytest
 
 from gomoku_fast import Board
-from gomoku_fast._runtime.machine import process_memory
+from gomoku_fast._runtime.budget import process_overhead
 from tests.terminal.support import call
 
 TIC_TAC_TOE = ("-m", 3, "-n", 3, "-k", 3)
@@ -84,6 +84,6 @@ def test_bad_input(tmp_path, flags, message):
 def test_a_huge_board_in_a_file_is_not_built_beyond_the_budget(tmp_path, monkeypatch, text):
     (tmp_path / "huge").write_text(text)
     monkeypatch.setattr(Board, "from_position", lambda _: pytest.fail("the board was built"))
-    budget = process_memory() + (40 << 20)
+    budget = process_overhead() + (40 << 20)
     done = call("gomoku", "count", "--load", tmp_path / "huge", "--memory", budget)
     assert (done.returncode, "1000x1000" in done.stderr) == (3, True)

@@ -10,7 +10,7 @@ from gomoku_fast import Board, Estimate, simulate
 from gomoku_fast._cli.reports import estimate_text
 from gomoku_fast._statistics.lengths import win_lengths
 from tests.commands import interrupt, run
-from tests.terminal.support import call
+from tests.terminal.support import call, terminal
 
 TIC_TAC_TOE = ("-m", 3, "-n", 3, "-k", 3)
 SMALL_PLOT = ("plot", "--sizes", "2-4", "-k", 3, "--games", 2000, "--seed", 1)
@@ -150,3 +150,19 @@ def test_ctrl_c_ends_a_plot():
     flags = ("--sizes", 15, "--games", 10**12, "--exact-seconds", 0)
     status, errors = interrupt("gomoku", "plot", *flags, preload="import matplotlib.figure")
     assert (status, errors.strip()) == (130, "Interrupted.")
+
+
+def test_a_short_terminal_shows_the_bars_of_15x15_and_has_every_length_above_them():
+    with terminal("gomoku", "simulate", "--seed", 1, LINES="24") as child:
+        lines = child.read().splitlines()
+    assert "The same games, in groups of lengths:" in lines[-21:]
+    assert any(line.endswith("#" * 40) for line in lines[-21:])
+    rows = [line.split()[:2] for line in lines[2 : lines.index("")]]
+    expected = [row.games for row in simulate(Board(), 1000, seed=1).by_length]
+    ends = [[int(end) for end in lengths.split("-")] for lengths, _ in rows]
+    unfolded = [
+        int(n) for (_, n), end in zip(rows, ends, strict=True) for _ in range(end[0], end[-1] + 1)
+    ]
+    assert (unfolded, rows[-1][1], ends[-1][0] < 225) == (expected, "0", True)
+    groups = [line.split()[1] for line in lines[lines.index("") + 3 : -5]]
+    assert sum(map(int, groups)) == 1000

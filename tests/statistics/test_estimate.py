@@ -8,8 +8,8 @@ import pytest
 
 from gomoku_fast import Board, BudgetExceeded, Estimate, count, estimate
 from gomoku_fast._runtime.control import Control
-from gomoku_fast._statistics.interval import interval, student_quantile
-from gomoku_fast._statistics.population import Population
+from gomoku_fast._statistics.estimation import interval, student_quantile
+from gomoku_fast._statistics.monte_carlo import Population
 from tests.models.gomoku import random_position
 from tests.statistics.support import position
 

@@ -1,18 +1,4 @@
-"""Uniformly random games, tallied by their length."""
-from libc.stdint cimport int64_t, uint64_t
-from libc.string cimport memcpy
-
-from gomoku_fast._engines.packed cimport FALLING, WORDS, add_stone
-from gomoku_fast._game.cells cimport EMPTY
-from gomoku_fast._game.linked_board cimport LinkedBoard
-from gomoku_fast._runtime.control cimport (
-    Buffer, Control, Signals, must_stop, report_work, take_ticket,
-)
-from gomoku_fast._runtime.rng cimport Rng, random_below, seeded_rng
-from gomoku_fast._statistics.scratch cimport (
-    ScratchBoard, Spot, Stones, col_of, lift_all, put, row_of, spot_at, winner_at,
-)
-
+# Uniformly random games, tallied by their length.
 cdef enum:
     DRAW = 0  # in place of an ending, which is 2 * (the last move's number) - 1 + the winner
     BLOCK = 16  # moves drawn ahead, an even number, so that no stone waits for the shuffle
@@ -126,12 +112,13 @@ cdef void play_batches(Playout* playout, Spot* spots, int64_t games, uint64_t se
         report_work(signals, count)
 
 
-cdef Playout new_playout(ScratchBoard scratch, Spot* memory) noexcept:
-    """The playout for a board, in memory for its empty cells and twice its columns."""
+cdef Playout new_playout(ScratchBoard scratch) except *:
+    """The playout for a board, whose arena gets its arrays."""
     cdef Playout playout = Playout(
-        stones=&scratch.stones, moves=memory + 2 * scratch.cols, first_landings=memory,
-        landings=memory + scratch.cols, columns=0, empty=scratch.empty, mover=scratch.mover,
-        rows=scratch.rows, gravity=scratch.gravity,
+        stones=&scratch.stones, moves=<Spot*>scratch.arena.array(scratch.empty, sizeof(Spot)),
+        first_landings=<Spot*>scratch.arena.array(scratch.cols, sizeof(Spot)),
+        landings=<Spot*>scratch.arena.array(scratch.cols, sizeof(Spot)), columns=0,
+        empty=scratch.empty, mover=scratch.mover, rows=scratch.rows, gravity=scratch.gravity,
         word_bytes=(FALLING + scratch.rows + scratch.cols) * sizeof(uint64_t))
     cdef int col
     for col in range(scratch.cols):
@@ -145,10 +132,8 @@ def play_random_games(LinkedBoard board not None, int64_t games, uint64_t seed,
                       Control control not None):
     """One thread's share of `games` on an unfinished board, as endings_by_winner reads it."""
     cdef ScratchBoard scratch = ScratchBoard(board, control)
-    cdef Buffer moves = Buffer(control, (scratch.empty + 2 * scratch.cols) * sizeof(Spot))
-    cdef Buffer counters = Buffer(control, (2 * scratch.empty + 1) * sizeof(int64_t))
-    cdef Playout playout = new_playout(scratch, <Spot*>moves.data)
-    cdef int64_t* tally = <int64_t*>counters.data
+    cdef Playout playout = new_playout(scratch)
+    cdef int64_t* tally = <int64_t*>scratch.arena.array(2 * scratch.empty + 1, sizeof(int64_t))
     if games > 0:
         with nogil:
             play_batches(&playout, scratch.spots, games, seed, tally, &control.signals)

@@ -1,12 +1,4 @@
 # The board for random games: packed if it fits and is freestyle, and otherwise linked.
-from libc.stdint cimport uint32_t
-
-from gomoku_fast._engines.packed cimport Packed, flip_bits, would_win
-from gomoku_fast._game.cells cimport EMPTY, Grid, cell_at
-from gomoku_fast._game.linked_board cimport LinkedBoard
-from gomoku_fast._game.rules cimport winner_after
-from gomoku_fast._runtime.control cimport Buffer
-
 ctypedef uint32_t Spot  # a cell: its row in the high half, and its column in the low half
 
 
@@ -15,10 +7,14 @@ cdef struct Stones:
     Grid* linked  # NULL if the board is packed; only the stones of its cells change
 
 
+@cython.final
+@cython.internal
 cdef class ScratchBoard:
+    """One thread's own copy of the stones of `board`, and a list of its empty cells."""
+
     cdef Stones stones  # as at the start, between games
     cdef LinkedBoard twin  # owns `stones.linked`
-    cdef Buffer memory  # owns the two arrays below
+    cdef Arena arena  # owns the two arrays below, and those of the board's user
     cdef Spot* spots  # the empty cells at the start, row by row
     cdef int* room  # the empty cells of each column at the start
     cdef int empty  # entries of `spots`; 0 if the game is over
@@ -26,6 +22,26 @@ cdef class ScratchBoard:
     cdef int rows
     cdef int cols
     cdef bint gravity
+
+    def __cinit__(self, LinkedBoard board not None, Control control not None):
+        self.twin = private_board(board)
+        cdef Grid* grid = &self.twin.grid
+        cdef int row, col
+        self.rows, self.cols, self.gravity = grid.rows, grid.cols, grid.gravity
+        self.mover = grid.turn
+        if fits_packed(grid) and grid.rule == FREESTYLE:
+            pack(&self.stones.packed, grid)
+        else:
+            self.stones.linked = grid
+        self.arena = Arena(control)
+        self.room = <int*>self.arena.array(grid.cols, sizeof(int))
+        self.spots = <Spot*>self.arena.array(grid.empty_count, sizeof(Spot))
+        for row in range(0 if game_over(grid) else grid.rows):
+            for col in range(grid.cols):
+                if cell_at(grid, row, col).stone == EMPTY:
+                    self.spots[self.empty] = spot_at(row, col)
+                    self.empty += 1
+                    self.room[col] += 1
 
 
 cdef inline Spot spot_at(int row, int col) noexcept nogil:

@@ -1,30 +1,14 @@
-"""One unbiased estimate of the number of games, by sequential Monte Carlo.
-
-A game tree has 1 + sum(legal moves - 1) leaves, summed over its unfinished nodes. A population
-of walkers samples the nodes of each depth. A walker takes only moves that do not win, and
-multiplies its weight by how many there were; now and then the population is drawn anew by weight.
-
-Under freestyle without gravity all line-free positions of one depth are reached by equally many
-move orders, so a walker may also swap cells at random as long as no line appears. That separates
-the copies of one walker.
-With gravity a column is taken in proportion to its room, as the games that fill the
-board do, and the walker's `log_paths` makes up for that preference.
-"""
-cimport cython
-from libc.math cimport INFINITY, ceil, exp, log, sqrt
-from libc.stdint cimport int64_t, uint64_t
-from libc.string cimport memcpy
-
-from gomoku_fast._game.linked_board cimport LinkedBoard
-from gomoku_fast._game.rules cimport FREESTYLE
-from gomoku_fast._runtime.control cimport Buffer, Control, Watch, interrupted, new_watch
-from gomoku_fast._runtime.rng cimport Rng, random_below, random_share, seeded_rng
-from gomoku_fast._statistics.scratch cimport (
-    ScratchBoard, Spot, Stones, col_of, ends_game, lift, lift_all, put, spot_at,
-)
-
-from gomoku_fast._runtime.checks import whole_number
-
+# One unbiased estimate of the number of games, by sequential Monte Carlo.
+#
+# A game tree has 1 + sum(legal moves - 1) leaves, summed over its unfinished nodes. A population
+# of walkers samples the nodes of each depth. A walker takes only moves that do not win, and
+# multiplies its weight by how many there were; now and then the population is drawn anew by weight.
+#
+# Under freestyle without gravity all line-free positions of one depth are reached by equally many
+# move orders, so a walker may also swap cells at random as long as no line appears. That separates
+# the copies of one walker.
+# With gravity a column is taken in proportion to its room, as the games that fill the
+# board do, and the walker's `log_paths` makes up for that preference.
 cdef enum:
     MOST_GROWTH = 16  # of the population, towards the last moves
     CHECKS_PER_POLL = 1 << 15  # line checks between two looks at the stop flag
@@ -41,7 +25,7 @@ cdef struct LogSum:  # a sum too large for a double: amount * exp(scale)
     double amount
 
 
-cdef struct Run:
+cdef struct Walk:
     Stones* stones
     Watch watch
     Rng rng
@@ -65,17 +49,17 @@ cdef inline void add_term(LogSum* total, double log_factor, double amount) noexc
     total.amount += amount * exp(log_factor - total.scale)
 
 
-cdef void stir(Run* run, Spot* moves, int made, int swaps) noexcept nogil:
+cdef void stir(Walk* walk, Spot* moves, int made, int swaps) noexcept nogil:
     """Try to swap a stone with any other cell, `swaps` times.
 
     The test for lines sees both cells as holding the stone, so that it is the same test for the
     swap back. The chain is therefore symmetric, and keeps line-free positions equally likely.
     """
-    cdef Stones* stones = run.stones
+    cdef Stones* stones = walk.stones
     cdef int first, second, colour
     for _ in range(swaps):
-        first, second = random_below(&run.rng, made), random_below(&run.rng, run.empty)
-        colour = (run.mover + first) & 1
+        first, second = random_below(&walk.rng, made), random_below(&walk.rng, walk.empty)
+        colour = (walk.mover + first) & 1
         if second < made and not (first ^ second) & 1:
             second ^= 1  # the opponent's stone next in the list, as equal stones change nothing
             if second == made:
@@ -93,75 +77,75 @@ cdef void stir(Run* run, Spot* moves, int made, int swaps) noexcept nogil:
         moves[first], moves[second] = moves[second], moves[first]
 
 
-cdef bint step_freely(Run* run, Walker* walker, int made) noexcept nogil:
+cdef bint step_freely(Walk* walk, Walker* walker, int made) noexcept nogil:
     """Choose a move that does not win, without gravity; False if none was found."""
     cdef Spot* cells = walker.moves + made
-    cdef int left = run.empty - made, probes = min(left, run.probes)
-    cdef int colour = (run.mover + made) & 1, safe = 0, number, other
+    cdef int left = walk.empty - made, probes = min(left, walk.probes)
+    cdef int colour = (walk.mover + made) & 1, safe = 0, number, other
     cdef Spot spot
-    add_term(&run.games, walker.log_paths, left - 1)
-    if run.stirs:
-        stir(run, walker.moves, made, <int64_t>run.probes * made // (2 * run.empty))
+    add_term(&walk.games, walker.log_paths, left - 1)
+    if walk.stirs:
+        stir(walk, walker.moves, made, <int64_t>walk.probes * made // (2 * walk.empty))
     for number in range(probes if probes < left else 0):
-        other = number + random_below(&run.rng, left - number)
+        other = number + random_below(&walk.rng, left - number)
         cells[number], cells[other] = cells[other], cells[number]
     for number in range(probes):  # gathers the safe cells in front, without a branch
         spot = cells[number]
         cells[number] = cells[safe]
         cells[safe] = spot
-        safe += not ends_game(run.stones, colour, spot)
+        safe += not ends_game(walk.stones, colour, spot)
     if safe == 0:
         return False
-    other = random_below(&run.rng, safe)
+    other = random_below(&walk.rng, safe)
     cells[0], cells[other] = cells[other], cells[0]
     walker.log_paths += log(<double>left * safe / probes)
     walker.log_weight = walker.log_paths
     return True
 
 
-cdef bint step_falling(Run* run, Walker* walker, int made) noexcept nogil:
+cdef bint step_falling(Walk* walk, Walker* walker, int made) noexcept nogil:
     """Choose a move that does not win, under gravity; False if there is none."""
-    cdef int colour = (run.mover + made) & 1, legal = 0, tickets = 0, col, drawn, chosen = 0
-    for col in range(run.cols):
-        if run.room[col]:
+    cdef int colour = (walk.mover + made) & 1, legal = 0, tickets = 0, col, drawn, chosen = 0
+    for col in range(walk.cols):
+        if walk.room[col]:
             legal += 1
-            tickets += run.room[col] * (
-                not ends_game(run.stones, colour, spot_at(run.rows - run.room[col], col)))
-        run.tickets[col] = tickets
-    add_term(&run.games, walker.log_paths, legal - 1)
+            tickets += walk.room[col] * (
+                not ends_game(walk.stones, colour, spot_at(walk.rows - walk.room[col], col)))
+        walk.tickets[col] = tickets
+    add_term(&walk.games, walker.log_paths, legal - 1)
     if tickets == 0:
         return False
-    drawn = random_below(&run.rng, tickets)
-    for col in range(run.cols):
-        chosen += run.tickets[col] <= drawn
-    walker.moves[made] = spot_at(run.rows - run.room[chosen], chosen)
+    drawn = random_below(&walk.rng, tickets)
+    for col in range(walk.cols):
+        chosen += walk.tickets[col] <= drawn
+    walker.moves[made] = spot_at(walk.rows - walk.room[chosen], chosen)
     walker.log_weight += log(tickets)
-    walker.log_paths += log(<double>tickets / run.room[chosen])
+    walker.log_paths += log(<double>tickets / walk.room[chosen])
     return True
 
 
-cdef void advance(Run* run, Walker* walker, int start, int end) noexcept nogil:
+cdef void advance(Walk* walk, Walker* walker, int start, int end) noexcept nogil:
     """Set up a walker's first `start` moves, go on to `end` moves, and clear the board again."""
     cdef int made = 0
     while made < end:
         if made >= start and (
-                interrupted(&run.watch, run.cols if run.gravity else run.probes)
-                or not (step_falling(run, walker, made) if run.gravity
-                        else step_freely(run, walker, made))):
+                interrupted(&walk.watch, walk.cols if walk.gravity else walk.probes)
+                or not (step_falling(walk, walker, made) if walk.gravity
+                        else step_freely(walk, walker, made))):
             walker.log_weight = -INFINITY
             break
-        put(run.stones, (run.mover + made) & 1, walker.moves[made])
-        if run.gravity:
-            run.room[col_of(walker.moves[made])] -= 1
+        put(walk.stones, (walk.mover + made) & 1, walker.moves[made])
+        if walk.gravity:
+            walk.room[col_of(walker.moves[made])] -= 1
         made += 1
-    lift_all(run.stones, run.mover, walker.moves, made)
-    interrupted(&run.watch, made)
+    lift_all(walk.stones, walk.mover, walker.moves, made)
+    interrupted(&walk.watch, made)
 
 
-cdef bint refill(Run* run, Walker* parents, int count, Walker* children, int wanted,
+cdef bint refill(Walk* walk, Walker* parents, int count, Walker* children, int wanted,
                  int cells) noexcept nogil:
     """Draw `wanted` children by weight, evenly spaced; False if no parent is left."""
-    cdef double most = -INFINITY, total = 0, reached = 0, offset = random_share(&run.rng)
+    cdef double most = -INFINITY, total = 0, reached = 0, offset = random_share(&walk.rng)
     cdef int parent, last = -1, child
     for parent in range(count):
         most = max(most, parents[parent].log_weight)
@@ -190,9 +174,8 @@ cdef class Population:
 
     cdef ScratchBoard scratch
     cdef Control control
-    cdef Buffer memory  # owns the walkers, their moves, and the run's arrays
     cdef Walker* generations[2]
-    cdef Run run
+    cdef Walk walk
     cdef int walkers  # at the first move
     cdef int stride  # moves between two refills
     cdef bint running  # changed only under the GIL
@@ -203,52 +186,54 @@ cdef class Population:
         self.scratch, self.control = scratch, control
         self.walkers = whole_number("walkers", walkers, 1, 1 << 24)
         self.stride = whole_number("stride", stride, 1, 1 << 24)
-        self.run.probes = whole_number("probes", probes, 1, 1 << 24)
-        self.run.stones, self.run.watch = &scratch.stones, new_watch(control, CHECKS_PER_POLL)
-        self.run.empty, self.run.mover = scratch.empty, scratch.mover
-        self.run.rows, self.run.cols, self.run.gravity = scratch.rows, scratch.cols, scratch.gravity
-        self.run.stirs = scratch.twin.grid.rule == FREESTYLE
+        self.walk.probes = whole_number("probes", probes, 1, 1 << 24)
+        self.walk.stones, self.walk.watch = &scratch.stones, new_watch(control, CHECKS_PER_POLL)
+        self.walk.empty, self.walk.mover = scratch.empty, scratch.mover
+        self.walk.rows, self.walk.cols = scratch.rows, scratch.cols
+        self.walk.gravity = scratch.gravity
+        self.walk.stirs = scratch.twin.grid.rule == FREESTYLE
         self.allocate(self.size_at(1))
 
     cdef int allocate(self, int64_t size) except -1:
         """Make room for two generations of `size` walkers."""
-        cdef int64_t number, cells = self.run.empty
-        self.memory = Buffer(self.control, 2 * size * (sizeof(Walker) + cells * sizeof(Spot))
-                             + 2 * self.run.cols * sizeof(int))
-        cdef Walker* walkers = <Walker*>self.memory.data
-        self.generations[0], self.generations[1] = walkers, walkers + size
-        self.run.room = <int*>(walkers + 2 * size)
-        self.run.tickets = self.run.room + self.run.cols
-        for number in range(2 * size):
-            walkers[number].moves = <Spot*>(self.run.tickets + self.run.cols) + number * cells
+        cdef int64_t number, cells = self.walk.empty
+        cdef Arena arena = self.scratch.arena
+        cdef Spot* moves
+        self.walk.room = <int*>arena.array(self.walk.cols, sizeof(int))
+        self.walk.tickets = <int*>arena.array(self.walk.cols, sizeof(int))
+        for generation in range(2):
+            self.generations[generation] = <Walker*>arena.array(size, sizeof(Walker))
+            moves = <Spot*>arena.array(size * cells, sizeof(Spot))
+            for number in range(size):
+                self.generations[generation][number].moves = moves + number * cells
         return 0
 
     cdef int size_at(self, int left) noexcept nogil:
         """The walkers for `left` empty cells: more at the end, where each sees few cells."""
-        cdef double growth = 1 if self.run.gravity else sqrt(<double>self.run.probes / left)
+        cdef double growth = 1 if self.walk.gravity else sqrt(<double>self.walk.probes / left)
         return <int>ceil(self.walkers * min(max(growth, 1.0), <double>MOST_GROWTH))
 
-    cdef void walk(self) noexcept nogil:
+    cdef void run(self) noexcept nogil:
         """Take the population from the start to the last move but one."""
-        cdef Run* run = &self.run
+        cdef Walk* walk = &self.walk
         cdef Walker root = Walker(0, 0, self.scratch.spots)
         cdef Walker* walkers = &root
         cdef Walker* children
         cdef int count = 1, made = 0, stage = 0, wanted, end, number
-        while made < run.empty - 1 and not interrupted(&run.watch, 0):
+        while made < walk.empty - 1 and not interrupted(&walk.watch, 0):
             # Stages shrink near the end, where weights drift apart fastest.
-            end = made + min(self.stride, 1 + (run.empty - made) // 8)
-            children, wanted = self.generations[stage & 1], self.size_at(run.empty - made)
-            if not refill(run, walkers, count, children, wanted,
-                          made if run.gravity else run.empty):
+            end = made + min(self.stride, 1 + (walk.empty - made) // 8)
+            children, wanted = self.generations[stage & 1], self.size_at(walk.empty - made)
+            if not refill(walk, walkers, count, children, wanted,
+                          made if walk.gravity else walk.empty):
                 return
             walkers, count = children, wanted
             for number in range(count):
-                if interrupted(&run.watch, 0):
+                if interrupted(&walk.watch, 0):
                     return
-                if run.gravity:
-                    memcpy(run.room, self.scratch.room, run.cols * sizeof(int))
-                advance(run, &walkers[number], made, end)
+                if walk.gravity:
+                    memcpy(walk.room, self.scratch.room, walk.cols * sizeof(int))
+                advance(walk, &walkers[number], made, end)
             made, stage = end, stage + 1
 
     def log_games(self, uint64_t seed, uint64_t number):
@@ -256,11 +241,11 @@ cdef class Population:
         if self.running:
             raise RuntimeError("a population serves one thread at a time")
         self.running = True
-        self.run.rng = seeded_rng(seed, number)
-        self.run.games = LogSum(0, 1)
+        self.walk.rng = seeded_rng(seed, number)
+        self.walk.games = LogSum(0, 1)
         with nogil:
-            self.walk()
+            self.run()
         self.running = False
-        if interrupted(&self.run.watch, 0):
+        if interrupted(&self.walk.watch, 0):
             return None
-        return self.run.games.scale + log(self.run.games.amount)
+        return self.walk.games.scale + log(self.walk.games.amount)

@@ -1,15 +1,16 @@
 """`gomoku estimate`: roughly how many games there are."""
 
+from __future__ import annotations
+
 import dataclasses
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from gomoku_fast._board import Board
 from gomoku_fast._cli.position import describe, position_options
-from gomoku_fast._cli.reports import GAMES_ARE, estimate_text
+from gomoku_fast._launch import exit_on_ctrl_c
 from gomoku_fast._runtime.language import phrase, tr
-from gomoku_fast._statistics.estimation import DEFAULT_RUNS, DEFAULT_SECONDS, estimate
+from gomoku_fast._statistics import DEFAULT_RUNS, DEFAULT_SECONDS
 from gomoku_fast._terminal.options import (
     examples,
     json_option,
@@ -18,6 +19,9 @@ from gomoku_fast._terminal.options import (
     threads_option,
 )
 from gomoku_fast._terminal.progress import progress_bar
+
+if TYPE_CHECKING:
+    from gomoku_fast._board import Board
 
 
 @click.command(
@@ -41,6 +45,10 @@ from gomoku_fast._terminal.progress import progress_bar
 @json_option
 def command(board: Board, as_json: bool, **options: Any) -> None:
     """Estimate the number of games, with a 95% interval."""
+    with exit_on_ctrl_c():
+        from gomoku_fast._cli.reports import GAMES_ARE, estimate_text
+        from gomoku_fast._statistics.estimation import estimate
+
     with progress_bar(phrase("Estimating")) as progress:
         result = estimate(board, progress=progress, **options)
     if as_json:

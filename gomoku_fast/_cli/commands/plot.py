@@ -1,8 +1,10 @@
 """`gomoku plot`: the graph of how long random play takes to win."""
 
+from __future__ import annotations
+
 import re
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,11 +13,13 @@ from gomoku_fast._game.rules import MAX_SIDE
 from gomoku_fast._launch import exit_on_ctrl_c
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.language import local_digits, phrase, tr
-from gomoku_fast._statistics.graph import FORMATS, draw_graph, require_matplotlib
-from gomoku_fast._statistics.lengths import SPREAD, WinLengths, size_order, win_lengths
+from gomoku_fast._statistics import PICTURE_FORMATS, SPREAD
 from gomoku_fast._terminal.options import examples, seed_option, threads_option
 from gomoku_fast._terminal.progress import progress_bar
 from gomoku_fast._terminal.text import percent, table
+
+if TYPE_CHECKING:
+    from gomoku_fast._statistics.lengths import WinLengths
 
 _RANGE = re.compile(r"([0-9]{1,9})(?:(?:-|\.\.)([0-9]{1,9}))?")
 _RECTANGLE = re.compile(r"([0-9]{1,9})[xX]([0-9]{1,9})")
@@ -31,13 +35,8 @@ def _read_numbers(_context: click.Context, _option: click.Parameter, text: str) 
             )
         first, last = int(ends[1]), int(ends[2] or ends[1])
         if not 1 <= first <= last <= MAX_SIDE:
-            raise click.BadParameter(
-                tr(
-                    "{item} must lie from 1 to {max_side}, the lowest first",
-                    item=item,
-                    max_side=MAX_SIDE,
-                )
-            )
+            problem = phrase("{item} must lie from 1 to {max_side}, the lowest first")
+            raise click.BadParameter(tr(problem, item=item, max_side=MAX_SIDE))
         numbers.update(range(first, last + 1))
     return sorted(numbers)
 
@@ -46,6 +45,8 @@ def _read_sizes(
     context: click.Context, option: click.Parameter, text: str
 ) -> list[tuple[int, int]]:
     """The (rows, cols) in a list such as "3-9,6x7", from small to large."""
+    from gomoku_fast._statistics.lengths import size_order
+
     sizes: set[tuple[int, int]] = set()
     for item in text.replace(",", " ").split() or [text]:
         if not (size := _RECTANGLE.fullmatch(item)):
@@ -53,13 +54,8 @@ def _read_sizes(
         elif all(1 <= int(side) <= MAX_SIDE for side in size.groups()):
             sizes.add((int(size[1]), int(size[2])))
         else:
-            raise click.BadParameter(
-                tr(
-                    "the sides of {item} must lie from 1 to {max_side}",
-                    item=item,
-                    max_side=MAX_SIDE,
-                )
-            )
+            problem = phrase("the sides of {item} must lie from 1 to {max_side}")
+            raise click.BadParameter(tr(problem, item=item, max_side=MAX_SIDE))
     return sorted(sizes, key=size_order)
 
 
@@ -95,11 +91,14 @@ def _read_sizes(
 )
 @seed_option
 @threads_option
-@output_option(FORMATS, "The picture to write: .png, .svg or .pdf.", "random-play.png")
+@output_option(PICTURE_FORMATS, "The picture to write: .png, .svg or .pdf.", "random-play.png")
 @click.option("--csv", "as_csv", is_flag=True, help="Print the figures of the graph as CSV.")
 def command(output: Path, as_csv: bool, **options: Any) -> None:
     """Draw how long random play takes to win, by board size."""
     with exit_on_ctrl_c():
+        from gomoku_fast._statistics.graph import draw_graph, require_matplotlib
+        from gomoku_fast._statistics.lengths import win_lengths
+
         require_matplotlib()
     with progress_bar(phrase("Playing")) as progress:
         points = win_lengths(progress=progress, **options)

@@ -1,20 +1,23 @@
 """`gomoku show`."""
 
+from __future__ import annotations
+
 import textwrap
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from gomoku_fast._board import Board
-from gomoku_fast._cli.display import board_text, moves_text, state_text
 from gomoku_fast._cli.pictures import output_option, write_picture
 from gomoku_fast._cli.position import describe, position_options
-from gomoku_fast._records.record import RESULT_WORDS, Record, replayed_result
 from gomoku_fast._runtime.language import tr
-from gomoku_fast._terminal.dialogue import Dialogue
 from gomoku_fast._terminal.options import examples, json_option, print_json
 from gomoku_fast._terminal.text import printable
+
+if TYPE_CHECKING:
+    from gomoku_fast._board import Board
+    from gomoku_fast._records.record import Record
 
 
 @click.command(
@@ -32,6 +35,10 @@ def command(
 
     The result is found by replaying the moves. What a file records is shown beside it.
     """
+    from gomoku_fast._cli.display import moves_text
+    from gomoku_fast._records.record import replayed_result
+    from gomoku_fast._terminal.dialogue import Dialogue
+
     if numbers and output is None:
         raise click.UsageError(
             tr("--numbers numbers the moves in a picture, so it needs --output.")
@@ -48,6 +55,9 @@ def command(
 
 def _game_text(board: Board, record: Record) -> str:
     """The board, the moves and the result."""
+    from gomoku_fast._cli.display import board_text, moves_text, state_text
+    from gomoku_fast._records.record import RESULT_WORDS
+
     lines = [describe(board), *_details(record), board_text(board)]
     if board.move_count:
         label = tr("Moves:") + " "

@@ -1,20 +1,23 @@
 """`gomoku simulate`: the computer plays itself."""
 
+from __future__ import annotations
+
+import math
+import shutil
+import sys
+from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from gomoku_fast._board import Board
 from gomoku_fast._cli.pictures import kind_of, output_option, write_picture
 from gomoku_fast._cli.player_options import move_time_option, nodes_option
 from gomoku_fast._cli.position import describe, position_options
-from gomoku_fast._cli.reports import simulation_csv, simulation_text
 from gomoku_fast._launch import exit_on_ctrl_c
-from gomoku_fast._runtime.language import phrase, tr
-from gomoku_fast._statistics.chances import Chances, chances_within
-from gomoku_fast._statistics.graph import FORMATS, draw_histogram, require_matplotlib
-from gomoku_fast._statistics.simulation import simulate
+from gomoku_fast._runtime.language import phrase, tr, tr_plural
+from gomoku_fast._statistics import PICTURE_FORMATS
 from gomoku_fast._terminal.options import (
     Decorator,
     examples,
@@ -24,7 +27,16 @@ from gomoku_fast._terminal.options import (
     threads_option,
 )
 from gomoku_fast._terminal.progress import progress_bar
+from gomoku_fast._terminal.text import grouped, percent, table
 from gomoku_fast.players._names import COMPUTER_NAMES
+
+if TYPE_CHECKING:
+    from gomoku_fast._board import Board
+    from gomoku_fast._statistics.chances import Chances
+    from gomoku_fast._statistics.simulation import Simulation
+
+_BAR_WIDTH = 40
+_OTHER_LINES = 11  # that share a screen with the bars: headings, the totals and the next question
 
 
 def _side_option(side: str) -> Decorator:
@@ -52,7 +64,7 @@ def _side_option(side: str) -> Decorator:
 @threads_option
 @json_option
 @click.option("--csv", "as_csv", is_flag=True, help="Print the games of each length as CSV.")
-@output_option(FORMATS, "Draw the histogram against the exact curve: .png, .svg or .pdf.")
+@output_option(PICTURE_FORMATS, "Draw the histogram against the exact curve: .png, .svg or .pdf.")
 @click.option(
     "--exact-seconds",
     type=click.FloatRange(0),
@@ -72,17 +84,17 @@ def command(
     """Let the computer play itself, and tally the games."""
     if as_json and as_csv:
         raise click.UsageError(tr("give either --json or --csv, not both"))
-    if output is not None:
-        with exit_on_ctrl_c():
+    with exit_on_ctrl_c():
+        from gomoku_fast._cli.reports import simulation_csv
+        from gomoku_fast._statistics.graph import draw_histogram, require_matplotlib
+        from gomoku_fast._statistics.simulation import simulate
+
+        if output is not None:
             require_matplotlib()
     with progress_bar(phrase("Playing")) as progress:
         result = simulate(board, progress=progress, **options)
-    title = tr(
-        "{board}: {black} against {white}",
-        board=describe(board),
-        black=options["black"],
-        white=options["white"],
-    )
+    black, white = tr(options["black"]), tr(options["white"])
+    title = tr("{board}: {black} against {white}", board=describe(board), black=black, white=white)
     if as_json:
         print_json({**vars(result), "by_length": [vars(row) for row in result.by_length]})
     else:
@@ -96,6 +108,8 @@ def command(
 
 def _curve(board: Board, seconds: float, options: dict[str, Any]) -> Chances | None:
     """The exact chances that belong to these games, or a note on why there are none."""
+    from gomoku_fast._statistics.chances import chances_within
+
     if {options["black"], options["white"]} != {"random"}:
         click.echo(tr("Note: only games between two random players have an exact curve."), err=True)
         return None
@@ -103,3 +117,46 @@ def _curve(board: Board, seconds: float, options: dict[str, Any]) -> Chances | N
     if exact is None and seconds:
         click.echo(tr("Note: the exact curve is out of reach within --exact-seconds."), err=True)
     return exact
+
+
+def simulation_text(result: Simulation) -> str:
+    """A histogram of every length, and then the totals, which so stay on a short screen."""
+    from gomoku_fast._cli.reports import outcome_labels
+
+    totals = zip(
+        outcome_labels(), (result.black_wins, result.white_wins, result.draws), strict=True
+    )
+    summary = [[label, grouped(games), percent(games, result.games)] for label, games in totals]
+    mean = tr_plural(
+        "{number:,} game, of {mean:.2f} moves on average",
+        "{number:,} games, of {mean:.2f} moves on average",
+        result.games,
+        mean=result.mean_length,
+    )
+    return f"{_histogram([row.games for row in result.by_length])}\n\n{mean}\n{table(summary)}"
+
+
+def _histogram(games: list[int]) -> str:
+    """The games of each length. A terminal that is too short for that still gets to show bars."""
+    lengths, room = range(len(games)), max(shutil.get_terminal_size().lines - _OTHER_LINES, 2)
+    if len(games) <= room or not sys.stdout.isatty():
+        return _bars([[length] for length in lengths], games)
+    folded = [list(run) for _, run in groupby(lengths, lambda z: z if games[z] else None)]
+    if len(folded) <= room:  # now that each run of zeros has one row
+        return _bars(folded, games)
+    played = [length for length in lengths if games[length]]
+    step = math.ceil((played[-1] + 1 - played[0]) / room)
+    groups = [lengths[first : first + step] for first in range(played[0], played[-1] + 1, step)]
+    caption = tr("The same games, in groups of lengths:")
+    return f"{_bars(folded, games)}\n\n{caption}\n{_bars(groups, games)}"
+
+
+def _bars(groups: Sequence[Sequence[int]], games: list[int]) -> str:
+    """A row for each group of lengths. Its bar is a dot if it has too few games for one mark."""
+    totals = [sum(games[length] for length in group) for group in groups]
+    names = [f"{group[0]}-{group[-1]}" if len(group) > 1 else str(group[0]) for group in groups]
+    rows = [[tr("moves"), tr("games")], *map(list, zip(names, map(grouped, totals), strict=True))]
+    most = max(totals)
+    bars = ["", *("#" * round(_BAR_WIDTH * total / most) or "." * bool(total) for total in totals)]
+    lines = zip(table(rows).split("\n"), bars, strict=True)
+    return "\n".join(f"{line}  {bar}".rstrip() for line, bar in lines)

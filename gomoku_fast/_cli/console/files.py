@@ -63,12 +63,10 @@ def _write(board: Board, path: str, shown: str, **options: Any) -> bool:
     except FileExistsError:
         return False
     except OSError as error:
-        raise ValueError(
-            tr("cannot save {shown}: {cause}", shown=shown, cause=tr(str(error.strerror)))
-        ) from None
+        cause = tr(str(error.strerror))
     except RecordError as error:
         advice = tr("Type moves for a list that --moves and --load can read")
-        raise ValueError(
-            tr("cannot save {shown}: {error}. {advice}", shown=shown, error=error, advice=advice)
-        ) from None
-    return True
+        cause = f"{error}. {advice}"
+    else:
+        return True
+    raise ValueError(tr("cannot save {shown}: {cause}", shown=shown, cause=cause))

@@ -3,11 +3,11 @@
 import re
 
 from gomoku_fast._board import Board
+from gomoku_fast._cli.commands.simulate import simulation_text
 from gomoku_fast._cli.console.game import Game
 from gomoku_fast._cli.console.help_text import OPENING
 from gomoku_fast._cli.console.seats import HUMAN, PLAYER_NAMES, Thinking, check_players
 from gomoku_fast._cli.display import side_name
-from gomoku_fast._cli.reports import simulation_text
 from gomoku_fast._game.rules import DUTCH_BOARDS, MAX_SIDE, READY_BOARDS, RULE_NAMES
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.checks import brief
