@@ -12,12 +12,9 @@ from pathlib import Path
 import click
 
 from gomoku_fast import Board, estimate
-from gomoku_fast._counting.job import begin_job
+from gomoku_fast._counting.job import add_up, begin_job
 from gomoku_fast._counting.results import game_count
-from gomoku_fast._counting.sums import add_up
-from gomoku_fast._counting.towers.climb import FIGURES
-from gomoku_fast._counting.towers.job import TowersJob
-from gomoku_fast._counting.towers.slices import Towers
+from gomoku_fast._counting.towers.job import FIGURES, Towers, TowersJob
 from gomoku_fast._runtime.files import write_atomically
 from gomoku_fast._runtime.workers import run_workers
 

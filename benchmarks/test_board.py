@@ -5,21 +5,24 @@ import random
 import pytest
 
 from gomoku_fast import Board, count
+from gomoku_fast._counting.recursive import count_as_the_exercise
 
 TIC_TAC_TOE_GAMES = 255168
 LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))
 
 
-def test_recursion_on_one_thread(benchmark, compare, pointer_baseline):
-    board = Board(4, 3, 3)
-    ours = benchmark.pedantic(lambda: count(board, method="recursive", threads=1), rounds=3)
-    theirs = compare(
-        "recursion, 4x3, 3 in a row",
-        "pointer.cpp",
-        lambda: pointer_baseline("count", 4, 3, 3),
-        target=2,
-    )
-    assert ours.games == int(theirs) == 151188768
+@pytest.mark.parametrize(
+    ("name", "count_games", "target"),
+    [
+        ("the plain recursion", lambda board: count_as_the_exercise(board, None), 1),
+        ("with the last five", lambda board: count(board, method="recursive", threads=1).games, 2),
+    ],
+)
+def test_recursion_on_one_thread(benchmark, compare, pointer_baseline, name, count_games, target):
+    ours = benchmark.pedantic(count_games, (Board(4, 3, 3),), rounds=3)
+    job = f"{name}, 4x3, 3 in a row"
+    theirs = compare(job, "pointer.cpp", lambda: pointer_baseline("count", 4, 3, 3), target=target)
+    assert ours == int(theirs) == 151188768
 
 
 def count_open_spiel(state):

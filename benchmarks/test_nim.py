@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 
 from nim import Game, Position, Rules, advise, solve
-from nim._solving import small_tables
+from nim._solving.solve import _table
 from tests.models.nim import State
 from tests.nim.support import ALL_RULES, model_of
 
@@ -31,7 +31,7 @@ def test_solve_the_standard_start(benchmark, compare):
 )
 def test_a_table_of_3000_small_positions_in_a_second(benchmark, job, rules):
     def table():
-        small_tables._table.cache_clear()
+        _table.cache_clear()
         sizes = product(range(1, 16), range(1, 21), range(1, 11))
         return [job(Position(piles, rules=rules)).winner for piles in sizes]
 

@@ -7,8 +7,7 @@ import random
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Self
 
-from gomoku_fast._counting.count import count
-from gomoku_fast._engines.playout import playout_winner
+from gomoku_fast._engines.packed import playout_winner
 from gomoku_fast._game.drawing import draw_board
 from gomoku_fast._game.linked_board import LinkedBoard, cell_array, rules_of, set_up
 from gomoku_fast._game.notation import cell_name, may_be_two_columns, read_moves
@@ -111,6 +110,8 @@ class Board(LinkedBoard):
 
     def count_games(self, method: str = "auto") -> int:
         """The exact number of complete games from here (vervolg). See also `count`."""
+        from gomoku_fast._counting.count import count  # a board that is only played on needs none
+
         return count(self, method=method).games
 
     def copy(self) -> Self:

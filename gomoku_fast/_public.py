@@ -4,13 +4,9 @@ from gomoku_fast._board import Board
 from gomoku_fast._counting.by_move import count_by_move
 from gomoku_fast._counting.checkpoint import CheckpointWarning
 from gomoku_fast._counting.count import count, forecast
-
-# Loaded now, as the others are by the next lines: short of memory, a count could not load it.
-from gomoku_fast._counting.gravity import job as _gravity_job  # noqa: F401
 from gomoku_fast._counting.perft import Perft, perft
 from gomoku_fast._counting.positions.census import PositionCount, count_positions
 from gomoku_fast._counting.results import Forecast, GameCount, LengthCount
-from gomoku_fast._counting.towers import job as _towers_job  # noqa: F401
 from gomoku_fast._game.position import Position
 from gomoku_fast._game.rules import Rules
 from gomoku_fast._game.stone import Stone

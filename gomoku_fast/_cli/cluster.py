@@ -3,15 +3,14 @@
 import asyncio
 import logging
 import time
-import warnings
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
+from contextlib import suppress
 from pkgutil import resolve_name
 from typing import Any
 
-import click
-
 from gomoku_fast._cli.cluster_worker import run_part
+from gomoku_fast._cli.count_options import warn
 from gomoku_fast._launch import exit_on_ctrl_c
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.errors import OutsideFailure
@@ -20,9 +19,8 @@ from gomoku_fast._runtime.language import tr
 from gomoku_fast._runtime.workers import Progress, reporter
 
 _CONNECT_SECONDS = 3
-_WORKER_SECONDS = 30  # without any worker, or without an answer from the cluster
+_WORKER_SECONDS = 30  # without a worker that can work, or without an answer from the cluster
 _LOOK_SECONDS = 1  # between two looks at the workers
-_PACKAGES = {"gomoku_fast": "gomoku-fast", "distributed": "Dask"}  # equal on every machine
 
 
 class DaskExecutor(Executor):
@@ -32,15 +30,14 @@ class DaskExecutor(Executor):
         with exit_on_ctrl_c():  # an interrupted Client would go on trying until its time-out
             self._client = _connect(address)
         self._address, self._executor = address, self._client.get_executor(pure=False)
-        self._workers: set[str] = set()
-        self._looked = self._had_workers = time.monotonic()
+        self._known, self._has_warned = set[str](), False
+        self._looked = self._could_work = time.monotonic()
 
     def __enter__(self) -> "DaskExecutor":
         """Fail before any planning if the cluster cannot count."""
         try:
-            _check_packages(tr("the scheduler"), self._client.run_on_scheduler)
             self._look_at_workers()
-            while not self._workers:
+            while self._could_work < self._looked:
                 time.sleep(_LOOK_SECONDS / 10)
                 self._look_at_workers()
         except BaseException:
@@ -54,13 +51,7 @@ class DaskExecutor(Executor):
 
         self._client.close()
         if isinstance(error, KilledWorker | ImportError):
-            raise OutsideFailure(
-                tr(
-                    "the workers at {address} cannot run the count: {error}",
-                    address=self._address,
-                    error=error,
-                )
-            )
+            raise OutsideFailure(tr("the workers cannot run the count: {error}", error=error))
 
     def submit(self, task: Callable[..., Any], /, *part: Any, **_: Any) -> Future[Any]:
         """Send off one part."""
@@ -78,65 +69,41 @@ class DaskExecutor(Executor):
         return watch
 
     def _look_at_workers(self) -> None:
-        """Check the new workers. Say when the last is lost, and give up if none comes."""
+        """Say when no worker can work any more, and give up if that lasts."""
+        states, self._looked = self._worker_states(), time.monotonic()
+        trouble = tr("its workers are all paused") if states else tr("it has no workers")
+        fields = {"address": self._address, "trouble": trouble, "seconds": _WORKER_SECONDS}
+        if "running" in states:
+            self._could_work, self._has_warned = self._looked, False
+        elif self._looked > self._could_work + _WORKER_SECONDS:
+            raise OutsideFailure(tr("the cluster at {address} cannot count: {trouble}", **fields))
+        elif not self._has_warned and self._looked > self._could_work + _LOOK_SECONDS:
+            warn(tr("waiting {seconds} s for the cluster, because {trouble}", **fields))
+            self._has_warned = True
+
+    def _worker_states(self) -> set[str]:
+        """Whether there are workers that are running, and paused. New ones must have our package,
+        as must the scheduler, because a task would otherwise kill them."""
+        client, limit = self._client, {"callback_timeout": _WORKER_SECONDS}
         try:
-            workers = set(self._client.nthreads(callback_timeout=_WORKER_SECONDS))
+            workers = client.sync(client.scheduler.identity, **limit)["workers"]
+            for run in (
+                (client.run_on_scheduler, client.run) if workers.keys() - self._known else ()
+            ):
+                with suppress(OSError):  # a worker has just gone, which the next look will show
+                    run(resolve_name, "gomoku_fast:__version__", **limit)
+        except ImportError:
+            raise OutsideFailure(tr("a machine of the cluster lacks gomoku-fast")) from None
         except (OSError, RuntimeError, AttributeError) as error:  # the last from a closed Client
             raise OutsideFailure(
                 tr("the scheduler at {address} was lost", address=self._address)
             ) from error
-        for worker in sorted(workers - self._workers):
-            _check_packages(tr("the worker {worker}", worker=worker), self._run_on(worker))
-        self._looked = time.monotonic()
-        if workers:
-            self._had_workers = self._looked
-        elif self._workers:
-            message = tr(
-                "the last worker was lost; waiting {worker_seconds} s for another",
-                worker_seconds=_WORKER_SECONDS,
-            )
-            click.echo(tr("Warning: {message}", message=message), err=True)
-        elif self._looked > self._had_workers + _WORKER_SECONDS:
-            raise OutsideFailure(
-                tr("the scheduler at {address} has no workers", address=self._address)
-            )
-        self._workers = workers
-
-    def _run_on(self, worker: str) -> Callable[..., Any]:
-        """As the client's run_on_scheduler, for one worker."""
-        return lambda *call, **limit: self._client.run(*call, workers=[worker], **limit)[worker]
-
-
-def _check_packages(who: str, run: Callable[..., Any]) -> None:
-    """Refuse a process that lacks our versions of the packages. It would hang, or miscount."""
-    for package, name in _PACKAGES.items():
-        try:
-            theirs = run(resolve_name, f"{package}:__version__", callback_timeout=_WORKER_SECONDS)
-        except ImportError:
-            raise OutsideFailure(
-                tr("{who} lacks {name}: install it there", who=who, name=name)
-            ) from None
-        except (OSError, KeyError):  # it has just gone, which the next look will show
-            return
-        _check_version(who, package, theirs)
-
-
-def _check_version(who: str, package: str, theirs: str) -> None:
-    """Refuse another version than ours."""
-    if theirs != (ours := resolve_name(f"{package}:__version__")):
-        raise OutsideFailure(
-            tr(
-                "{who} has {packages} {theirs}, and this is {ours}",
-                who=who,
-                packages=_PACKAGES[package],
-                theirs=theirs,
-                ours=ours,
-            )
-        )
+        self._known |= workers.keys()
+        return {each["status"] for each in workers.values()} & {"running", "paused"}
 
 
 def _connect(address: str) -> Any:
-    """A Dask client of the scheduler at `address`."""
+    """A Dask client of the scheduler at `address`. Dask itself warns if its versions differ."""
     load_extra(
         "distributed",
         tr('a scheduler needs Dask: run pip install ".[cluster]" in the gomoku-fast checkout'),
@@ -144,11 +111,9 @@ def _connect(address: str) -> Any:
     import distributed
 
     logging.disable()  # Dask logs tracebacks for what we report in a line
-    warnings.simplefilter("ignore", distributed.versions.VersionMismatchWarning)
     _check_address(address)
     try:
-        theirs = asyncio.run(asyncio.wait_for(_dask_version_at(address), _CONNECT_SECONDS))
-        _check_version(tr("the scheduler"), "distributed", theirs)
+        asyncio.run(asyncio.wait_for(_check_scheduler(address), _CONNECT_SECONDS))
         return distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except OutsideFailure:
         raise
@@ -158,8 +123,8 @@ def _connect(address: str) -> Any:
         ) from error
 
 
-async def _dask_version_at(address: str) -> str:
-    """Ask the scheduler. A Client would wait for ever for the greeting of, say, a dashboard."""
+async def _check_scheduler(address: str) -> None:
+    """Ask what is there. A Client would wait for ever for the greeting of, say, a dashboard."""
     from distributed import Security, rpc
 
     options = Security().get_connection_args("client")
@@ -172,7 +137,6 @@ async def _dask_version_at(address: str) -> str:
             raise OutsideFailure(
                 tr("{address} is a Dask worker, and not its scheduler", address=address)
             )
-        return str((await scheduler.versions())["packages"]["distributed"])
 
 
 def _check_address(address: str) -> None:

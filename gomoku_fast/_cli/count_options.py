@@ -1,21 +1,38 @@
 """What the commands that count have in common."""
 
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import click
 
 from gomoku_fast._counting.job import ROUTES
-from gomoku_fast._runtime.language import tr
+from gomoku_fast._runtime.language import phrase, tr
+from gomoku_fast._runtime.workers import Progress
 from gomoku_fast._terminal import text
 from gomoku_fast._terminal.options import Decorator
+from gomoku_fast._terminal.progress import progress_bar
 
 route_option: Decorator = click.option(
     "--route",
     type=click.IntRange(0, ROUTES - 1),
     default=0,
     metavar="N",
-    help="Check a count: each route N computes the same number in another way.",
+    help="Check a count: route N computes it in another way, or warns that it cannot.",
 )
+
+
+@contextmanager
+def counting(label: str = phrase("Counting")) -> Iterator[Progress | None]:
+    """A progress bar, during which a warning is printed without its place in the source."""
+    with warnings.catch_warnings(), progress_bar(label) as progress:
+        warnings.showwarning = lambda message, *_, **__: warn(str(message))
+        yield progress
+
+
+def warn(message: str) -> None:
+    """Print a warning."""
+    click.echo(tr("Warning: {message}", message=text.printable(message)), err=True)
 
 
 def print_table(headings: Sequence[str], rows: Sequence[tuple[object, Sequence[int]]]) -> None:

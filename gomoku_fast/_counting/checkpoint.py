@@ -74,7 +74,11 @@ class Checkpoint:
         content = {"count": self._count, "part": part, "result": [hex(n) for n in result]}
         record = {"format": FORMAT, "version": VERSION, **content, "sha256": _digest(content)}
         name = f"{self._count[:12]}-{self._places[part]:04}{_SUFFIX}"
-        write_atomically(self._folder / name, (json.dumps(record) + "\n").encode())
+        data = (json.dumps(record) + "\n").encode()
+        try:
+            write_atomically(self._folder / name, data)
+        except FileNotFoundError:  # a count that has just begun took our draft for a leftover
+            write_atomically(self._folder / name, data)
 
     def _read(self, path: Path) -> tuple[Part, list[int]]:
         """One file's part and result."""
@@ -107,6 +111,11 @@ def prepare_folder(checkpoint: str | os.PathLike[str], create: bool = True) -> P
         )
     if create:
         folder.mkdir(parents=True, exist_ok=True)
+        for draft in folder.glob(
+            ".gomoku-*.tmp"
+        ):  # of write_atomically, in a count that was killed
+            with suppress(OSError):
+                draft.unlink()
     if folder.exists() and not os.access(folder, os.W_OK):
         raise PermissionError(tr("the checkpoint folder {folder} cannot be written", folder=folder))
     return folder

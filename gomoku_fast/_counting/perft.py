@@ -5,11 +5,9 @@ from collections import Counter
 from dataclasses import dataclass
 
 from gomoku_fast._counting.count import count
-from gomoku_fast._counting.job import Setting, begin_job
-from gomoku_fast._counting.lines import Line, lines_of
+from gomoku_fast._counting.job import LineCells, Setting, begin_job, lines_of
 from gomoku_fast._counting.positions.merging import Merging
 from gomoku_fast._counting.sweep.job import SweepJob
-from gomoku_fast._engines.needs import suits
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.position import Position
 from gomoku_fast._runtime.budget import DEFAULT_TIME_LIMIT
@@ -19,10 +17,10 @@ from gomoku_fast._runtime.frames import Columns, Framed
 from gomoku_fast._runtime.language import tr
 from gomoku_fast._runtime.workers import Progress, reporter
 
-_DEEPEST = 10**6
+DEEPEST = 10**6
 _STEPS_A_SECOND = 5e6  # comparisons of two sets of cells
 _QUICK_STEPS = 5e6
-_BYTES_PER_SET = 200
+_BYTES_PER_SET, _BYTES_PER_DEPTH = 200, 16
 
 
 @dataclass(frozen=True)
@@ -48,18 +46,19 @@ def perft(
     """The exact numbers of legal sequences of 0 to `depth` further moves."""
     board, setting = begin_job(board, threads, memory, time_limit)
     report = reporter(progress)
-    depth = whole_number("depth", depth, 0, _DEEPEST)
+    depth = whole_number("depth", depth, 0, DEEPEST)
+    setting.control.charge(_BYTES_PER_DEPTH * depth)
     moves = 0 if board.is_over else min(depth, board.empty_count)
     if moves == 0:
         sequences = []
-    elif suits(board.rules, SweepJob.needs):
+    elif SweepJob.suits(board):
         running = _running(board, moves - 1, setting, memory, report)
         sequences = [each * (board.empty_count - made) for made, each in enumerate(running)]
     else:
         plies = Merging(board, setting, moves).run_on_a_worker(report)
         sequences = [ply.black_wins + ply.white_wins + ply.running for ply in plies]
     report(1.0)
-    return Perft((1, *sequences, *[0] * (depth - len(sequences))))
+    return Perft((1, *sequences) + (0,) * (depth - len(sequences)))
 
 
 def _running(
@@ -86,9 +85,9 @@ def _running_by_few_lines(
     board: LinkedBoard, moves: int, setting: Setting, most_steps: float
 ) -> list[int]:
     """By inclusion and exclusion over the sets of lines that so few stones can make."""
-    lines, cells = lines_of(board), board.empty_count
-    theirs = _signed_unions(lines.opponent, moves // 2, setting, most_steps, 1)
-    mine = _signed_unions(lines.mover, (moves + 1) // 2, setting, most_steps, len(theirs))
+    (_, mover, opponent), cells = lines_of(board), board.empty_count
+    theirs = _signed_unions(opponent, moves // 2, setting, most_steps, 1)
+    mine = _signed_unions(mover, (moves + 1) // 2, setting, most_steps, len(theirs))
     terms = Counter[tuple[int, int]]()  # by how many cells they force on each player
     for own, sign in mine.items():
         setting.control.check()
@@ -108,7 +107,7 @@ def _running_by_few_lines(
 
 
 def _signed_unions(
-    lines: list[Line], stones: int, setting: Setting, most_steps: float, partners: int
+    lines: list[LineCells], stones: int, setting: Setting, most_steps: float, partners: int
 ) -> dict[int, int]:
     """Each union of lines with at most `stones` cells, as bits, with the sum of (-1) ** lines.
 

@@ -3,21 +3,15 @@
 import threading
 import time
 import uuid
-from collections.abc import Callable, Generator
-from concurrent.futures import (
-    FIRST_COMPLETED,
-    BrokenExecutor,
-    CancelledError,
-    Executor,
-    Future,
-    wait,
-)
+from collections.abc import Callable
+from concurrent import futures
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any
 
-from gomoku_fast._counting.checkpoint import VERSION
+from gomoku_fast import __version__
+from gomoku_fast._counting.count import plan_job
 from gomoku_fast._counting.job import Job, Part, Setting
-from gomoku_fast._counting.methods import plan_job
 from gomoku_fast._game.position import Position, position_of, private_board
 from gomoku_fast._runtime.budget import new_control, thread_count
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded, OutsideFailure
@@ -32,7 +26,7 @@ _KEEP_PER_SECOND_PLANNED = 10  # and longer by this, so that planning anew never
 class _Recipe:
     """All that another process needs to plan the same job."""
 
-    version: int
+    version: str
     token: str  # tells one count from the next, which has a new time limit
     position: Position
     method: str
@@ -59,25 +53,22 @@ class _KeptJob:
     """One count in a worker process, planned on first use."""
 
     def __init__(self, recipe: _Recipe) -> None:
-        if recipe.version != VERSION:
+        if recipe.version != __version__:
             raise OutsideFailure(tr("a worker has another version of gomoku-fast"))
         self.control = new_control(recipe.time_limit, recipe.memory)
         self.users, self.keep_seconds = 0, _KEEP_SECONDS
         self.timer: threading.Timer | None = None
-        self._recipe, self._planning = recipe, threading.Lock()
-        self._job: Job | None = None
+        threads, board = thread_count(recipe.threads), private_board(recipe.position)
+        setting = Setting(self.control, threads, recipe.route, needs_parts=True, runs_here=False)
+        self._plan = cache(partial(plan_job, board, recipe.method, setting))
+        self._planning = threading.Lock()
 
     def run(self, part: Part) -> list[int]:
         """Compute one part. The time of the first, which plans, sets how long the plan is kept."""
         began = time.monotonic()
         with self._planning:
-            if is_first := self._job is None:
-                recipe = self._recipe
-                threads = thread_count(recipe.threads)
-                setting = Setting(self.control, threads, recipe.route, True, runs_here=False)
-                self._job = plan_job(private_board(recipe.position), recipe.method, setting)
-        assert self._job is not None
-        sums = self._job.run(part)
+            is_first, job = not self._plan.cache_info().currsize, self._plan()
+        sums = job.run(part)
         if is_first:
             self.keep_seconds += _KEEP_PER_SECOND_PLANNED * (time.monotonic() - began)
         return sums
@@ -127,48 +118,44 @@ class _KeptJobs:
 _KEPT = _KeptJobs()
 
 
-class _Task:
-    """Runs parts of the job itself in this process, and travels to any other as a recipe."""
+class PortableTask:
+    """Computes parts of a job in this process, and travels to any other as a recipe."""
 
-    def __init__(self, job: Job, recipe: _Recipe) -> None:
-        self._job, self._recipe = job, recipe
+    def __init__(self, job: Job, method: str, memory: int | str | None, threads: int | None):
+        self._job, self._control = job, job.setting.control
+        count = (uuid.uuid4().hex, position_of(job.board), method, job.setting.route)
+        self._recipe = (__version__, *count, self._control.time_limit, memory, threads)
 
     def __call__(self, part: Part) -> list[int]:
         return self._job.run(part)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Recipe, tuple(vars(self._recipe).values())
+        return _Recipe, self._recipe
 
-
-def portable_task(
-    job: Job, method: str, memory: int | str | None, threads: int | None
-) -> Callable[[Part], list[int]]:
-    """A function that computes a part, and can be pickled. `memory` is for each process."""
-    count = (position_of(job.board), method, job.setting.route)
-    limits = (job.setting.control.time_limit, memory, threads)
-    return _Task(job, _Recipe(VERSION, uuid.uuid4().hex, *count, *limits))
-
-
-def run_on_executor(
-    executor: Executor,
-    task: Callable[[Part], list[int]],
-    parts: list[Part],
-    tick: Callable[[], object],
-) -> Generator[tuple[Part, list[int]], None, None]:
-    """Each part with its result, as they finish. Parts not yet begun are cancelled on failure."""
-    pending: dict[Future[list[int]], Part] = {}
-    try:
-        for part in parts:
-            pending[executor.submit(task, part)] = part
-        while pending:
-            for future in wait(pending, _TICK_SECONDS, FIRST_COMPLETED).done:
-                yield pending.pop(future), future.result()
-            tick()
-            if any(future.cancelled() for future in pending):
-                raise CancelledError
-    except (BrokenExecutor, CancelledError) as error:
-        reason = str(error) or tr("it was shut down, or its scheduler was lost")
-        raise OutsideFailure(tr("the executor failed: {reason}", reason=reason)) from error
-    finally:
-        for future in pending:
-            future.cancel()
+    def run_on(
+        self,
+        executor: futures.Executor,
+        parts: list[Part],
+        record: Callable[[Part, list[int]], object],
+        tick: Callable[[], object],
+    ) -> None:
+        """Record each part as it finishes. A failure ends the job, and cancels the other parts."""
+        pending: dict[futures.Future[list[int]], Part] = {}
+        try:
+            for part in parts:
+                pending[executor.submit(self, part)] = part
+            while pending:
+                for future in futures.wait(pending, _TICK_SECONDS, futures.FIRST_COMPLETED).done:
+                    record(pending[future], future.result())
+                    del pending[future]
+                self._control.check()
+                tick()
+                if any(future.cancelled() for future in pending):
+                    raise futures.CancelledError
+        except (futures.BrokenExecutor, futures.CancelledError) as error:
+            reason = str(error) or tr("it was shut down, or its scheduler was lost")
+            raise OutsideFailure(tr("the executor failed: {reason}", reason=reason)) from error
+        finally:
+            for future in pending:
+                self._control.stop()
+                future.cancel()

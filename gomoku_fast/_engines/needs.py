@@ -17,7 +17,6 @@ class Need(NamedTuple):
 
 
 GRAVITY = Need(lambda rules: rules.gravity, phrase("a board with gravity"))
-NO_GRAVITY = Need(lambda rules: not rules.gravity, phrase("a board without gravity"))
 LASTING_LINES = Need(
     lambda rules: rules.rule == "freestyle",
     phrase("the freestyle rule, under which an extra stone never spoils a line"),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 from gomoku_fast._game.diagram import read_diagram
@@ -21,10 +22,10 @@ from gomoku_fast._game.picture import draw_svg
 from gomoku_fast._game.rules import Facts, Rules, combine_facts
 from gomoku_fast._game.stone import Stone, as_stone
 from gomoku_fast._game.symmetry import MIRROR, QUARTER_TURNS, Symmetry, symmetries
-from gomoku_fast._runtime.budget import format_memory
+from gomoku_fast._runtime.budget import short_of_memory
 from gomoku_fast._runtime.checks import brief, instance, whole_number
 from gomoku_fast._runtime.control import Control
-from gomoku_fast._runtime.errors import MemoryBudgetExceeded, WrongType
+from gomoku_fast._runtime.errors import WrongType
 from gomoku_fast._runtime.language import tr
 from gomoku_fast._runtime.pickles import Versioned
 
@@ -184,16 +185,7 @@ def charge_boards(control: Control, rules: Rules, boards: int) -> None:
     """Let a job's memory budget pay for some boards, before they are made."""
     size = rules.rows * rules.cols * CELL_BYTES
     if boards * size > control.memory_left:
-        raise MemoryBudgetExceeded(
-            tr(
-                "this job needs {boards} just to hold its boards of {rows}x{cols}, and "
-                "the memory budget leaves {memory_left}",
-                boards=format_memory(boards * size),
-                rows=rules.rows,
-                cols=rules.cols,
-                memory_left=format_memory(control.memory_left),
-            )
-        )
+        raise short_of_memory("boards", boards * size, control.memory_left)
     control.charge(boards * size)
 
 
@@ -206,6 +198,16 @@ def column_rooms(board: LinkedBoard) -> list[int]:
     """The number of empty cells in each column."""
     filled = Counter(col for _, col in position_of(board).stones)
     return [board.rows - filled[col] for col in range(board.cols)]
+
+
+def ways_to_spread(rooms: list[int], most: int) -> list[int]:
+    """For 0 to `most` further stones: the ways to spread them over columns with this room."""
+    ways = [1]
+    for room in rooms:
+        totals = [0] * (room + 1) + list(accumulate(ways + [0] * room))
+        pairs = zip(totals[: most + 1], totals[room + 1 :], strict=False)
+        ways = [later - earlier for earlier, later in pairs]
+    return ways
 
 
 def _checked_cells(cells: Iterable[Cell]) -> frozenset[Cell]:

@@ -3,12 +3,14 @@
 import hashlib
 import os
 import re
+from collections.abc import Callable
 
 from gomoku_fast._runtime.checks import brief, seconds, whole_number
 from gomoku_fast._runtime.control import Control
-from gomoku_fast._runtime.errors import MemoryBudgetExceeded, TimeLimitExceeded
+from gomoku_fast._runtime.errors import BudgetExceeded, MemoryBudgetExceeded, TimeLimitExceeded
 from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._runtime.machine import free_memory, process_memory, usable_cores
+from gomoku_fast._runtime.workers import run_workers
 
 DEFAULT_TIME_LIMIT = 3600.0
 MAX_THREADS = 1024
@@ -18,6 +20,13 @@ _SAFE_SHARE = 0.75  # of the free memory, when the caller names no budget
 _USABLE_SHARE = 0.94  # of a named budget; the rest is for gaps in the heap
 _INTERPRETER_AT_MOST = 64 * MEGABYTE  # anything above this is the caller's own data
 _MARGIN = 8 * MEGABYTE  # thread stacks and Python objects, which no buffer accounts for
+_A_CENTURY = 3e9  # seconds, beyond which a larger time limit is no advice
+_TOO_LARGE = {
+    "program": phrase("a memory budget of {left} is less than the {needed} of the program itself"),
+    "boards": phrase("the job needs {needed} for its boards, and the memory budget leaves {left}"),
+    "parts": phrase("even the smallest parts need {needed}, and the memory budget leaves {left}"),
+    "piles": phrase("solving these piles needs {needed} of memory, and the budget leaves {left}"),
+}
 _UNITS = "KMGT"
 _SIZE = re.compile(r"\s*([0-9]{1,20}(?:\.[0-9]*)?)\s*(?:([KMGT])I?)?B?\s*", re.IGNORECASE)
 
@@ -66,14 +75,7 @@ def _native_bytes(memory: int | str | None) -> int:
         return int(_SAFE_SHARE * free_memory())
     wanted, overhead = parse_memory(memory), process_overhead()
     if wanted <= overhead:
-        raise MemoryBudgetExceeded(
-            tr(
-                "a memory budget of {wanted} is less than the {overhead} that the program itself "
-                "takes",
-                wanted=format_memory(wanted),
-                overhead=format_memory(overhead),
-            )
-        )
+        raise short_of_memory("program", overhead, wanted)
     return int(_USABLE_SHARE * max(0, min(wanted - overhead, free_memory() - _MARGIN)))
 
 
@@ -88,14 +90,16 @@ def new_control(
 def check_forecast(control: Control, seconds: float, bound: str) -> None:
     """Refuse a count that needs `bound`, such as "about", so many more seconds."""
     if seconds > control.seconds_left:
-        raise TimeLimitExceeded(
-            tr(
-                "this count would take {bound} {seconds}, and the time limit is {time_limit:g} s",
-                bound=tr(bound),
-                seconds=format_duration(seconds),
-                time_limit=control.time_limit,
-            )
-        )
+        sentence = phrase("this count would take {bound} {time}, and the time limit is {limit:g} s")
+        time, limit = format_duration(seconds), control.time_limit
+        kind = TimeLimitExceeded if seconds < _A_CENTURY else BudgetExceeded
+        raise kind(tr(sentence, bound=tr(bound), time=time, limit=limit))
+
+
+def short_of_memory(what: str, needed: float, left: float) -> MemoryBudgetExceeded:
+    """The refusal of something that needs more bytes than the budget has left."""
+    amounts = {"needed": format_memory(needed), "left": format_memory(left)}
+    return MemoryBudgetExceeded(tr(_TOO_LARGE[what], **amounts))
 
 
 def thread_count(threads: int | None) -> int:
@@ -109,3 +113,19 @@ def native_seed(seed: int | None) -> int:
         return int.from_bytes(os.urandom(8))
     digits = hex(whole_number("seed", seed)).encode()
     return int.from_bytes(hashlib.blake2b(digits, digest_size=8).digest())
+
+
+def on_threads(control: Control, work: Callable[[int], object], threads: int) -> None:
+    """Call `work(0)` to `work(threads - 1)` at once. A lack of memory does not stop the job."""
+
+    def attempt(thread: int) -> str:
+        try:
+            work(thread)
+        except MemoryBudgetExceeded as error:  # the job may go on in finer pieces
+            return str(error)
+        return ""
+
+    if threads == 1:
+        work(0)
+    elif lack := max(run_workers(control, attempt, threads)):
+        raise MemoryBudgetExceeded(lack)

@@ -1,4 +1,4 @@
-"""The words for the limits that compiled code meets."""
+"""The words for the limits that a job meets."""
 
 from gomoku_fast._runtime.language import phrase, tr
 
@@ -9,6 +9,8 @@ _SENTENCES = {
     "thread": phrase("the system refused to start a thread"),
     "states": phrase("the job would have to keep more than {amount:,} partial results at once"),
     "recursion": phrase("the recursion follows games for at most {amount} moves"),
+    "empty cells": phrase("an exact count takes at most {amount} empty cells"),
+    "any machine": phrase("this count is beyond any machine: its method keeps too many results"),
     "proof": phrase("the search goes deeper than its memory budget allows"),
     "endgame": phrase(
         "the solver found no win by a series of threats, and under this rule it can "

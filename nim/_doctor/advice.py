@@ -16,7 +16,7 @@ from nim._game.moves import Move
 from nim._game.position import Position
 from nim._public_game import Game, private_copy
 from nim._solving.formula import by_formula
-from nim._solving.small_tables import by_small_table, by_table
+from nim._solving.solve import by_small_table, by_table
 from nim._solving.solver import Solver
 
 # In units of effort. They count work and not seconds, so his moves are the same on any machine.

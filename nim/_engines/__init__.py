@@ -1,1 +1,1 @@
-"""What the counter and the solver share: sorted piles, their shapes, and a way to run."""
+"""What the counter and the solver share."""

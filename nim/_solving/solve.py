@@ -1,6 +1,8 @@
 """The winner under perfect play: proved, or refused."""
 
+import threading
 from dataclasses import dataclass
+from functools import lru_cache
 
 from gomoku_fast._runtime.budget import DEFAULT_TIME_LIMIT, new_control
 from gomoku_fast._runtime.control import Control
@@ -8,11 +10,17 @@ from gomoku_fast._runtime.notebook import Tabular
 from gomoku_fast._runtime.workers import Progress, reporter
 from nim._engines.jobs import run_job
 from nim._game.moves import Move
-from nim._game.position import Position
+from nim._game.position import Position, Rules
+from nim._game.state import GameState
 from nim._public_game import Game, private_copy
 from nim._solving.formula import by_formula
-from nim._solving.small_tables import by_small_table, by_table
 from nim._solving.solver import Solver
+
+_MOST_EFFORT = 500_000  # a few milliseconds, which need no thread, budget or progress
+_MOST_PILES, _LARGEST_PILE = 16, 1 << 15
+_TABLES_KEPT = 64
+
+_lock = threading.RLock()  # a solver serves one thread at a time
 
 
 @dataclass(frozen=True)
@@ -53,3 +61,31 @@ def _by_own_table(game: Game, control: Control, report: Progress) -> tuple[int, 
         return by_table(game, solver)
 
     return run_job(control, job, solver.sets, report)
+
+
+def by_small_table(game: GameState) -> tuple[int, Move] | None:
+    """The winner and best move of a small unfinished game, from a table that thousands share."""
+    piles = game.piles
+    if len(piles) > _MOST_PILES or max(piles) > _LARGEST_PILE:
+        return None
+    bounds = sorted((1 << max(size, 7).bit_length()) - 1 for size in piles)  # 7, 15, 31, ...
+    with _lock:
+        solver = _table(tuple(bounds), game.rules)
+        return None if solver is None else by_table(game, solver)
+
+
+def by_table(game: GameState, solver: Solver) -> tuple[int, Move]:
+    """The winner and the best move of an unfinished game that `solver` covers."""
+    return solver.winner(game), solver.best_move(game)
+
+
+def _new_table(bounds: tuple[int, ...], rules: Rules) -> Solver | None:
+    """The filled table for all piles within `bounds`, or None if that is too much work."""
+    solver = Solver(Game(bounds, rules))
+    if solver.effort > _MOST_EFFORT:
+        return None
+    solver.fill(Control())
+    return solver
+
+
+_table = lru_cache(_TABLES_KEPT)(_new_table)

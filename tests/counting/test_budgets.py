@@ -5,11 +5,13 @@ import re
 
 import pytest
 
-from gomoku_fast import Board, BudgetExceeded, count, forecast
+from gomoku_fast import Board, BudgetExceeded, count, forecast, perft
+from gomoku_fast._counting import job as job_module
+from gomoku_fast._counting.count import plan_job
 from gomoku_fast._counting.job import Setting
-from gomoku_fast._counting.methods import plan_job
 from gomoku_fast._runtime.control import Control
 from tests.commands import WINDOWS, launching, run
+from tests.terminal.support import call
 
 PEAK_OF_A_COUNT = """
 import json, sys
@@ -34,9 +36,7 @@ print(json.dumps([games, int(status["VmHWM"].split()[0]) // 1024]))
     ],
 )
 def test_a_hopeless_count_is_refused_without_being_tried(rules, method):
-    with pytest.raises(
-        BudgetExceeded, match=r"would take|needs more than|any machine|at most 4096"
-    ):
+    with pytest.raises(BudgetExceeded, match=r"would take|any machine|at most 4096"):
         count(Board(*rules), method=method)
 
 
@@ -53,6 +53,24 @@ def test_the_time_limit_ends_a_count_and_keeps_the_board(rules):
     assert board.moves == ()
 
 
+@pytest.mark.parametrize(
+    ("hopeless", "advice"),
+    [
+        ("count -m 10 -n 10 --memory 100M", "--memory"),
+        ("count -m 9 -n 9 --memory 16G --threads 1", "--time-limit"),
+        ("count -m 12 -n 12", None),
+        ("count -m 12 -n 12 --gravity", None),
+        ("count --method recursive", None),
+        ("count -m 6 -n 6 --rule standard", None),
+        ("positions --board connect-four", None),
+    ],
+)
+def test_a_larger_limit_is_advised_only_where_it_can_help(hopeless, advice):
+    done = call("gomoku", *hopeless.split())
+    advised = re.findall(r"A larger (\S+) may help", done.stderr)
+    assert (done.returncode, advised) == (3, [advice] if advice else [])
+
+
 @pytest.mark.parametrize("memory", ["1M", "100M"])
 def test_a_plan_that_cannot_fit_is_refused(memory):
     with pytest.raises(BudgetExceeded, match="memory"):
@@ -66,7 +84,9 @@ def test_a_plan_that_cannot_fit_is_refused(memory):
 def test_a_tight_budget_splits_the_count(rules, method, budget):
     def tally_and_peak(memory):
         job = plan_job(Board(*rules), method, Setting(Control(None, memory), threads=2))
-        return job.combine({part: job.run(part) for part in job.parts}), job.memory()
+        return job.combine(
+            {part: job.run(part) for part in job.parts}
+        ), job.setting.control.memory_peak
 
     (whole, unlimited), (split, peak) = tally_and_peak(None), tally_and_peak(budget)
     assert split == whole
@@ -135,14 +155,43 @@ def test_the_sweep_refuses_gravity():
 
 @pytest.mark.process_memory
 @pytest.mark.parametrize(
-    ("budget", "says"), [(100, "its boards"), (200, "its boards"), (400, "1,000,000")]
+    ("command", "budget", "says"),
+    [
+        ("count -m 1000 -n 1000 -k 1", 100, "its boards"),
+        ("count -m 1000 -n 1000 -k 1", 200, "its boards"),
+        ("count -m 1000 -n 1000 -k 1", 400, "1,000,000"),
+        ("count -m 1000 -n 1000 -k 1 --by-move --time-limit inf", 400, "more memory"),
+        ("count -m 1000 -n 1000 -k 1 --by-move --time-limit 1", 800, "would take more than"),
+        ("count -m 1 -n 1000 -k 3 --gravity --dry-run --time-limit inf", 50, "method: sweep"),
+        ("count -m 1 -n 1000 -k 3 --gravity --method gravity", 50, "beyond any machine"),
+        ("count -m 2 -n 1000 -k 3 --gravity", 50, "beyond any machine"),
+        ("perft --board tic-tac-toe --depth 1000000", 40, "10-1000000"),
+        ("perft --board tic-tac-toe --depth 1000000 --json", 40, '"0"\n  ]\n}'),
+    ],
 )
-def test_large_boards_are_charged_to_the_budget(budget, says):
-    flags = f"count -m 1000 -n 1000 -k 1 --memory {budget}M"
+def test_a_large_board_or_answer_stays_within_the_budget(command, budget, says):
     script = f"""import atexit, sys
 atexit.register(lambda: print(open("/proc/self/status").read()))
-sys.argv[1:] = {flags.split()}
+sys.argv[1:] = {[*command.split(), "--memory", f"{budget}M"]}
 {launching("gomoku")}"""
     done = run("python", "-c", script)
     assert says in done.stdout + done.stderr
     assert int(re.search(r"VmHWM:\s+(\d+)", done.stdout)[1]) < 1024 * budget
+
+
+def test_the_zeros_of_a_deep_perft_are_charged_to_the_budget(monkeypatch):
+    monkeypatch.setattr(job_module, "new_control", lambda *_, **__: Control(None, 1 << 20))
+    assert perft(Board(3, 3, 3), 1000).by_depth[9:] == (127872, *[0] * 991)
+    with pytest.raises(BudgetExceeded, match="memory"):
+        perft(Board(3, 3, 3), 10**6)
+
+
+@pytest.mark.parametrize(
+    ("rules", "method"),
+    [((5, 6, 4), "sweep"), ((4, 5, 4, True), "gravity"), ((4, 5, 4, True), "towers")],
+)
+def test_asking_a_job_its_cost_changes_nothing(rules, method):
+    job = plan_job(Board(*rules), method, Setting(Control()))
+    before = dict(vars(job)), job.forecast(rough=True), job.setting.control.memory_used
+    job.forecast()
+    assert (vars(job), job.forecast(rough=True), job.setting.control.memory_used) == before

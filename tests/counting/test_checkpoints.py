@@ -1,13 +1,17 @@
 """Checkpoints resume, and never add in what does not belong."""
 
 import json
+import os
 import time
+from pathlib import Path
 
 import pytest
 
-from gomoku_fast import Board, CheckpointWarning, count
+from gomoku_fast import Board, CheckpointWarning, count, forecast
+from gomoku_fast._counting.checkpoint import prepare_folder
 from gomoku_fast._counting.sweep.job import SweepJob
 from tests.commands import run, start
+from tests.counting.test_known import read_rows
 
 GAMES_4X4 = 1281016086768
 
@@ -84,6 +88,35 @@ def test_every_method_resumes(tmp_path, rules, method):
     expected = count(Board(*rules), method=method)
     for _ in range(2):
         assert count(Board(*rules), method=method, checkpoint=tmp_path / "new") == expected
+
+
+def test_resuming_clears_the_drafts_of_a_killed_count(tmp_path, files):
+    draft, notes = tmp_path / ".gomoku-0123456789abcdef.tmp", tmp_path / "notes.tmp"
+    for path in (draft, notes):
+        path.write_text("{")
+    forecast(Board(4, 4, 3), checkpoint=tmp_path)
+    assert draft.exists()
+    count(Board(4, 4, 3), checkpoint=tmp_path)
+    assert set(tmp_path.iterdir()) == {*files, notes}
+
+
+def test_a_count_survives_another_that_clears_its_draft(tmp_path, monkeypatch):
+    def another_count_begins(_):
+        monkeypatch.undo()
+        prepare_folder(tmp_path)
+
+    monkeypatch.setattr(os, "fsync", another_count_begins)
+    assert count(Board(4, 4, 3), checkpoint=tmp_path).games == GAMES_4X4
+
+
+@pytest.mark.parametrize("case", read_rows(Path(__file__).with_name("checkpoints-1.1.0.jsonl")))
+def test_a_checkpoint_of_an_earlier_release_is_used(tmp_path, case):
+    for name, text in case["files"].items():
+        (tmp_path / name).write_text(text)
+    board, options = Board(*case["rules"]), {"checkpoint": tmp_path, **case["options"]}
+    plan = forecast(board, **options)
+    assert plan.parts > plan.parts_done == len(case["files"]) > 0
+    assert count(board, **options).games == case["games"]
 
 
 def test_a_file_is_no_checkpoint_folder(tmp_path):

@@ -96,26 +96,45 @@ def test_a_wrong_address_is_named(cluster, monkeypatch):
     assert "needs certificates" in failure(cluster.address.replace("tcp:", "tls:"))
 
 
-@pytest.mark.parametrize(("who", "run"), [("worker", "run"), ("scheduler", "run_on_scheduler")])
 @pytest.mark.parametrize(
-    ("spoil", "message"),
+    ("run", "spoil", "message"),
     [
-        ("sys.modules['gomoku_fast'] = None", "lacks gomoku-fast"),
-        ("ours.__version__ = '0.9'", "has gomoku-fast 0.9, and this is"),
-        ("dask.__version__ = '2020.1'", "has Dask 2020.1, and this is"),
+        ("run", "sys.modules['gomoku_fast'] = None", "lacks gomoku-fast"),
+        ("run_on_scheduler", "sys.modules['gomoku_fast'] = None", "lacks gomoku-fast"),
+        ("run", "remote.__version__ = '0.9'", "a worker has another version"),
     ],
 )
-def test_a_process_without_our_packages_is_named(cluster, who, run, spoil, message):
-    run, imports = getattr(cluster.client, run), "import sys, distributed as dask\n"
-    keep = "import gomoku_fast as ours\nsys.kept = ours, ours.__version__, dask.__version__\n"
-    mend = "ours, ours.__version__, dask.__version__ = sys.kept\nsys.modules['gomoku_fast'] = ours"
-    run(lambda: exec(imports + keep + spoil, {}))
+def test_a_process_without_our_package_is_reported(cluster, run, spoil, message):
+    run, start = getattr(cluster.client, run), "import sys\n"
+    keep = "import gomoku_fast._counting.remote as remote, gomoku_fast as ours\n"
+    keep += "sys.kept = ours, remote, remote.__version__\n"
+    mend = "ours, remote, remote.__version__ = sys.kept\nsys.modules['gomoku_fast'] = ours"
+    run(lambda: exec(start + keep + spoil, {}))
     try:
-        error = failure(cluster.address)
+        assert message in failure(cluster.address)
     finally:
-        run(lambda: exec(imports + mend, {}))
-    assert error.startswith(f"Error: the {who}")
-    assert message in error
+        run(lambda: exec(start + mend, {}))
+
+
+def test_workers_that_are_all_paused_are_reported(cluster, monkeypatch):
+    def pause(dask_worker, fraction):
+        vars(dask_worker.memory_manager).update(
+            memory_limit=1 << 40, memory_pause_fraction=fraction, memory_spill_fraction=False
+        )
+
+    def states():
+        return [each["status"] for each in cluster.client.scheduler_info()["workers"].values()]
+
+    monkeypatch.setattr(front_end, "_LOOK_SECONDS", 0.1)
+    monkeypatch.setattr(front_end, "_WORKER_SECONDS", 1)
+    cluster.client.run(pause, fraction=1e-9)
+    try:
+        wait_until(lambda: states() == ["paused"], cluster.worker)
+        done = call("gomoku", *QUICK, "--scheduler", cluster.address)
+    finally:
+        cluster.client.run(pause, fraction=0.8)
+        wait_until(lambda: states() == ["running"], cluster.worker)
+    assert (done.returncode, done.stderr.count("its workers are all paused")) == (1, 2)
 
 
 def test_a_worker_keeps_to_its_memory_limit(cluster):
@@ -150,7 +169,7 @@ def test_lost_workers_are_reported_and_awaited(tmp_path, monkeypatch):
     with new_cluster(tmp_path) as own, counting(*command, "--scheduler", own.address) as child:
         wait_until(lambda: list(parts.glob("*.json")), child)
         own.worker.kill()
-        assert child.stderr.readline().startswith("Warning: the last worker was lost")
+        assert child.stderr.readline().endswith("because it has no workers\n")
         finished_before = len(list(parts.glob("*.json")))
         second_worker = own.add_worker()
         output, errors = child.communicate(timeout=240)
@@ -164,6 +183,7 @@ def check_giving_up(cluster, last_worker, monkeypatch):
     def kill_when_busy():
         wait_until(lambda: is_busy(cluster), last_worker)
         monkeypatch.setattr(front_end, "_WORKER_SECONDS", 2)
+        monkeypatch.setattr(front_end, "_LOOK_SECONDS", 0.1)
         last_worker.kill()
 
     with ThreadPoolExecutor(1) as pool:
@@ -171,8 +191,8 @@ def check_giving_up(cluster, last_worker, monkeypatch):
         done = call("gomoku", *ENDLESS, "--scheduler", cluster.address)
     assert done.returncode == 1
     assert done.stderr.splitlines() == [
-        "Warning: the last worker was lost; waiting 2 s for another",
-        f"Error: the scheduler at {cluster.address} has no workers",
+        "Warning: waiting 2 s for the cluster, because it has no workers",
+        f"Error: the cluster at {cluster.address} cannot count: it has no workers",
     ]
 
 

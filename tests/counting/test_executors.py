@@ -9,8 +9,8 @@ import pytest
 
 from gomoku_fast import Board, OutsideFailure, count
 from gomoku_fast._counting import remote
+from gomoku_fast._counting.count import plan_job
 from gomoku_fast._counting.job import Setting
-from gomoku_fast._counting.methods import plan_job
 from gomoku_fast._runtime.budget import new_control
 from gomoku_fast._runtime.control import Control
 
@@ -53,7 +53,14 @@ def plans(monkeypatch):
 def sent_off(in_a_row):
     """A job, and its task as a worker receives it."""
     job = plan_job(Board(2, 4, in_a_row), "recursive", Setting(Control(), needs_parts=True))
-    return job, pickle.loads(pickle.dumps(remote.portable_task(job, "recursive", None, 1)))
+    return job, pickle.loads(pickle.dumps(remote.PortableTask(job, "recursive", None, 1)))
+
+
+def test_a_worker_with_another_version_refuses(monkeypatch):
+    job, task = sent_off(2)
+    monkeypatch.setattr(remote, "__version__", "0.9")
+    with pytest.raises(OutsideFailure, match="another version"):
+        task(job.parts[0])
 
 
 def test_two_counts_on_one_worker_are_planned_once_each(plans):

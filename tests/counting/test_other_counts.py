@@ -51,6 +51,7 @@ def by_depth(pairs):
 
 
 @SEEDS
+@pytest.mark.filterwarnings("ignore:route 1 checks nothing")
 def test_sequences_and_positions_against_the_model(seed):
     board = start(seed)
     model = Model.of(board)

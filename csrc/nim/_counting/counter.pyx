@@ -18,8 +18,7 @@ from nim._game.rules cimport MOST, PROSPECTS, Status, adds_left, after_move, is_
 from nim._engines.sorted_piles cimport end_of_run, resize_pile
 from nim._game.state cimport GameState
 
-from nim._engines import limits
-from nim._engines.shapes import TOO_MANY_SETS, count_sets, reachable_shapes
+from nim._engines.jobs import TOO_MANY_SETS, count_sets, reachable_shapes, too_large
 
 MAX_STONES = 10_000_000
 MAX_TAKE = 10_000  # each amount needs a layer of its own
@@ -86,14 +85,14 @@ cdef class GameCounter:
         cdef list piles = []
         cdef Status status = game.snapshot(piles)
         if sum(piles) > MAX_STONES:
-            raise limits.too_many_stones(MAX_STONES)
+            raise too_large("stones", most=MAX_STONES)
         max_take = min(game.max_take, max(MOST, *piles))
         if max_take > MAX_TAKE:
-            raise limits.too_large_a_take(MAX_TAKE)
+            raise too_large("take", most=MAX_TAKE)
         self.max_take = max_take
         self.sets = count_sets(reachable_shapes(piles, 0)[0])
         if self.sets >= TOO_MANY_SETS:
-            raise limits.too_many_to_count()
+            raise too_large("to count")
         self.control, self.rule_set, self.pile_count = control, game.rule_set, len(piles)
         self.total_work = sum(piles) + ADD_HEIGHT * adds_left(status) + 1
         self.games, self.watch = 0, new_watch(control, WORDS_PER_CHECK)

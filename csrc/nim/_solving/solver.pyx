@@ -1,4 +1,4 @@
-"""Exact winners: the table, and a search through the opening that leads into it.
+"""Exact winners and best moves: the table, and a search through the opening that leads into it.
 
 The table leaves out players who may add only 0, 1 or 2 stones so far. That lasts for their first
 three takes at most, so a memoised search crosses those few positions.
@@ -6,24 +6,32 @@ three takes at most, so a memoised search crosses those few positions.
 cimport cython
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
-from gomoku_fast._runtime.control cimport Buffer, Control, poll
-from gomoku_fast._runtime.key_table cimport KeyTable
-from nim._game.rules cimport (
-    EXTRA_TURN, MISERE, MOST, PLAYER_SHIFT, PROSPECTS, Status, adds_left, after_move, is_legal,
-    player_of,
+from gomoku_fast._runtime.control cimport (
+    Arena, Buffer, Control, Watch, interrupted, new_watch, poll, report_work,
 )
+from gomoku_fast._runtime.key_table cimport KeyTable
 from nim._engines.sorted_piles cimport end_of_run, resize_pile
+from nim._game.rules cimport (
+    ADD_LEFT, BAN, EXTRA, EXTRA_TURN, MISERE, MOST, PLAYER_SHIFT, PROSPECTS, Side, Status,
+    adds_left, after_move, after_skips, is_legal, is_stuck, mover_of, moves_again, new_side,
+    new_status, player_of, side_after, waiter_of,
+)
 from nim._game.state cimport GameState
-from nim._solving.winners cimport WinnerTable, is_tabled
 
-from nim._engines import limits
-from nim._engines.shapes import TOO_MANY_SETS, count_sets, reachable_shapes
+from gomoku_fast._runtime.budget import short_of_memory
+from nim._engines.jobs import TOO_MANY_SETS, count_sets, reachable_shapes, too_large
+from nim._game.moves import as_move
+
+include "winners.pxi"
 
 MAX_PILES = 1000  # the search recurses once for each pile that a run of extra turns empties
 MAX_STONES = 4_000_000_000  # a pile is 32 bits
 
 cdef enum:
     UNKNOWN, LOST, WON
+
+cdef enum:
+    OWN_MOVES_AHEAD = 4  # how far a loser follows their own extra turns
 
 
 @cython.final
@@ -59,11 +67,11 @@ cdef class Solver:
     def fill(self, Control control not None):
         """Compute the table. `control` pays for it, and can stop this and all later searches."""
         if self.sets >= TOO_MANY_SETS:
-            raise limits.too_many_to_solve()
+            raise too_large("to solve")
         widest = self.shapes[len(self.shapes) - 1]
         size = 8 * (count_sets(widest) * (2 if self.rule_set & EXTRA_TURN else 1) + sum(widest))
         if size > control.memory_left:
-            raise limits.too_large_a_table(size, control.memory_left)
+            raise short_of_memory("piles", size, control.memory_left)
         cdef WinnerTable table = WinnerTable(self.shapes, self.rule_set, control)
         cdef KeyTable opening = KeyTable(control)
         opening.reset(1, 0, False)
@@ -116,6 +124,17 @@ cdef class Solver:
             self.searching = False
         return player_of(status) if wins else 1 - player_of(status)
 
+    def best_move(self, GameState game not None):
+        """A winning move that takes most, or the one that leaves the fewest right answers."""
+        cdef Chooser chooser = Chooser(game, self.winner)
+        cdef list moves = chooser.distinct_moves()
+        if self.winner(game) == player_of(game.status):
+            change, pile, _ = next(move for move in sorted(moves) if chooser.wins(move))
+        else:
+            moves.sort(key=lambda move: -move[0])  # among equals, make the game last
+            change, pile, _ = min(moves, key=lambda move: chooser.resistance(move, OWN_MOVES_AHEAD))
+        return as_move(pile, change)
+
     cdef int mover_wins(self, uint32_t* piles, Status status) except -1 nogil:
         """1 or 0, from the table, from memory, or by search."""
         cdef int64_t rank = self.table.rank_of(piles)
@@ -150,3 +169,48 @@ cdef class Solver:
                         return True
                 first = end_of_run(piles, width, first)
         return False
+
+
+@cython.final
+@cython.internal
+cdef class Chooser:
+    """Tries moves on a copy. Each is a change, a pile, and the number of piles of that size."""
+
+    cdef GameState game
+    cdef object winner
+
+    def __cinit__(self, GameState game not None, winner):
+        self.game, self.winner = GameState.__new__(GameState), winner
+        self.game._copy_from(game)
+
+    cdef list distinct_moves(self):
+        """The moves on the first pile of each size."""
+        cdef dict places = {}
+        cdef Py_ssize_t pile
+        cdef int change
+        for pile in range(self.game.pile_count):
+            places.setdefault(self.game.sizes[pile], []).append(pile)
+        return [(change, piles[0], len(piles)) for size, piles in places.items()
+                for change in range(-MOST, MOST + 1) if is_legal(self.game.status, size, change)]
+
+    cdef bint wins(self, tuple move) except -1:
+        """Whether the mover wins with perfect play after `move`."""
+        cdef int player = player_of(self.game.status)
+        self.game.make(move[1], move[0])
+        winner = self.winner(self.game)
+        self.game.unmake()
+        return winner == player
+
+    cdef tuple resistance(self, tuple move, int own_moves):
+        """The right answers to a losing move, and minus the wrong ones: lower resists better."""
+        cdef int player = player_of(self.game.status)
+        cdef tuple score = (float("inf"), 0)
+        self.game.make(move[1], move[0])
+        cdef list answers = self.distinct_moves()
+        if player_of(self.game.status) != player:
+            right = sum([answer[2] for answer in answers if self.wins(answer)])
+            score = right, right - sum([answer[2] for answer in answers])
+        elif own_moves > 0:
+            score = min([self.resistance(again, own_moves - 1) for again in answers])
+        self.game.unmake()
+        return score

@@ -1,34 +1,33 @@
 """`gomoku count`."""
 
-import warnings
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import asdict, replace
+from dataclasses import asdict
+from itertools import takewhile
+from pathlib import Path
 from typing import Any
 
 import click
 
 from gomoku_fast._board import Board
-from gomoku_fast._cli.count_options import print_table, route_option
+from gomoku_fast._cli.count_options import counting, print_table, route_option
 from gomoku_fast._cli.position import describe, position_options
 from gomoku_fast._cli.reports import GAMES_ARE
-from gomoku_fast._counting.by_move import count_by_move, folder_for, stand_ins_for_moves, total_of
-from gomoku_fast._counting.count import count, forecast
-from gomoku_fast._counting.methods import METHODS
+from gomoku_fast._counting.job import METHODS, begin_job
 from gomoku_fast._counting.results import Forecast, GameCount, LengthCount
 from gomoku_fast._game.notation import Cell, cell_name
 from gomoku_fast._runtime.budget import format_duration, format_memory
 from gomoku_fast._runtime.errors import BudgetExceeded
 from gomoku_fast._runtime.language import phrase, tr, tr_plural
 from gomoku_fast._terminal import options, text
-from gomoku_fast._terminal.progress import progress_bar
 
+_PLANNING_SECONDS = 2.0
 _OUTCOMES = {
     "black_wins": phrase("Black wins"),
     "white_wins": phrase("White wins"),
     "draws": phrase("Draws"),
 }
-_ADDING_UP = ("seconds", "parts", "parts_done")
 
 
 @click.command(
@@ -59,6 +58,9 @@ def command(
     **settings: Any,
 ) -> None:
     """Count exactly how many games continue a position."""
+    from gomoku_fast._counting.by_move import count_by_move, total_of
+    from gomoku_fast._counting.count import count  # neither is needed for --help
+
     with _counting(scheduler, phrase("Planning") if dry_run else phrase("Counting"), settings):
         if dry_run:
             plan = _forecast(board, by_move, settings)
@@ -77,12 +79,10 @@ def command(
 
 @contextmanager
 def _counting(scheduler: str | None, label: str, settings: dict[str, Any]) -> Iterator[None]:
-    """Add the executor and the progress bar to `settings`, and word warnings and refusals."""
+    """Add the executor and the progress bar to `settings`, and add advice to a refusal."""
     try:
         with ExitStack() as stack:
-            stack.enter_context(warnings.catch_warnings())
-            warnings.showwarning = _show_warning
-            settings["progress"] = stack.enter_context(progress_bar(label))
+            settings["progress"] = stack.enter_context(counting(label))
             if scheduler is not None:
                 from gomoku_fast._cli.cluster import DaskExecutor
 
@@ -97,21 +97,24 @@ def _counting(scheduler: str | None, label: str, settings: dict[str, Any]) -> It
 
 
 def _forecast(board: Board, by_move: bool, settings: dict[str, Any]) -> Forecast:
-    """The forecast of the count, or of those after all moves together."""
-    plans = []
-    for move in sorted(set(stand_ins_for_moves(board).values())) if by_move else []:
-        board.play(*move)
-        own: dict[str, Any] = {**settings, "checkpoint": folder_for(move, settings["checkpoint"])}
-        plans.append(forecast(board, **own))
-        board.undo()
-    plans = plans or [forecast(board, **settings)]
-    sums: dict[str, Any] = {name: sum(getattr(plan, name) for plan in plans) for name in _ADDING_UP}
-    return replace(max(plans, key=lambda plan: plan.memory), **sums)
+    """The forecast of the count. By move, those that are planned in time stand for the others."""
+    from gomoku_fast._counting.by_move import stand_ins_of
+    from gomoku_fast._counting.count import forecast
 
-
-def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
-    """Print a warning without its place in the source."""
-    click.echo(tr("Warning: {message}", message=text.printable(str(message))), err=True)
+    if not by_move or board.is_over:
+        return forecast(board, **settings)
+    own, setting = begin_job(board, None, settings["memory"], settings["time_limit"])
+    moves, plans = sorted(set(stand_ins_of(own, setting).values())), list[Forecast]()
+    deadline, folder = time.monotonic() + _PLANNING_SECONDS, settings["checkpoint"]
+    for move in takewhile(lambda _: not plans or time.monotonic() < deadline, moves):
+        own.play(*move)
+        settings["checkpoint"] = folder and Path(folder, cell_name(*move))
+        plans.append(forecast(own, **settings))
+        own.undo()
+    sums = zip(*((plan.seconds, plan.parts, plan.parts_done) for plan in plans), strict=True)
+    seconds, parts, done = (sum(each) * len(moves) / len(plans) for each in sums)
+    largest = max(plans, key=lambda plan: plan.memory)
+    return Forecast(largest.method, seconds, largest.memory, round(parts), round(done))
 
 
 def _json_fields(result: GameCount) -> dict[str, Any]:

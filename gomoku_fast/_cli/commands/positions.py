@@ -5,11 +5,10 @@ from typing import Any
 import click
 
 from gomoku_fast._board import Board
-from gomoku_fast._cli.count_options import print_table, route_option
+from gomoku_fast._cli.count_options import counting, print_table, route_option
 from gomoku_fast._cli.position import describe, position_options
-from gomoku_fast._runtime.language import phrase, tr
+from gomoku_fast._runtime.language import tr
 from gomoku_fast._terminal import options, text
-from gomoku_fast._terminal.progress import progress_bar
 
 
 @click.command(
@@ -31,7 +30,7 @@ def command(board: Board, as_json: bool, **settings: Any) -> None:
     """Count the different positions that play can reach."""
     from gomoku_fast._counting.positions.census import count_positions  # not needed for --help
 
-    with progress_bar(phrase("Counting")) as progress:
+    with counting() as progress:
         result = count_positions(board, progress=progress, **settings)
     if as_json:
         by_ply = list(map(text.digits, result.by_ply))

@@ -2,29 +2,30 @@
 
 import bisect
 import math
-import random
-from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate, product
 from typing import NamedTuple
 
-from gomoku_fast._counting.job import Setting
+from gomoku_fast._counting.job import Cost, Job, Part, Setting, check_size, sampled_games
 from gomoku_fast._counting.positions.plies import Plies
-from gomoku_fast._counting.sums import ways_to_spread
+from gomoku_fast._counting.results import Endings, endings_by_winner
 from gomoku_fast._game.linked_board import LinkedBoard
-from gomoku_fast._game.position import charge_boards, column_rooms, position_of, private_board
+from gomoku_fast._game.position import (
+    charge_boards,
+    column_rooms,
+    position_of,
+    private_board,
+    ways_to_spread,
+)
 from gomoku_fast._game.symmetry import symmetries, symmetries_of
-from gomoku_fast._runtime.budget import format_memory
-from gomoku_fast._runtime.errors import BudgetExceeded, MemoryBudgetExceeded
-from gomoku_fast._runtime.language import phrase, tr
-from gomoku_fast._runtime.workers import Progress, run_workers
+from gomoku_fast._runtime.language import phrase
+from gomoku_fast._runtime.workers import Progress
 
-_SAMPLES = 64  # random games, which tell how many positions have no winner yet
 _SECONDS_PER_CELL = 2e-8  # of a position
 _BYTES_PER_POSITION = 64  # of the widest layer, beside its key
-_BEYOND_ANY_MACHINE = 1e14  # positions in one layer
+_MOST_POSITIONS = 1 << 30  # in a layer, which is what a KeyTable holds
+_COUNTLESS = 10**14  # positions, which are not worth a closer look
 _DOUBT = 8  # the forecast may be this many times too high
-_MOST_CELLS = 4096
 
 
 class Ply(NamedTuple):
@@ -53,33 +54,26 @@ class Merging:
         up_to_symmetry: bool = False,
         by_chance: bool = False,
     ) -> None:
-        self._board, self._control, self._up_to_symmetry = board, setting.control, up_to_symmetry
+        self._board, self._setting, self._up_to_symmetry = board, setting, up_to_symmetry
         self._depth = min(depth, board.empty_count)
         self._last_kept = self._depth if kept else self._depth - 1
-        if board.empty_count > _MOST_CELLS:
-            raise BudgetExceeded(
-                tr(
-                    "this way of counting works only with at most {most_cells} empty cells",
-                    most_cells=_MOST_CELLS,
-                )
-            )
+        check_size(board)
         charge_boards(setting.control, board.rules, 1)
+        self.routes = 1  # route 1 merges no images, if there are any and they need not be merged
         self._find_symmetries(setting.route)
         self._sizes = [1.0, *(size / len(self._symmetries) for size in self._expected_sizes())]
-        self.seconds = _SECONDS_PER_CELL * len(self._cells) * sum(self._sizes)
-        setting.check_time(self.seconds / _DOUBT, phrase("more than"))
-        self.shares = _common_denominator(board) if by_chance else 0
+        self.shares = 0
+        setting.admit(self.forecast(), phrase("roughly"), _DOUBT)
+        if by_chance:  # only now, as on a hopeless board this alone would take long
+            self.shares = _common_denominator(board)
+            setting.admit(self.forecast(), phrase("roughly"), _DOUBT)
+
+    def forecast(self) -> Cost:
+        """From the expected number of positions."""
         position_bytes = _BYTES_PER_POSITION + len(self._cells) + self.shares.bit_length() // 4
-        self.memory = max(self._sizes) * position_bytes
-        if self.memory / _DOUBT > self._control.memory_limit:
-            needed, allowed = map(format_memory, (self.memory, self._control.memory_limit))
-            raise MemoryBudgetExceeded(
-                tr(
-                    "these positions need about {needed}, and the memory budget leaves {allowed}",
-                    needed=needed,
-                    allowed=allowed,
-                )
-            )
+        widest = max(self._sizes)
+        memory = widest * position_bytes if widest < _DOUBT * _MOST_POSITIONS else math.inf
+        return Cost(_SECONDS_PER_CELL * len(self._cells) * sum(self._sizes), memory)
 
     def _find_symmetries(self, route: int) -> None:
         """The cells that can differ, and the symmetries by which positions are merged."""
@@ -89,46 +83,64 @@ class Merging:
             cells = cells.union(*(each.images(cells, rules) for each in symmetries(rules)))
             merged = symmetries_of(start, ignored=frozenset(cells))
         else:
-            merged = symmetries_of(start)[: 1 if route % 2 else None]
+            merged = symmetries_of(start)
+            self.routes, merged = min(2, len(merged)), merged[: 1 if route % 2 else None]
         self._cells = sorted(cells)
         places = {cell: place for place, cell in enumerate(self._cells)}
         self._symmetries = [[places[s.image(cell, rules)] for cell in self._cells] for s in merged]
 
     def _expected_sizes(self) -> Iterator[float]:
         """For each kept move: the ways to place its stones, times the share of games that last."""
-        lasting, board = _sampled_lengths(self._board), self._board
+        board = self._board
+        lengths = list(map(len, sampled_games(board, self._last_kept)))
         shapes = ways_to_spread(column_rooms(board), self._last_kept) if board.gravity else None
-        for moves in range(1, self._last_kept + 1):
-            alive = sum(games for length, games in lasting.items() if length >= moves)
-            if not alive:
-                return
+        for moves in range(1, max(lengths) + 1):
             places = shapes[moves] if shapes else math.comb(board.empty_count, moves)
-            size = places * math.comb(moves, moves // 2) * alive // _SAMPLES
-            if size > _BEYOND_ANY_MACHINE:
-                raise BudgetExceeded(
-                    tr("this count is beyond any machine: it has too many positions")
-                )
-            yield float(size)
+            alive = sum(length >= moves for length in lengths)
+            size = places * math.comb(moves, moves // 2) * alive // len(lengths)
+            yield float(min(size, _COUNTLESS))
+            if size > _COUNTLESS:
+                return
 
-    def run(self, report: Progress) -> list[Ply]:
-        """Each further move, for as long as any game goes on."""
+    def run(self, advance: Progress) -> list[Ply]:
+        """Each further move, for as long as any game goes on. `advance` gets each share done."""
         board = private_board(self._board)
-        plies = Plies(board, self._control, self._cells, self._symmetries, self.shares)
+        plies = Plies(board, self._setting.control, self._cells, self._symmetries, self.shares)
         found: list[Ply] = []
         while len(found) < self._depth and (not found or found[-1].running):
             sequences = plies.advance(keep=len(found) < self._last_kept)
             found.append(
                 Ply(*sequences, plies.classes if self._up_to_symmetry else plies.positions)
             )
-            report(sum(self._sizes[: len(found)]) / sum(self._sizes))
+            advance(sum(self._sizes[len(found) - 1 : len(found)]) / sum(self._sizes))
         return found
 
     def run_on_a_worker(self, report: Progress) -> list[Ply]:
         """As `run`, while this thread hears Ctrl-C and reports."""
-        shares = [0.0]
-        return run_workers(
-            self._control, lambda _: self.run(shares.append), tick=lambda: report(shares[-1])
-        )[0]
+        return self._setting.watch(self.run, report)
+
+
+class PositionsJob(Job):
+    """The count of games by merging, which works under any rule: one part, on one thread."""
+
+    runs_alone = True
+
+    def __init__(self, board: LinkedBoard, setting: Setting) -> None:
+        super().__init__(board, setting)
+        self._merging = Merging(board, setting, board.empty_count)
+        self.routes = self._merging.routes
+
+    def attempt(self, part: Part, piece: Part, advance: Progress) -> list[int]:
+        """The draws, and then Black's and White's wins on each further move."""
+        return games_by_winner(self._merging.run(advance))
+
+    def combine(self, results: dict[Part, list[int]]) -> Endings:
+        """The one part holds all games."""
+        return endings_by_winner(self.board, results[()])
+
+    def forecast(self, rough: bool = False) -> Cost:
+        """That of the merging."""
+        return self._merging.forecast()
 
 
 def games_by_winner(plies: list[Ply]) -> list[int]:
@@ -144,15 +156,3 @@ def _common_denominator(board: LinkedBoard) -> int:
         math.lcm(*range(len(rooms) - bisect.bisect(filling, made), min(len(rooms), left) + 1))
         for made, left in enumerate(range(board.empty_count, 0, -1))
     )
-
-
-def _sampled_lengths(board: LinkedBoard) -> Counter[int]:
-    """Some random games, by their number of further moves."""
-    twin, rng, lengths = private_board(position_of(board)), random.Random(0), Counter[int]()
-    for _ in range(_SAMPLES):
-        while not twin.is_over:
-            twin._random_move(rng.randrange, play=True)
-        lengths[twin.move_count] += 1
-        while twin.move_count:
-            twin.undo()
-    return lengths

@@ -9,18 +9,48 @@ two polynomials in s^2, which are interpolated modulo one prime after another.
 The points of one s and one prime are a ring. The rings of all primes are numbered in one run.
 """
 
+import os
+import time
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeAlias
 
-from gomoku_fast._counting.sweep.evaluator import PAIRS_IN_A_PASS
-from gomoku_fast._counting.sweep.modular import (
+from gomoku_fast._counting.job import Setting, add_up, lines_of
+from gomoku_fast._counting.sweep.planning import (
+    MOVER,
+    OPERATION_SECONDS,
+    OPPONENT,
+    PASS_OVERHEAD,
+    PlanForecast,
+    Problem,
+    by_cells,
+    frontier_sizes,
+    mirrors,
+    vary,
+)
+from gomoku_fast._counting.sweep.plans import (
+    PAIRS_IN_A_PASS,
+    SLOT_BYTES,
+    VECTOR_PATHS,
+    Evaluator,
+    Plan,
+    explore,
+    fewest_gaps,
     free_weight_vanishes,
     interpolate,
-    prime_below,
-    root_of_unity,
 )
+from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._runtime.control import Control
+from gomoku_fast._runtime.language import phrase, tr
+from gomoku_fast._runtime.workers import Progress, run_workers
 
 _PRIMES_PER_ROUTE = 1 << 26  # the range of numbers from which one route takes its primes
+_SHORT = 3  # cells; longer lines leave so few gaps that the exact number gains little
+_TASK = 200_000  # operations that a thread takes at once, and that are worth starting it
+_TIMED = 2_000_000  # operations; a smaller plan is timed over several passes
+_EVALUATOR_EXTRAS = 1 << 17  # bytes, beside the slots
+_MANY_LINES = 30
+_MOST_IN_HAND = 22  # cells
 
 
 @dataclass(frozen=True)
@@ -52,13 +82,11 @@ class Points:
             ways = ways * left * (left - 1) // (stones + 1) ** 2
         moduli, product, rings, prime = [], 1, range(0), (1 << 31) - route * _PRIMES_PER_ROUTE
         while unknown := [stones for stones, bound in enumerate(bounds) if bound >= product]:
-            prime = prime_below(prime, 4 * self.turns)
-            root = root_of_unity(prime, 4 * self.turns)
-            if not free_weight_vanishes(prime, root, self.turns, self._terms):
-                sought = range(unknown[0], unknown[-1] + 1)
-                rings = range(rings.stop, rings.stop + len(sought))
-                moduli.append(Modulus(prime, root, sought, rings))
-                product *= prime
+            prime, root = _known_prime_below(prime, self.turns, self._terms)
+            sought = range(unknown[0], unknown[-1] + 1)
+            rings = range(rings.stop, rings.stop + len(sought))
+            moduli.append(Modulus(prime, root, sought, rings))
+            product *= prime
         return moduli
 
     def colourings(self, sums: list[int], control: Control) -> list[int]:
@@ -95,3 +123,124 @@ class Points:
         for b, residue in zip(sought, residues, strict=True):
             counts[b] += product * ((residue - counts[b]) * reciprocal % prime)
         return counts
+
+
+def prime_below(limit: int, turns: int, most_s: int) -> tuple[int, int]:
+    """The next prime that suits the points, and its root of order 4 * turns."""
+    order = 4 * turns
+    divisors = [each for each in range(1, order) if order % each == 0]
+    for prime in filter(_is_prime, range((limit - 2) // order * order + 1, order, -order)):
+        roots = (pow(base, (prime - 1) // order, prime) for base in range(2, prime))
+        root = next(z for z in roots if all(pow(z, each, prime) > 1 for each in divisors[::-1]))
+        if not free_weight_vanishes(prime, root, turns, most_s):
+            return prime, root
+    raise ValueError("there is no such prime")
+
+
+_known_prime_below = lru_cache(1024)(prime_below)
+
+
+def _is_prime(number: int) -> bool:
+    """Miller and Rabin's test. These bases decide every odd number below 2**32 (Jaeschke, 1993)."""
+    twos = ((number - 1) & (1 - number)).bit_length() - 1
+    chains = (
+        [pow(base, (number - 1) >> n, number) for n in range(twos, 0, -1)] for base in (2, 7, 61)
+    )
+    return all(chain[0] <= 1 or number - 1 in chain for chain in chains)
+
+
+Task: TypeAlias = tuple[Problem, Points]
+
+
+def task_of(board: LinkedBoard, setting: Setting, more_stones: int = 0) -> Task:
+    """The problem of a board, and points that suffice if a colour has so many more stones."""
+    problem = Problem.of(*lines_of(board))
+    stones = most_stones(problem, setting.control) + more_stones
+    return problem, Points(board.empty_count, stones, setting.route)
+
+
+def most_stones(problem: Problem, control: Control) -> int:
+    """No colouring without a line has more stones of a colour. The fewer, the fewer points."""
+    colours = [MOVER] if problem.is_even else [MOVER, OPPONENT]
+    return len(problem.cells) - min(_gaps(problem, colour, control) for colour in colours)
+
+
+def _gaps(problem: Problem, colour: int, control: Control) -> int:
+    """The cells that a colour must leave: exactly if that is cheap, and otherwise at least."""
+    lines = problem.lines_for(colour)
+    if len(lines) > _MANY_LINES and max(map(len, lines)) <= _SHORT:
+        orders = sorted(lines), by_cells(lines, problem.cells)
+        widest, order = min((max(frontier_sizes(order)), order) for order in orders)
+        if widest + _SHORT <= _MOST_IN_HAND:
+            return fewest_gaps(control, order, widest + _SHORT)
+    used, disjoint = set[int](), 0  # each of some lines without a common cell needs a gap
+    for line in sorted(lines, key=lambda line: (len(line), line[-1])):
+        if used.isdisjoint(line):
+            used.update(line)
+            disjoint += 1
+    return disjoint
+
+
+class Passes:
+    """Making it builds the plan. Each thread that the memory allows gets slots of its own."""
+
+    def __init__(self, problem: Problem, forecast: PlanForecast, points: Points, setting: Setting):
+        control, began, self._points = setting.control, time.perf_counter(), points
+        order = vary(problem, forecast.order, setting.route) if setting.route else forecast.order
+        places = mirrors(problem, order) if forecast.states else {}
+        self.plan = Plan(control, explore(control, problem.lines, order, places, setting.threads))
+        self.planning_seconds = time.perf_counter() - began
+        self.work = self.plan.operations + PASS_OVERHEAD  # of one pass
+        fitting = control.memory_left // (self.plan.slots * SLOT_BYTES + _EVALUATOR_EXTRAS)
+        useful = int(min(points.passes, self.work * points.passes / _TASK))
+        self.threads = max(1, min(setting.threads, fitting, useful))
+        cells = len(problem.cells) - sum(problem.fixed), *problem.fixed[MOVER : OPPONENT + 1]
+        self._control, path = control, vector_path()
+        self._evaluators = [Evaluator(control, self.plan, cells, path) for _ in range(self.threads)]
+
+    def sums(self, rings: range, advance: Progress) -> list[int]:
+        """For each ring the sums of P, P / z and P z. `advance` gets each share that is done."""
+        turns, step = self._points.turns, PAIRS_IN_A_PASS * (1 + _TASK // self.work)
+        queues = []
+        for modulus in self._points.moduli:
+            first, stop = max(rings.start, modulus.rings.start), min(rings.stop, modulus.rings.stop)
+            start, stop = ((ring - modulus.rings.start) * turns for ring in (first, stop))
+            queues.append((modulus, iter(range(start, stop, step)), stop))
+
+        def work(thread: int) -> list[int]:
+            sums, evaluator = [0] * 3 * len(rings), self._evaluators[thread]
+            for modulus, starts, end in queues:
+                for start in starts:
+                    stop = min(start + step, end)
+                    values = evaluator.sums(modulus.prime, modulus.root, turns, start, stop)
+                    ring = modulus.rings[start // turns] - rings.start
+                    for place, value in enumerate(values, 3 * ring):
+                        sums[place] += value
+                    advance((stop - start) / (turns * len(rings)))
+            return sums
+
+        if self.threads == 1:
+            return work(0)
+        return add_up(run_workers(self._control, work, self.threads))
+
+    def seconds(self, rough: bool) -> float:
+        """For one pass, shared out among all threads. Unless `rough`, it is timed."""
+        if rough:
+            return self.work * OPERATION_SECONDS / self.threads
+        modulus, passes = self._points.moduli[0], 1 + _TIMED // self.work
+        arguments = modulus.prime, modulus.root, self._points.turns, 0, passes * PAIRS_IN_A_PASS
+        times = []
+        for _ in range(2):  # the first pays for fresh memory
+            began = time.perf_counter()
+            run_workers(self._control, lambda n: self._evaluators[n].sums(*arguments), self.threads)
+            times.append(time.perf_counter() - began)
+        return min(times) / passes / self.threads
+
+
+def vector_path() -> str:
+    """The widest vector instructions at hand, or those that the environment asks for."""
+    path = os.environ.get("GOMOKU_FAST_VECTORS") or VECTOR_PATHS[-1]
+    if path not in VECTOR_PATHS:
+        sentence = phrase("GOMOKU_FAST_VECTORS must be one of {names} on this processor")
+        raise ValueError(tr(sentence, names=", ".join(VECTOR_PATHS)))
+    return path

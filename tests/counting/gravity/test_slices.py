@@ -6,33 +6,48 @@ import pytest
 
 from gomoku_fast import Board, BudgetExceeded, count, forecast
 from gomoku_fast._counting.checkpoint import Checkpoint
-from gomoku_fast._counting.gravity.slices import Slicer
-from gomoku_fast._counting.gravity.walk import Walk
+from gomoku_fast._counting.gravity.job import GravityJob
 from gomoku_fast._counting.job import Setting
-from gomoku_fast._counting.methods import plan_job
-from gomoku_fast._counting.results import game_count, tally_endings
+from gomoku_fast._counting.results import game_count
 from gomoku_fast._runtime.control import Control
+from tests.counting.test_agreement import open_position
 from tests.models.gomoku import random_position, random_set_up
 
 
-def parts_of(walk, depth):
-    depth = max(each for each in walk.slicer.depths if each <= depth)
-    return {part: walk.run(part) for part in walk.slicer.cut((), depth)}
+def job_for(board, threads=1, cut_to=0):
+    """A job that cuts until so many cells are fixed."""
+    job = GravityJob(board, Setting(Control(), threads))
+    job._expected.depth = cut_to
+    return job
+
+
+def parts_of(job, depth):
+    slicer = job._slicer
+    depth = max(each for each in slicer.depths if each <= depth)
+    return {part: job.run(part) for part in slicer.cut((), slicer.order[:depth])}
 
 
 def sliced(board, depth, threads=1):
-    walk = Walk(Slicer(board), Setting(Control(), threads))
-    return game_count(tally_endings(board, walk.tally(parts_of(walk, depth))), "").by_length
+    job = job_for(board, threads)
+    return game_count(job.combine(parts_of(job, depth)), "").by_length
+
+
+def run_within(memory, board, threads=1):
+    """The whole count in a budget that the forecast did not know of, and its Control."""
+    job = job_for(board, threads)
+    job.setting = Setting(Control(None, memory), threads)
+    return job.run(()), job.setting.control
 
 
 @pytest.mark.parametrize("make", [random_position, random_set_up])
 @pytest.mark.parametrize("seed", range(25))
 def test_slices_agree_with_the_recursion(seed, make):
     rng = random.Random(seed)
-    board = make(rng, rng.randint(2, 7), rng.randint(2, 5), rng.randint(2, 5), True, empty=11)
-    if not board.is_over:
-        expected = count(board, method="recursive").by_length
-        assert sliced(board, 0) == sliced(board, rng.randint(1, 5)) == expected
+    board = open_position(
+        lambda: make(rng, rng.randint(2, 7), rng.randint(2, 5), rng.randint(2, 5), True, empty=11)
+    )
+    expected = count(board, method="recursive").by_length
+    assert sliced(board, 0) == sliced(board, rng.randint(1, 5)) == expected
 
 
 @pytest.mark.parametrize(
@@ -47,39 +62,36 @@ def test_slices_agree_with_the_recursion(seed, make):
 def test_slices_of_any_depth_agree_with_a_count_that_merges_no_mirror_images(rules, moves):
     board = Board(*rules, gravity=True)
     board.play_text(moves)
-    whole = count(board, route=1).by_length
+    whole = count(board, method="gravity", route=1).by_length
     assert [sliced(board, depth, threads=2) for depth in (1, 2, 4)] == [whole] * 3
 
 
-def test_a_part_has_one_result_however_it_is_cut():
-    slicer, setting = Slicer(Board(3, 5, 3, True)), Setting(Control())
-    assert parts_of(Walk(slicer, setting, depth=6), 3) == parts_of(Walk(slicer, setting), 3)
-    slicer = Slicer(Board(4, 4, 3, True))
-    assert parts_of(Walk(slicer, setting, depth=6), 2) == parts_of(Walk(slicer, setting), 2)
+@pytest.mark.parametrize(("rules", "depth"), [((3, 5, 3), 3), ((4, 4, 3), 2)])
+def test_a_part_has_one_result_however_it_is_cut(rules, depth):
+    board = Board(*rules, True)
+    assert parts_of(job_for(board, cut_to=6), depth) == parts_of(job_for(board), depth)
 
 
 @pytest.mark.parametrize("threads", [1, 3])
 def test_a_slice_that_runs_out_of_memory_is_cut(threads):
-    slicer, roomy = Slicer(Board(5, 4, 4, True)), Control()
-    whole = Walk(slicer, Setting(roomy, threads)).run(())
-    tight = Control(None, roomy.memory_peak * 2 // 3)
-    assert Walk(slicer, Setting(tight, threads)).run(()) == whole
-    assert tight.memory_used == 0
+    whole, roomy = run_within(None, Board(5, 4, 4, True), threads)
+    in_pieces, tight = run_within(roomy.memory_peak * 2 // 3, Board(5, 4, 4, True), threads)
+    assert (in_pieces, tight.memory_used) == (whole, 0)
 
 
 def test_a_budget_that_no_slice_fits_is_refused():
+    with pytest.raises(BudgetExceeded, match="more memory than its budget"):
+        run_within(5000, Board(4, 4, 4, True))
     with pytest.raises(BudgetExceeded, match="even the smallest parts"):
-        Walk(Slicer(Board(4, 4, 4, True)), Setting(Control(None, 5000))).run(())
-    with pytest.raises(BudgetExceeded, match="even the smallest parts"):
-        plan_job(Board(3, 9, 4, True), "gravity", Setting(Control(None, 1_000_000)))
+        GravityJob(Board(3, 9, 4, True), Setting(Control(None, 1_000_000)))
 
 
 def test_slices_that_disagree_where_their_cell_is_empty_are_not_added_up():
-    walk = Walk(Slicer(Board(4, 4, 3, True)), Setting(Control()))
-    results = parts_of(walk, 2)
+    job = job_for(Board(4, 4, 3, True))
+    results = parts_of(job, 2)
     next(iter(results.values()))[-1] += 1
     with pytest.raises(ArithmeticError, match="contradict"):
-        walk.tally(results)
+        job.combine(results)
 
 
 def test_states_and_ways_of_several_words():
@@ -91,7 +103,7 @@ def test_states_and_ways_of_several_words():
 
 def test_a_checkpoint_keeps_slices_that_the_budget_would_not_ask_for(tmp_path):
     board = Board(4, 4, 4, gravity=True)
-    results = parts_of(Walk(Slicer(board), Setting(Control())), 4)
+    results = parts_of(job_for(board), 4)
     saved = Checkpoint(tmp_path, board.position, "gravity", 0)
     saved.load(list(results))
     saved.save(*max(results.items()))

@@ -7,18 +7,19 @@ from collections import Counter
 import pytest
 
 from gomoku_fast import Board, count
-from gomoku_fast._counting.job import Setting
-from gomoku_fast._counting.lines import lines_of
-from gomoku_fast._counting.sweep import passes, sweep
-from gomoku_fast._counting.sweep.evaluator import VECTOR_PATHS
-from gomoku_fast._counting.sweep.layers import explore
-from gomoku_fast._counting.sweep.modular import free_weight_vanishes, root_of_unity
-from gomoku_fast._counting.sweep.orders import mirrors, sifted_order, stripe_orders, vary
-from gomoku_fast._counting.sweep.outlines import Outline, best_outline
-from gomoku_fast._counting.sweep.plan import Plan
-from gomoku_fast._counting.sweep.problem import Problem
-from gomoku_fast._counting.sweep.slices import slices_of
-from gomoku_fast._counting.sweep.stones import most_stones
+from gomoku_fast._counting.job import Setting, lines_of
+from gomoku_fast._counting.sweep.job import SweepJob
+from gomoku_fast._counting.sweep.planning import (
+    PlanForecast,
+    Problem,
+    annealed_order,
+    mirrors,
+    stripe_orders,
+    vary,
+)
+from gomoku_fast._counting.sweep.plans import VECTOR_PATHS, Plan, explore
+from gomoku_fast._counting.sweep.points import _is_prime, most_stones, prime_below, vector_path
+from gomoku_fast._engines.lines import any_line_possible
 from gomoku_fast._runtime.control import Control
 from tests.counting.test_agreement import by_outcome
 from tests.models.gomoku import Model, random_position, random_set_up
@@ -34,17 +35,15 @@ def small_position(rng, empty):
     while True:
         rules = rng.randint(3, 6), rng.randint(3, 6), rng.randint(3, 5)
         board = rng.choice([random_position, random_set_up])(rng, *rules, empty=empty)
-        if len(board.legal_moves()) == empty:
+        if len(board.legal_moves()) == empty and any_line_possible(board):
             return board
 
 
 def fix_cells(monkeypatch, cells_to_fix, depth):
     """Let no slice fit that has fewer than `depth` fixed cells."""
-    fits = sweep.Sweep._fits
-    monkeypatch.setattr(sweep, "cells_to_fix", cells_to_fix)
-    monkeypatch.setattr(
-        sweep.Sweep, "_fits", lambda self, cut: len(cut.largest) == depth and fits(self, cut)
-    )
+    fits = SweepJob._fits
+    monkeypatch.setattr(PlanForecast, "cells_to_fix", lambda _, problem: cells_to_fix(problem))
+    monkeypatch.setattr(SweepJob, "_fits", lambda job, name: len(name) == depth and fits(job, name))
 
 
 @pytest.fixture
@@ -52,17 +51,17 @@ def any_plan(monkeypatch):
     """Makes the sweep take a random order of the lines, and fix `depth` random cells."""
 
     def arrange(rng, depth):
-        def outline(problem, *_):
+        def forecast(problem, *_):
             order = rng.sample(sorted(problem.lines), len(problem.lines))
             if order and rng.random() < 0.5:
-                sifted = sifted_order(problem, order, rng.randrange(9), Control())
-                order = rng.choice([*stripe_orders(problem), sifted])
-            return Outline(order, states=1)
+                annealed = annealed_order(problem, order, rng.randrange(9), Control())
+                order = rng.choice([*stripe_orders(problem), annealed])
+            return PlanForecast(order, states=1)
 
-        def shuffled(problem, _):
+        def shuffled(problem):
             return rng.sample(range(len(problem.cells)), depth)
 
-        monkeypatch.setattr(sweep, "best_outline", outline)
+        monkeypatch.setattr(PlanForecast, "best", forecast)
         fix_cells(monkeypatch, shuffled, depth)
 
     return arrange
@@ -80,7 +79,7 @@ def test_any_plan_agrees_with_the_model(any_plan, seed):
 @pytest.mark.parametrize("seed", range(40))
 def test_any_plan_agrees_with_the_recursion(any_plan, seed):
     rng = random.Random(seed)
-    board = small_position(rng, 10)
+    board = small_position(rng, 9)
     any_plan(rng, seed % 5)
     result = count(board, method="sweep", time_limit=None, route=seed % 3)
     assert result.by_length == count(board, method="recursive").by_length
@@ -89,14 +88,14 @@ def test_any_plan_agrees_with_the_recursion(any_plan, seed):
 @pytest.mark.parametrize(("cells", "different"), [([5, 6, 9, 10], 13), ([0, 15], 4), ([1], 2)])
 def test_equal_slices_are_counted_once(monkeypatch, cells, different):
     board = Board(4, 4, 3)
-    slices = slices_of(Problem.of(lines_of(board)), cells)
+    slices = Problem.of(*lines_of(board)).slices(cells)
     assert (len(slices), sum(map(sum, slices.values()))) == (different, 3 ** len(cells))
     fix_cells(monkeypatch, lambda *_: cells, len(cells))
     assert count(board, time_limit=None).games == 1281016086768
 
 
 def test_planning_on_threads_gives_a_plan_of_the_same_size():
-    problem, control = Problem.of(lines_of(Board(6, 6, 4))), Control()
+    problem, control = Problem.of(*lines_of(Board(6, 6, 4))), Control()
     order = stripe_orders(problem)[1]
     alone, together = (Plan(control, explore(control, problem.lines, order, {}, n)) for n in (1, 4))
     assert alone.operations == together.operations
@@ -108,7 +107,7 @@ def test_the_vector_path_changes_nothing(path, monkeypatch):
     boards = [Board(5, 5, 4), random_position(random.Random(1), 9, 9, 5, empty=45)]
     expected = list(map(count, boards))
     monkeypatch.setenv("GOMOKU_FAST_VECTORS", path)
-    assert passes.vector_path() == path
+    assert vector_path() == path
     assert list(map(count, boards)) == expected
 
 
@@ -118,7 +117,7 @@ def test_the_vector_path_changes_nothing(path, monkeypatch):
     ids=str,
 )
 def test_the_most_stones_of_one_colour(rules, stones):
-    assert most_stones(Problem.of(lines_of(Board(*rules))), Control()) == stones
+    assert most_stones(Problem.of(*lines_of(Board(*rules))), Control()) == stones
 
 
 def test_states_of_several_words():
@@ -136,7 +135,7 @@ def test_states_of_several_words():
 
 
 def test_another_route_has_another_order_with_the_same_mirrors():
-    problem = Problem.of(lines_of(Board(6, 6, 4)))
+    problem = Problem.of(*lines_of(Board(6, 6, 4)))
     order = stripe_orders(problem)[0]
     varied = vary(problem, order, 1)
     assert varied != order
@@ -145,18 +144,28 @@ def test_another_route_has_another_order_with_the_same_mirrors():
 
 
 @pytest.mark.parametrize("rules", [(6, 6, 4), (6, 6, 5), (5, 9, 4)], ids=str)
-def test_an_outline_is_within_a_factor_of_three(rules):
-    problem, control = Problem.of(lines_of(Board(*rules))), Control()
-    outline = best_outline(problem, 100, Setting(control))
-    layers = explore(control, problem.lines, outline.order, mirrors(problem, outline.order), 1)
-    assert 1 / 3 < sum(layer.width for layer in layers) / outline.states < 3
-    assert 1 / 3 < Plan(control, layers).operations / outline.operations < 3
+def test_a_forecast_is_within_a_factor_of_three(rules):
+    problem, control = Problem.of(*lines_of(Board(*rules))), Control()
+    forecast = PlanForecast.best(problem, 100, Setting(control))
+    layers = explore(control, problem.lines, forecast.order, mirrors(problem, forecast.order), 1)
+    assert 1 / 3 < sum(layer.width for layer in layers) / forecast.states < 3
+    assert 1 / 3 < Plan(control, layers).operations / forecast.operations < 3
 
 
-@pytest.mark.parametrize("prime", [13, 37, 61, 73, 97])
-def test_a_prime_is_passed_over_if_a_free_cell_would_weigh_nothing(prime):
-    root = root_of_unity(prime, 12)
-    for most_s in range(1, prime):
-        points = [(s, pow(root, turn, prime)) for s in range(1, most_s + 1) for turn in (1, 3, 5)]
-        vanishes = any((1 + s * z + s * pow(z, -1, prime)) % prime == 0 for s, z in points)
-        assert free_weight_vanishes(prime, root, 3, most_s) == vanishes
+@pytest.mark.parametrize("most_s", [1, 5, 20, 60])
+def test_the_next_prime_is_one_at_which_a_free_cell_always_weighs_something(most_s):
+    def suits(prime):
+        roots = [z for z in range(prime) if pow(z, 6, prime) == prime - 1]
+        weights = [1 + s * z + s * pow(z, -1, prime) for s in range(1, most_s + 1) for z in roots]
+        return all(weight % prime for weight in weights)
+
+    primes = [n for n in range(13, 2100, 12) if all(n % factor for factor in range(2, n))]
+    for limit in range(400, 2100, 50):
+        prime, root = prime_below(limit, 3, most_s)
+        assert prime == next(each for each in primes[::-1] if each < limit and suits(each))
+        assert [pow(root, power, prime) == 1 for power in (4, 6, 12)] == [False, False, True]
+
+
+def test_a_number_that_fools_one_base_is_no_prime():
+    """23 * 89 passes the test to base 2, and 151 * 751 * 28351 those to 2 and 7."""
+    assert [_is_prime(n) for n in (2047, 3215031751, 61, 2**31 - 1)] == [False, False, True, True]

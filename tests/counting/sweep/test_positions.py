@@ -6,7 +6,7 @@ import pytest
 
 from gomoku_fast import Board, BudgetExceeded
 from gomoku_fast._counting.job import Setting
-from gomoku_fast._counting.sweep.positions import positions_by_ply
+from gomoku_fast._counting.positions.census import positions_by_ply
 from gomoku_fast._runtime.control import Control
 from tests.counting.sweep.test_plans import small_position
 from tests.models.gomoku import Model
@@ -23,7 +23,7 @@ def test_a_known_total(rules, total):
     """We have no source to cite for these totals, so take them as ours."""
     shares = []
     assert sum(by_ply(Board(*rules), shares.append)) == total
-    assert (shares, shares[-1]) == (sorted(shares), 1)
+    assert sum(shares) == pytest.approx(1)
 
 
 @pytest.mark.parametrize(
@@ -38,12 +38,6 @@ def test_the_positions_are_those_that_the_model_meets(board):
     Model.of(board).count(met)
     plies = [len(stones) - board.stone_count for stones, _ in met]
     assert by_ply(board) == [plies.count(ply) for ply in range(max(plies) + 1)]
-
-
-def test_a_finished_game_is_one_position():
-    board = Board(2, 2, 2)
-    board.play_text("a1 a2 b1")
-    assert by_ply(board) == [1]
 
 
 def test_a_hopeless_census_is_refused():

@@ -6,9 +6,8 @@ from gomoku_fast import Board, BudgetExceeded, count
 from gomoku_fast._counting import job
 from gomoku_fast._counting.count import hurried_forecast
 from gomoku_fast._counting.job import Setting
-from gomoku_fast._counting.sweep import passes
 from gomoku_fast._counting.sweep.job import SweepJob
-from gomoku_fast._counting.sweep.slices import cells_to_fix
+from gomoku_fast._counting.sweep.points import Passes
 from gomoku_fast._runtime.control import Control
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded, TimeLimitExceeded
 
@@ -23,9 +22,9 @@ def job_within(memory, **options):
 @pytest.fixture
 def plans(monkeypatch):
     """The fixed cells of each plan that is made, by colour."""
-    made, original = [], passes.Passes.__init__
+    made, original = [], Passes.__init__
     monkeypatch.setattr(
-        passes.Passes, "__init__", lambda *args: original(*args) or made.append(args[1].fixed)
+        Passes, "__init__", lambda *args: original(*args) or made.append(args[1].fixed)
     )
     return made
 
@@ -68,7 +67,7 @@ def test_a_checkpoint_keeps_its_slices_under_another_budget(tmp_path, monkeypatc
 
 def test_slices_that_cannot_fit_either_are_refused():
     with pytest.raises(MemoryBudgetExceeded, match="even the smallest parts"):
-        count(Board(11, 11, 5), memory="1G", time_limit=None)
+        count(Board(10, 10, 5), memory="1G", time_limit=None)
 
 
 @pytest.mark.parametrize("limits", [{}, {"time_limit": None, "memory": "1000T"}], ids=str)
@@ -90,7 +89,7 @@ def test_a_long_count_is_refused_with_a_forecast():
 
 @pytest.mark.parametrize("depth", [3, 5])
 def test_the_time_of_a_cut_is_near_the_sum_over_all_its_slices(depth):
-    sweep = SweepJob(Board(7, 7, 5), Setting(Control(), is_hurried=True))._sweep
-    cut = sweep._weigh(cells_to_fix(sweep._problem, sweep._outline)[:depth])
-    each = [sweep._glance(name).seconds(sweep._points.passes) for name in cut.slices]
+    sweep = SweepJob(Board(7, 7, 5), Setting(Control(), patience=0.3))
+    cut = sweep._weigh(sweep._forecasts[()].cells_to_fix(sweep._problem)[:depth])
+    each = [sweep._forecast_of(name).seconds(sweep._points.passes) for name in cut.slices]
     assert cut.seconds == pytest.approx(sum(each), rel=0.15)

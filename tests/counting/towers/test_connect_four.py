@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from benchmarks import connect_four
 from gomoku_fast import Board, count
-from gomoku_fast._counting.sums import add_up
+from gomoku_fast._counting.job import add_up
 from tests.counting.test_results import RESULTS
 
 

@@ -6,15 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from gomoku_fast import Board, BudgetExceeded, count, count_positions, forecast
-from gomoku_fast._counting.checkpoint import Checkpoint
-from gomoku_fast._counting.job import Setting
-from gomoku_fast._counting.methods import choose_method
-from gomoku_fast._counting.running import Run
-from gomoku_fast._counting.sums import add_up
-from gomoku_fast._counting.towers import costs, slices
-from gomoku_fast._counting.towers.circuit import Circuit, count_gates
-from gomoku_fast._counting.towers.climb import FIGURES
-from gomoku_fast._counting.towers.job import TowersJob
+from gomoku_fast._counting.count import Run, choose_method
+from gomoku_fast._counting.job import Setting, add_up
+from gomoku_fast._counting.towers import job as towers
+from gomoku_fast._counting.towers.job import FIGURES, Circuit, TowersJob, count_gates
 from gomoku_fast._runtime.control import Control
 from tests.counting.test_executors import process_pool
 
@@ -38,7 +33,7 @@ def endings(job):
 @pytest.fixture
 def many_parts(monkeypatch):
     """Cut even a small board."""
-    monkeypatch.setattr(slices, "_SIZE_OF_A_START", 100)
+    monkeypatch.setattr(towers, "_SIZE_OF_A_START", 100)
 
 
 @pytest.mark.parametrize("rules", [*SMALL, (15, 2, 2), (9, 2, 5), (3, 7, 4), (4, 5, 4)], ids=str)
@@ -77,7 +72,7 @@ def test_a_tight_budget_cuts_the_slices_further(is_foreseen, monkeypatch):
     whole = TowersJob(Board(4, 5, 4, True), Setting(Control()))
     expected = endings(whole)
     if not is_foreseen:
-        monkeypatch.setattr(costs.Costs, "memory", lambda self, name: 0)
+        monkeypatch.setattr(towers.BagForecast, "memory", lambda self, name: 0)
     budget = whole.setting.control.memory_peak // 4
     assert endings(TowersJob(whole.board, Setting(Control(None, budget), threads=2))) == expected
 
@@ -103,10 +98,10 @@ def test_a_resumed_count_goes_by_the_work_that_is_left(tmp_path, many_parts):
     board = Board(4, 5, 3, True)
     expected = count(board, method="towers", checkpoint=tmp_path)
     min(tmp_path.iterdir()).unlink()  # the largest part
-    job = TowersJob(board, Setting(Control()))
-    run = Run(job, Checkpoint(tmp_path, board.position, "towers", 0), float)
-    assert run.parts_done == len(job.parts) - 1
-    assert 0.5 < run.share_done < run.parts_done / len(job.parts)
+    run = Run(board, Setting(Control()), "towers", None, None, tmp_path)
+    plan = run.forecast()
+    assert plan.parts_done == plan.parts - 1
+    assert 0.5 < run._share_done() < plan.parts_done / plan.parts
     assert count(board, method="towers", checkpoint=tmp_path) == expected
 
 

@@ -6,17 +6,6 @@
 #include <stdint.h>
 #include <string.h>
 
-/* The loops over fields are written once for any number of words, and called with a constant for
-   the usual numbers. That only pays if `inline` is obeyed. It needs Cython 3.3, whose own inline
-   helpers do not call themselves. */
-#if defined(__GNUC__)
-#undef CYTHON_INLINE
-#define CYTHON_INLINE inline __attribute__((always_inline))
-#elif defined(_MSC_VER)
-#undef CYTHON_INLINE
-#define CYTHON_INLINE __forceinline
-#endif
-
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
 #define LOWEST_FIRST(word) __builtin_bswap64(word)
 #else

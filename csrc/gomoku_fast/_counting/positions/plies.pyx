@@ -14,7 +14,7 @@ from libc.string cimport memcmp, memcpy, memset
 from gomoku_fast._game.cells cimport EMPTY, Cell, Grid, is_open
 from gomoku_fast._game.linked_board cimport LinkedBoard
 from gomoku_fast._game.rules cimport winner_after
-from gomoku_fast._runtime.control cimport Buffer, Control, Watch, interrupted, new_watch, poll
+from gomoku_fast._runtime.control cimport Arena, Control, Watch, interrupted, new_watch, poll
 from gomoku_fast._runtime.key_table cimport KeyTable, hash_key
 from gomoku_fast._runtime.limbs cimport add_multiple, as_integer
 from gomoku_fast._runtime.native cimport prefetch
@@ -52,7 +52,7 @@ cdef class Plies:
 
     cdef LinkedBoard board
     cdef Control control
-    cdef list buffers  # own the arrays below
+    cdef Arena memory
     cdef Cell** cells
     cdef int* places  # for each symmetry, where each cell goes
     cdef uint64_t* images  # the keys of one position under each symmetry
@@ -72,13 +72,14 @@ cdef class Plies:
         cdef int place, count = len(cells)
         if not (cells and symmetries) or any(sorted(s) != list(range(count)) for s in symmetries):
             raise ValueError("these are no symmetries of the cells")
-        self.board, self.control, self.buffers, self.turn = board, control, [], board.ready().turn
+        self.board, self.control, self.turn = board, control, board.ready().turn
         self.cell_count, self.symmetry_count, self.words = count, len(symmetries), count // 32 + 1
-        self.cells = <Cell**>self.allocate(count * sizeof(Cell*))
-        self.places = <int*>self.allocate(self.symmetry_count * count * sizeof(int))
-        self.images = <uint64_t*>self.allocate(8 * self.symmetry_count * self.words)
-        self.child_keys = <uint64_t*>self.allocate(8 * (<size_t>count + 1) * self.words)
-        self.children = <Child*>self.allocate(count * sizeof(Child))
+        self.memory = Arena(control)
+        self.cells = <Cell**>self.memory.array(count, sizeof(Cell*))
+        self.places = <int*>self.memory.array(self.symmetry_count * count, sizeof(int))
+        self.images = <uint64_t*>self.memory.array(self.symmetry_count, 8 * self.words)
+        self.child_keys = <uint64_t*>self.memory.array(count + 1, 8 * self.words)
+        self.children = <Child*>self.memory.array(count, sizeof(Child))
         for place, image in enumerate([image for each in symmetries for image in each]):
             self.places[place] = image
         for place, (row, col) in enumerate(cells):
@@ -90,11 +91,6 @@ cdef class Plies:
         for place in range(<int>self.layer.value_words):
             limb = self.running >> 64 * place & 0xFFFFFFFFFFFFFFFF
             self.layer.value_for(self.images)[place] = limb
-
-    cdef void* allocate(self, size_t size) except NULL:
-        """Zeroed memory that lasts as long as this object."""
-        self.buffers.append(Buffer(self.control, size))
-        return (<Buffer>self.buffers[len(self.buffers) - 1]).data
 
     cdef KeyTable new_layer(self, size_t expected, int limbs):
         """An empty table for about so many keys."""
@@ -114,7 +110,7 @@ cdef class Plies:
             raise ValueError("the positions were not kept")
         self.limbs = (self.running * self.cell_count).bit_length() // 64 + 1
         self.limbs = max(self.limbs, <int>self.layer.value_words)
-        self.sums = <uint64_t*>self.allocate(3 * 8 * self.limbs)
+        self.sums = <uint64_t*>self.memory.array(3 * self.limbs, 8)
         self.layer.slot_memory, self.positions = None, 0
         self.reached = self.new_layer(self.layer.table.size, self.limbs) if keep else None
         with nogil:

@@ -1,3 +1,0 @@
-from gomoku_fast._runtime.control import Control
-
-def fewest_gaps(control: Control, order: list[tuple[int, ...]], most_cells: int) -> int: ...
