@@ -4,7 +4,7 @@
 # and so that NIM does not load Gomoku.
 from gomoku_fast import _moved as _moved
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 
 TYPE_CHECKING = False  # without the time that `typing` takes to load
 if TYPE_CHECKING:

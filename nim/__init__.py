@@ -25,4 +25,4 @@ __all__ = [
     "solve",
 ]
 
-_moved.keep_loadable(_moved.NIM)
+_moved.keep_nim_loadable({name: globals()[name] for name in __all__})

@@ -14,11 +14,17 @@ from gomoku_fast._cli.main import gomoku
 from nim._cli.main import drnim
 from tests.commands import run
 
-PACKAGES = ("gomoku_fast", "gomoku_fast.players", "nim")
+PACKAGES = ("gomoku_fast", "gomoku_fast.players", "gomoku_fast.rl", "nim", "nim.rl")
 SPECIAL_METHODS = {"__getitem__", "__len__", "__iter__", "__copy__", "__str__"}
 JSON_COMMANDS = (
     "gomoku count -m 3 -n 3 -k 3 --json",
     "gomoku count -m 3 -n 3 -k 3 --dry-run --json",
+    "gomoku count -m 3 -n 3 -k 3 --by-move --json",
+    "gomoku analyse -m 3 -n 3 -k 3 --moves b2b1 --json",
+    "gomoku chances -m 3 -n 3 -k 3 --json",
+    "gomoku perft -m 3 -n 3 -k 3 --depth 2 --json",
+    "gomoku positions -m 3 -n 3 -k 3 --json",
+    "gomoku solve -m 3 -n 3 -k 3 --gravity --all --line --json",
     "gomoku estimate -m 3 -n 3 -k 3 --runs 4 --json",
     "gomoku simulate -m 3 -n 3 -k 3 --games 10 --json",
     "gomoku show --moves h8 --json",
@@ -63,6 +69,16 @@ def signatures():
         found[name] = parameters(value)
         if isinstance(value, type):
             found |= {f"{name}.{member}": each for member, each in members(value).items()}
+    return found
+
+
+def callables():
+    """Every public function, class and method, by its dotted name."""
+    found = {name: value for name, value in public_names().items() if callable(value)}
+    for name, kind in list(found.items()):
+        for member in members(kind) if isinstance(kind, type) else ():
+            if inspect.isroutine(method := getattr(kind, member, None)):
+                found[f"{name}.{member}"] = method
     return found
 
 

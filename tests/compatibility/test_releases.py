@@ -13,6 +13,18 @@ from tests.compatibility import surface
 RELEASES = sorted(path for path in Path(__file__).with_name("stored").iterdir() if path.is_dir())
 BY_POSITION = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 BY_NAME = ("POSITIONAL_OR_KEYWORD", "KEYWORD_ONLY")
+ADDED_FIELDS = ", score=None, best_score=None, refutation=(), doubtful=False"  # of an AnalysedMove
+
+OPEN_CALLABLES = """
+import json, pickle, pkgutil, sys
+for name, stored in json.load(open(sys.argv[1])).items():
+    try:
+        opened = pickle.loads(bytes.fromhex(stored))
+    except Exception as error:
+        opened = error
+    if opened != pkgutil.resolve_name(name):
+        print(name, "opens as", opened)
+"""
 
 pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 
@@ -56,9 +68,9 @@ def test_flags_and_base_classes(release, kind):
     assert [(n, word) for n, words in then.items() for word in words if word not in now[n]] == []
 
 
-@pytest.mark.parametrize("command", surface.JSON_COMMANDS)
-def test_json_fields(release, command):
-    assert set(stored(release, "json_fields")[command]) <= set(surface.json_fields(command))
+def test_json_fields(release):
+    for command, fields in stored(release, "json_fields").items():
+        assert set(fields) <= set(surface.json_fields(command)), command
 
 
 def test_saved_games_open_whole(release):
@@ -71,9 +83,18 @@ def test_pickles_open_whole(release):
         value = pickle.loads(bytes.fromhex(case["pickle"]))
         assert type(value).__name__ == case["type"]
         if case["repr"] is not None:
-            assert repr(value) == case["repr"]
-        else:
+            assert repr(value).replace(ADDED_FIELDS, "") == case["repr"]
+        elif hasattr(value, "choose"):
             assert value.choose(Board(3, 3, 3)) in Board(3, 3, 3).legal_moves()
+        else:
+            value.step(0)
+            assert value.agent_selection == "player_0"
+
+
+def test_pickled_functions_and_methods_open(release):
+    """In a new process, since a loaded module can take the place of a function with its name."""
+    done = run("python", "-c", OPEN_CALLABLES, release / "callables.json")
+    assert (done.stdout, done.stderr) == ("", "")
 
 
 def test_every_public_type_has_a_pickle(release):

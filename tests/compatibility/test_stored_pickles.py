@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from gomoku_fast import Board
+from tests.terminal.support import call
 
 
 def stored(pattern):
@@ -37,3 +38,13 @@ def test_stored_players_still_play(players):
     for text in players.values():
         board.play(*pickle.loads(text.encode("latin-1")).choose(board))
     assert board.move_count == len(players) > 0
+
+
+def test_a_stored_tournament_replays():
+    files = list(Path(__file__).parent.glob("stored/*/tournament.json"))
+    for path in files:
+        for number, game in enumerate(json.loads(path.read_text())["games"], 1):
+            told = call("drnim", "replay", path, number).stdout
+            assert told.count("\n\n") >= len(game["moves"])
+            assert game["winner"] in told.splitlines()[-1]
+    assert files
