@@ -45,7 +45,7 @@ network: build $(VENV)/.has-bench  ## fit the search player's network to games o
 	for seed in 1 2 3 4 5 6; do \
 		PYTHONPATH=. $(BIN)/python benchmarks/engine/self_play.py --seed $$seed build/games-$$seed.npz \
 		|| exit; done
-	PYTHONPATH=. $(BIN)/python benchmarks/engine/fit_network.py gomoku_fast/players/network.bin \
+	PYTHONPATH=. $(BIN)/python benchmarks/engine/fit_network.py gomoku_fast/_patterns/network.bin \
 		build/games-?.npz
 
 windows arm macos: $(VENV)/.has-cross  ## a cross-build, and the tests under Wine or qemu

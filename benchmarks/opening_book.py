@@ -1,17 +1,18 @@
 """Computes the opening book of Connect Four: python -m benchmarks.opening_book [FILE]
 
 The book holds the slow positions that `perfect` can meet with either colour, and then every
-position of a few stones. All limits are in steps, so each run writes the same file.
+position of a few stones, with its length. All limits are in steps, so each run writes the same
+file.
 """
 
 import sys
 import time
 from pathlib import Path
 
+from gomoku_fast._engine.book import HEADING, PATH, RULES, board_after
 from gomoku_fast._game.position import position_of
 from gomoku_fast._runtime.control import Control
 from gomoku_fast._solving.solver import Solver
-from gomoku_fast.players._book import HEADING, PATH, RULES, board_after
 
 ALWAYS_SLOW = 5  # stones; up to here a position goes in the book without a trial
 QUICK_STEPS = 5_000_000  # about a second
@@ -20,19 +21,37 @@ MEMORY = 2_500_000_000
 
 
 class Book:
-    """The lines so far. All proofs share one table, so most take little time."""
+    """The proofs so far. They share one table, so most take little time."""
 
     def __init__(self):
-        self.solver = Solver(board_after(""), Control(memory=MEMORY))
-        self.lines, self.met = {}, set()
+        self.solver = Solver(Control(memory=MEMORY))
+        self.columns, self.proofs, self.met = {}, {}, set()
 
     def add(self, columns):
         """Prove a position, and give its best column."""
-        if (key := key_of(columns)) not in self.lines:
-            proof = self.solver.attempt(lambda solver: solver.prove(board_after(columns)))
-            self.lines[key] = f"{columns or '-'} {proof.result} {proof.move[1] + 1}"
-            print(f"{time.process_time():6.0f} s  {self.lines[key]}", file=sys.stderr)
-        return self.lines[key][-1]
+        if (key := key_of(columns)) not in self.proofs:
+            self.columns[key], self.proofs[key] = columns, self.solver.prove(board_after(columns))
+            print(f"{time.process_time():6.0f} s  {self.line(key)}", file=sys.stderr)
+        return str(self.proofs[key].move[1] + 1)
+
+    def measure(self, columns):
+        """The proof of an early position, with its length: the solver's, or its best move's."""
+        board, key = board_after(columns), key_of(columns)
+        if (proof := self.proofs[key]).length is None or len(columns) < COMPLETE:
+            if len(columns) == COMPLETE:
+                best = self.solver.measure(board, proof)
+            else:
+                following = map(self.measure, continuations(columns))
+                best = max(following, key=lambda each: each.worth_to(board.turn))
+            self.proofs[key] = proof._replace(length=best.length)
+        return self.proofs[key]
+
+    def line(self, key):
+        """A position's line in the file."""
+        proof = self.proofs[key]
+        return (
+            f"{self.columns[key] or '-'} {proof.result} {proof.move[1] + 1} {proof.length or '-'}"
+        )
 
     def follow(self, columns):
         """Add a position if it is slow, and then the same for each reply to its best move."""
@@ -50,8 +69,8 @@ def key_of(columns):
 
 def is_quick(board):
     """Whether the solver proves a position quickly, without help from earlier proofs."""
-    fresh = Solver(board, Control())
-    return fresh.attempt(lambda solver: solver.prove(board), steps=QUICK_STEPS) is not None
+    fresh = Solver(Control())
+    return fresh.attempt(lambda: fresh.prove(board), 1, QUICK_STEPS)
 
 
 def continuations(columns):
@@ -70,7 +89,8 @@ def main(path=PATH):
         ply = [longer for columns in ply for longer in continuations(columns)]
         for columns in ply:
             book.add(columns)
-    Path(path).write_text("\n".join([HEADING, *book.lines.values(), ""]), "ascii")
+    book.measure("")
+    Path(path).write_text("\n".join([HEADING, *map(book.line, book.proofs), ""]), "ascii")
 
 
 if __name__ == "__main__":

@@ -7,6 +7,8 @@ from gomoku_fast._counting.count import count, forecast
 from gomoku_fast._counting.perft import Perft, perft
 from gomoku_fast._counting.positions.census import PositionCount, count_positions
 from gomoku_fast._counting.results import Forecast, GameCount, LengthCount
+from gomoku_fast._engine.engine import Engine
+from gomoku_fast._engine.evaluation import Candidate, Evaluation, Limit
 from gomoku_fast._game.position import Position
 from gomoku_fast._game.rules import Rules
 from gomoku_fast._game.stone import Stone
@@ -39,14 +41,18 @@ __all__ = [
     "Analysis",
     "Board",
     "BudgetExceeded",
+    "Candidate",
     "Chances",
     "CheckpointWarning",
+    "Engine",
     "Estimate",
+    "Evaluation",
     "Forecast",
     "GameCount",
     "IllegalMove",
     "LengthChance",
     "LengthCount",
+    "Limit",
     "MoveError",
     "MoveStack",
     "OutsideFailure",

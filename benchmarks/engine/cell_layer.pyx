@@ -98,40 +98,40 @@ cdef class CellLayer:
                 pooled[number, channel] = total[channel]
         return np.asarray(pooled)
 
-    def choose(self, const float[:, ::1] tastes, const int8_t[:, ::1] appeal, float trust,
+    def choose(self, const float[:, ::1] policy, const int8_t[:, ::1] shapes, float trust,
                const int16_t[::1] best):
-        """The summed cross-entropy of the best moves, and its gradients by `tastes` and `trust`.
+        """The summed cross-entropy of the best moves, and its gradients by `policy` and `trust`.
 
-        A cell's logit is its channels times the position's tastes, plus `trust` times its appeal.
+        A cell's logit is its channels times the position's `policy`, plus `trust` times its `shapes`.
         """
-        cdef float[:, ::1] by_tastes = np.zeros((len(tastes), CHANNELS), np.float32)
+        cdef float[:, ::1] by_policy = np.zeros((len(policy), CHANNELS), np.float32)
         cdef float[CHANNELS] total
         cdef double loss = 0, by_trust = 0
         cdef Star* star
         cdef int number, index, channel
-        for number in range(tastes.shape[0]):
-            loss += self.softmax(number, &tastes[number, 0], &appeal[number, 0], trust, best[number])
+        for number in range(policy.shape[0]):
+            loss += self.softmax(number, &policy[number, 0], &shapes[number, 0], trust, best[number])
             for channel in range(CHANNELS):
                 total[channel] = 0
             for index in range(self.starts[number], self.starts[number + 1]):
                 star = &self.stars[index]
-                by_trust += star.chance * appeal[number, star.cell]
+                by_trust += star.chance * shapes[number, star.cell]
                 for channel in range(CHANNELS):
                     total[channel] += star.chance * star.channels[channel]
             for channel in range(CHANNELS):
-                by_tastes[number, channel] = total[channel]
-        return loss, np.asarray(by_tastes), by_trust
+                by_policy[number, channel] = total[channel]
+        return loss, np.asarray(by_policy), by_trust
 
-    cdef float softmax(self, int number, const float* tastes, const int8_t* appeal, float trust,
+    cdef float softmax(self, int number, const float* policy, const int8_t* shapes, float trust,
                        int best) noexcept:
         """The cross-entropy of one position. One whose best move is not listed teaches nothing."""
         cdef Star* stars = self.stars + self.starts[number]
         cdef int index, channel, chosen = -1, count = self.starts[number + 1] - self.starts[number]
         cdef float logit, total = 0
         for index in range(count):
-            logit = trust * appeal[stars[index].cell]
+            logit = trust * shapes[stars[index].cell]
             for channel in range(CHANNELS):
-                logit += tastes[channel] * stars[index].channels[channel]
+                logit += policy[channel] * stars[index].channels[channel]
             stars[index].chance = expf(max(-40, min(logit, 40))) if best >= 0 else 0
             total += stars[index].chance
             chosen = index if stars[index].cell == best else chosen
@@ -143,7 +143,7 @@ cdef class CellLayer:
         stars[chosen].chance -= 1
         return -logit
 
-    def table_gradient(self, const float[:, ::1] by_pooled, const float[:, ::1] tastes):
+    def table_gradient(self, const float[:, ::1] by_pooled, const float[:, ::1] policy):
         """The gradient by the table, from that by the pooled channels and those of `choose`."""
         cdef float[:, ::1] by_table = np.zeros((ARMS * ARMS, CHANNELS), np.float32)
         cdef float[CHANNELS] slope
@@ -155,7 +155,7 @@ cdef class CellLayer:
                 star = &self.stars[index]
                 for channel in range(CHANNELS):
                     slope[channel] = (star.channels[channel] > 0) * (
-                        by_pooled[number, channel] + star.chance * tastes[number, channel])
+                        by_pooled[number, channel] + star.chance * policy[number, channel])
                 for axis in range(4):
                     row = &by_table[star.patterns[axis], 0]
                     for channel in range(CHANNELS):

@@ -2,7 +2,7 @@
 
 `make network` records the examples and runs this.
 
-csrc/gomoku_fast/players/_network.pxd describes the network, and the constants mirror it. Its table
+csrc/gomoku_fast/_patterns/nnue.pxi describes the network, and the constants mirror it. Its table
 is not fitted row by row, since most patterns are rare: a small network makes each row from the
 pattern's stones, and only the rows are kept.
 """
@@ -13,11 +13,11 @@ from pathlib import Path
 
 import numpy as np
 import pyximport
-from fit_weights import PAIRS, SCORE_UNIT, WORTH_UNIT, Kinds
+from fit_weights import PAIRS, SCORE_UNIT, VALUE_UNIT, Kinds
 from scipy import sparse, special
 
-from gomoku_fast.players._fitted import WITHOUT_GRAVITY
-from gomoku_fast.players._tables import FORMAT
+from gomoku_fast._patterns.fitted import WITHOUT_GRAVITY
+from gomoku_fast._patterns.tables import FORMAT
 
 pyximport.install()
 from cell_layer import CellLayer  # noqa: E402
@@ -25,8 +25,8 @@ from cell_layer import CellLayer  # noqa: E402
 CHANNELS, HIDDEN, MAPPING = 32, 32, 48
 HALF = CHANNELS // 2
 POOL_SCALE = 0.125
-RESULT_SHARE = 0.2  # of the target for worth; the rest is the search's score
-CHOICE_SHARE = 0.1  # of the loss for moves, beside that for worth
+RESULT_SHARE = 0.2  # of the target for value; the rest is the search's score
+CHOICE_SHARE = 0.1  # of the loss for moves, beside that for value
 BATCH, RATE, DECAY = 512, 0.006, 0.02
 HELD_OUT = 16 * 1024
 OWN, OTHER, WALL = 1, 2, 3
@@ -67,15 +67,15 @@ def load(name, kinds):
     own, other = (kinds.of_code.astype(np.int16)[codes >> n & 0xFFFF] for n in (0, 16))
     own_count, other_count = kinds.counted(own), kinds.counted(other)
     own_threats, other_threats = own_count @ kinds.threats > 0, other_count @ kinds.threats > 0
-    worth = own_count @ moving + own_threats @ weights.bonus[0]
-    worth -= other_count @ waiting + other_threats @ weights.bonus[1]
+    value = own_count @ moving + own_threats @ weights.bonus[0]
+    value -= other_count @ waiting + other_threats @ weights.bonus[1]
     opinion = special.expit(data["score"] / SCORE_UNIT)
     has_choice = (opinion > 0.01) & ~other_threats[:, 1]
     attack, defence = (np.trunc(each / 8).astype(np.int16) for each in (attack, defence))
     return {
         "stones": data["stones"].reshape(len(own), -1),
-        "worth": (worth / WORTH_UNIT).astype(np.float32),
-        "appeal": (attack[own] + defence[other]).clip(-128, 127).astype(np.int8),
+        "value": (value / VALUE_UNIT).astype(np.float32),
+        "shape_policy": (attack[own] + defence[other]).clip(-128, 127).astype(np.int8),
         "best": np.where(has_choice, data["best"], -1).astype(np.int16),
         "target": (opinion + RESULT_SHARE * (data["result"] - opinion)).astype(np.float32),
     }
@@ -95,9 +95,9 @@ class Network:
             "threshold": ((HALF,), 0),
             "hidden": ((CHANNELS, HIDDEN), 0.15),
             "bias": ((HIDDEN,), 0.1),
-            "worth": ((HIDDEN,), 0.1),
-            "taste": ((CHANNELS,), 0.1),
-            "tastes": ((HIDDEN, CHANNELS), 0.01),
+            "value": ((HIDDEN,), 0.1),
+            "policy_bias": ((CHANNELS,), 0.1),
+            "policy": ((HIDDEN, CHANNELS), 0.01),
             "trust": ((2,), 0),
         }
         self.weights = {
@@ -112,21 +112,21 @@ class Network:
         return mapped, mapped @ self.weights["rows"] - np.abs(self.weights["threshold"])
 
     def gradient(self, batch):
-        """The summed losses for worth and for moves, and the gradient by each weight."""
+        """The summed losses for value and for moves, and the gradient by each weight."""
         weights, (mapped, rows) = self.weights, self.rows()
         pooled = POOL_SCALE * self.cells.pool(rows[HALVES].reshape(-1, CHANNELS), batch["stones"])
         hidden = np.maximum(pooled @ weights["hidden"] + weights["bias"], 0)
-        logit = hidden @ weights["worth"] + weights["trust"][0] * batch["worth"]
+        logit = hidden @ weights["value"] + weights["trust"][0] * batch["value"]
         error = special.expit(logit) - batch["target"]
-        tastes = weights["taste"] + hidden @ weights["tastes"]
-        entropy, by_tastes, by_trust = self.cells.choose(
-            tastes, batch["appeal"], weights["trust"][1] / 8, batch["best"]
+        policy = weights["policy_bias"] + hidden @ weights["policy"]
+        entropy, by_policy, by_trust = self.cells.choose(
+            policy, batch["shape_policy"], weights["trust"][1] / 8, batch["best"]
         )
-        by_tastes *= CHOICE_SHARE
-        by_hidden = np.outer(error, weights["worth"]) + by_tastes @ weights["tastes"].T
+        by_policy *= CHOICE_SHARE
+        by_hidden = np.outer(error, weights["value"]) + by_policy @ weights["policy"].T
         by_hidden *= hidden > 0
         by_pooled = POOL_SCALE * by_hidden @ weights["hidden"].T
-        by_table = self.cells.table_gradient(by_pooled, CHOICE_SHARE * tastes)
+        by_table = self.cells.table_gradient(by_pooled, CHOICE_SHARE * policy)
         by_rows = self.spread @ by_table.reshape(-1, HALF)
         return np.array([error @ error, entropy]), {
             "features": self.features.T @ (by_rows @ weights["rows"].T * (mapped > 0)),
@@ -134,10 +134,10 @@ class Network:
             "threshold": -by_rows.sum(0) * np.copysign(1, weights["threshold"]),
             "hidden": pooled.T @ by_hidden,
             "bias": by_hidden.sum(0),
-            "worth": error @ hidden,
-            "taste": by_tastes.sum(0),
-            "tastes": hidden.T @ by_tastes,
-            "trust": np.array([error @ batch["worth"], by_trust], np.float32),
+            "value": error @ hidden,
+            "policy_bias": by_policy.sum(0),
+            "policy": hidden.T @ by_policy,
+            "trust": np.array([error @ batch["value"], by_trust], np.float32),
         }
 
     def as_bytes(self):
@@ -148,9 +148,9 @@ class Network:
         floats = [
             weights["hidden"] * POOL_SCALE * per_channel[:, None],
             weights["bias"],
-            weights["tastes"] * per_channel * 8,
-            weights["taste"] * per_channel * 8,
-            weights["worth"] * SCORE_UNIT,
+            weights["policy"] * per_channel * 8,
+            weights["policy_bias"] * per_channel * 8,
+            weights["value"] * SCORE_UNIT,
             weights["trust"],
         ]
         head = np.concatenate([each.ravel() for each in floats]).astype("<f4")

@@ -1,9 +1,9 @@
 """Fits the weights of the shapes to the examples of self_play.py. Needs numpy and scipy.
 
-python benchmarks/engine/fit_weights.py gomoku_fast/players/_fitted.py examples-*.npz
+python benchmarks/engine/fit_weights.py gomoku_fast/_patterns/fitted.py examples-*.npz
 
-Worth is a logistic regression on the search's score and the game's result. Appeal is a softmax
-regression on the move that the search chose. The constants mirror csrc/gomoku_fast/players/.
+Value is a logistic regression on the search's score and the game's result. Policy is a softmax
+regression on the move that the search chose. The constants mirror csrc/gomoku_fast/_patterns/.
 """
 
 import argparse
@@ -16,13 +16,13 @@ from scipy import optimize, sparse, special
 SHAPES = 14
 TWO, OPEN_THREE, FOUR, OPEN_FOUR, FIVE = 4, 9, 11, 12, 13
 PAIRS = [(high, low) for high in range(SHAPES) for low in range(high + 1)]
-SCORE_UNIT, WORTH_UNIT, APPEAL_UNIT = 200, 1600, 64
-RESULT_SHARE = 0.35  # of the target for worth; the rest is the search's score
+SCORE_UNIT, VALUE_UNIT, POLICY_UNIT = 200, 1600, 64
+RESULT_SHARE = 0.35  # of the target for value; the rest is the search's score
 MOST_CHOICES = 60_000
 
 HEADER = '''"""Written by benchmarks/engine/fit_weights.py from {count:,} positions of self-play."""
 
-from gomoku_fast.players._weights import Weights
+from gomoku_fast._patterns.weights import Weights
 
 # fmt: off
 WITHOUT_GRAVITY = Weights(
@@ -68,11 +68,11 @@ def logistic_regression(features, target, ridge):
         chance = special.expit(features @ weights)
         curvature = (features.T * (chance * (1 - chance))) @ features + penalty
         weights -= np.linalg.solve(curvature, features.T @ (chance - target) + ridge * weights)
-    print(f"worth: mean squared error {np.mean((chance - target) ** 2):.4f} of {target.var():.4f}")
+    print(f"value: mean squared error {np.mean((chance - target) ** 2):.4f} of {target.var():.4f}")
     return weights
 
 
-def fit_worth(kinds, own, other, target):
+def fit_value(kinds, own, other, target):
     """The weights moving and waiting, and the bonuses.
 
     Only pairs with a two or more may favour the mover, or the size of the board would count.
@@ -82,12 +82,12 @@ def fit_worth(kinds, own, other, target):
     mine, theirs = own @ kinds.pairs, other @ kinds.pairs
     present = [(own @ kinds.threats > 0) * 10.0, (other @ kinds.threats > 0) * -10.0]
     features = np.hstack([(mine - theirs) @ basis, (mine + theirs) @ tempo, *present])
-    weights = WORTH_UNIT * logistic_regression(features, target, ridge=1500)
+    weights = VALUE_UNIT * logistic_regression(features, target, ridge=1500)
     shared, lead, bonus = np.split(weights, [basis.shape[1], 2 * basis.shape[1]])
     return basis @ shared + tempo @ lead, basis @ shared - tempo @ lead, 10 * bonus.reshape(2, -1)
 
 
-def fit_appeal(kinds, own, other, best):
+def fit_policy(kinds, own, other, best):
     """The weights attack and defence, from positions as the search lists their moves."""
     forced = kinds.threats[:, 1].astype(bool)[other].any(axis=1)
     top = kinds.shapes[:, 3]
@@ -111,8 +111,8 @@ def fit_appeal(kinds, own, other, best):
     found = optimize.minimize(
         loss, np.zeros(2 * len(scale)), jac=True, method="L-BFGS-B", options={"maxiter": 120}
     )
-    print(f"appeal: cross-entropy {found.fun / len(best):.3f}")
-    return [APPEAL_UNIT * basis @ (half * scale) for half in found.x.reshape(2, -1)]
+    print(f"policy: cross-entropy {found.fun / len(best):.3f}")
+    return [POLICY_UNIT * basis @ (half * scale) for half in found.x.reshape(2, -1)]
 
 
 def as_source(name, rows):
@@ -132,12 +132,12 @@ def main():
     own, other = (kinds.of_code.astype(np.int32)[data["codes"] >> n & 0xFFFF] for n in (0, 16))
     opinion = special.expit(data["score"] / SCORE_UNIT)
     target = RESULT_SHARE * data["result"] + (1 - RESULT_SHARE) * opinion
-    *worth, bonus = fit_worth(kinds, own, other, target)
+    *value, bonus = fit_value(kinds, own, other, target)
     hopeful = opinion > 0.01  # in a lost position every move is as good as another
-    appeal = fit_appeal(kinds, own[hopeful], other[hopeful], data["best"][hopeful])
+    policy = fit_policy(kinds, own[hopeful], other[hopeful], data["best"][hopeful])
     text = HEADER.format(count=len(target))
     for name, weights in zip(
-        ("moving", "waiting", "attack", "defence"), worth + appeal, strict=True
+        ("moving", "waiting", "attack", "defence"), value + policy, strict=True
     ):
         text += as_source(name, np.split(weights, np.cumsum(range(1, SHAPES))))
     options.output.write_text(text + as_source("bonus", bonus) + ")\n# fmt: on\n")

@@ -4,22 +4,20 @@ python benchmarks/engine/self_play.py --seed 1 examples-1.npz
 """
 
 import argparse
-import math
 import random
 
 import numpy as np
 
-from gomoku_fast import Board, Stone
+from gomoku_fast import Board, Engine, Limit, Stone
+from gomoku_fast._engine.search import DECIDED_SCORE
+from gomoku_fast._patterns.tables import pattern_position
 from gomoku_fast._runtime.control import Control
-from gomoku_fast.players._engine import Memory
-from gomoku_fast.players._tables import engine_for
 
 SIDE = 15
 LONGEST_GAME = 110
 STRAY_SHARE = 0.08  # of the moves are careless, since a search meets lopsided positions too
-STRAY_BLUR = 30
+STRAY_NOISE = 30
 EVEN_SCORE, EVEN_NODES = 250, 1000  # an opening will do if such a search scores it within this
-DECIDED = 28000
 FIELDS = {"stones": "i1", "codes": "u4", "best": "i2", "score": "i2", "result": "f4"}
 
 
@@ -38,23 +36,26 @@ def even_opening(rng):
 
 def score_of(board):
     """What a short search thinks of a position."""
-    return engine_for(board, 0).think(Control(), Memory(1 << 14), math.inf, EVEN_NODES, False)[2]
+    return Engine().analyse(board, Limit(nodes=EVEN_NODES), 1, prove=False).candidates[0].score
 
 
 def examples_of_game(rng, nodes):
     """Rows with the FIELDS. The mover's stones are 1, and its codes are the low half."""
     board, seed = even_opening(rng), rng.getrandbits(64)
-    memory, seen = Memory(64 * nodes), []
+    engine, seen = Engine(seed=seed), []
     while not board.is_over and board.move_count < LONGEST_GAME:
-        sign, engine = 1 if board.turn is Stone.BLACK else -1, engine_for(board, seed)
-        move, proved, score, depth, _ = engine.think(Control(), memory, math.inf, nodes, False)
-        if depth > (score >= DECIDED):  # a win that needs no depth is not left to the weights
-            codes = np.frombuffer(engine.codes(), np.uint32)
+        found = engine.analyse(board, Limit(nodes=nodes), top=1, prove=False)
+        move, score = found.candidates[0].move, found.candidates[0].score
+        sign, shapes = 1 if board.turn is Stone.BLACK else -1, pattern_position(Control(), board, 0)
+        if found.depth > (score >= DECIDED_SCORE):  # a win that needs no depth needs no weights
+            codes = np.frombuffer(shapes.codes(), np.uint32)
             codes = codes if sign > 0 else codes >> 16 | codes << 16
             seen.append((sign * np.asarray(board), codes, move[0] * SIDE + move[1], score, sign))
-        if proved:
-            return [(*rest, (1 + proved * sign * mover) / 2) for *rest, mover in seen]
-        board.play(*(engine.glance(seed, STRAY_BLUR, True) if rng.random() < STRAY_SHARE else move))
+        if found.proved:
+            black = {"black": 1, "draw": 0, "white": -1}[found.proved]
+            return [(*rest, (1 + black * mover) / 2) for *rest, mover in seen]
+        is_stray = rng.random() < STRAY_SHARE
+        board.play(*(shapes.policy_move(seed, STRAY_NOISE, True) if is_stray else move))
     return [(*rest, 0.5) for *rest, _ in seen]
 
 

@@ -1,12 +1,13 @@
 """A game on the screen. Colour only adds emphasis: the text says everything without it."""
 
 import textwrap
+from collections.abc import Mapping
 
 import click
 
 from gomoku_fast._board import Board
 from gomoku_fast._game.drawing import draw_board, letter_of, winning_reason
-from gomoku_fast._game.notation import cell_name
+from gomoku_fast._game.notation import Cell, cell_name
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.language import tr, tr_plural
 
@@ -18,11 +19,16 @@ def side_name(stone: Stone) -> str:
     return click.style(f"{stone.label} ({letter_of(stone)})", fg=_COLOURS[stone], bold=True)
 
 
-def board_text(board: Board) -> str:
-    """The board in colour, with the last move and a winning line in reverse."""
+def board_text(board: Board, labels: Mapping[Cell, object] | None = None) -> str:
+    """The board in colour, with the last move and a winning line in reverse.
+
+    Some empty cells may get `labels` of one character, which the caller then explains.
+    """
     marked, forbidden = {*board.winning_cells, board.last_move}, set(board.forbidden_moves())
 
-    def paint(text: str, cell: tuple[int, int]) -> str:
+    def paint(text: str, cell: Cell) -> str:
+        if labels and cell in labels:
+            return click.style(f" {labels[cell]} ", fg="green", bold=True)
         if (stone := board[cell]) is None:
             return click.style(" ! ", fg="yellow") if cell in forbidden else text
         return click.style(text, fg=_COLOURS[stone], bold=True, reverse=cell in marked or None)
@@ -30,7 +36,7 @@ def board_text(board: Board) -> str:
     drawing = draw_board(board, paint, numbered=board.gravity)
     fouls = [f"{cell_name(*cell)} ({tr(str(board._foul_at(*cell)))})" for cell in sorted(forbidden)]
     legend = tr("! is forbidden for Black: {points}.", points=", ".join(fouls))
-    return f"{drawing}\n{textwrap.fill(legend, 79)}" if fouls else drawing
+    return f"{drawing}\n{textwrap.fill(legend, 79)}" if fouls and not labels else drawing
 
 
 def last_move_text(board: Board) -> str:

@@ -1,17 +1,22 @@
 """Hints and the analysis of a game as text. A proof and a guess never share their words."""
 
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from gomoku_fast._board import Board
+from gomoku_fast._cli.display import board_text, state_text
+from gomoku_fast._engine.evaluation import Candidate, Evaluation
+from gomoku_fast._engine.search import DECIDED_SCORE
 from gomoku_fast._game.notation import Cell, cell_name
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.language import phrase, tr, tr_plural
-from gomoku_fast.players._adviser import SURE_SCORE
 from gomoku_fast.players._analysis import AnalysedMove, Analysis
-from gomoku_fast.players._hints import Hint, Suggestion
 
 _WIDTH = 79
+_MOST_LABELS = 9
+_MOVES_A_LINE = 4  # in the scores of a game
+_SHOWN_SCORE = 9999  # stands for any win that is seen but not proved
+_LONGEST_REFUTATION = 9  # moves
 
 
 def names_of(moves: Iterable[Cell]) -> list[str]:
@@ -30,112 +35,152 @@ def columns(rows: list[list[str]]) -> str:
     return "\n".join("  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
-def hint_text(hint: Hint, side: Stone) -> str:
-    """The best move and what is proved, and then a row for each suggestion."""
+def hint_text(found: Evaluation, board: Board) -> str:
+    """The board with the candidates numbered, what is proved, and a row for each candidate."""
+    if not found.candidates:
+        return f"{board_text(board)}\n{state_text(board)}"
     proofs = {
-        side.value: tr("It is a proved win for you."),
-        side.opponent.value: tr("It is a proved loss for you, if your opponent plays well."),
+        board.turn.value: tr("It is a proved win for you."),
+        board.turn.opponent.value: tr("It is a proved loss for you, if your opponent plays well."),
         "draw": tr("It is a proved draw, if both sides play well."),
     }
-    first = tr("Hint: {cell}.", cell=cell_name(*hint.suggestions[0].line[0]))
-    rows = [[tr("Move"), tr("Outlook"), tr("Expected play")]]
-    for each in hint.suggestions:
+    first = tr("Hint: {cell}.", cell=cell_name(*found.candidates[0].move))
+    ranks = {each.move: rank for rank, each in enumerate(found.candidates, 1)}
+    rows = [["", tr("Move"), tr("Outlook"), tr("Expected play")]]
+    for each in found.candidates:
         line = names_of(each.line)
-        rows.append([line[0], _outlook(each, side), " ".join(line)])
-    lines = [f"{first} {proofs[hint.proved]}" if hint.proved else first, columns(rows)]
-    if any(each.proved is None and abs(each.score) < SURE_SCORE for each in hint.suggestions):
+        rows.append([str(ranks[each.move]), line[0], _outlook(each, board), " ".join(line)])
+    lines = [
+        board_text(board, {move: rank for move, rank in ranks.items() if rank <= _MOST_LABELS}),
+        f"{first} {proofs[found.proved]}" if found.proved else first,
+        *(row[: (row + " ").rindex(" ", 0, _WIDTH + 1)] for row in columns(rows).split("\n")),
+    ]
+    if any(not each.proved and abs(each.score) < DECIDED_SCORE for each in found.candidates):
         lines.append(tr("A score above 0 is good for you, and 200 is a clear lead."))
     return "\n".join(lines)
 
 
-def _outlook(suggestion: Suggestion, side: Stone) -> str:
-    """The proved result of one move, or the guess."""
-    _, proved, score, length = suggestion
-    if proved is None and abs(score) < SURE_SCORE:
+def _outlook(candidate: Candidate, board: Board) -> str:
+    """The proved result of one move, or the guess. Only under gravity is a length exact."""
+    score, length = candidate.score, candidate.length
+    if candidate.proved is None and abs(score) < DECIDED_SCORE:
         return tr("guess: a score of {score:+}", score=score)
-    if proved is None:
+    if candidate.proved is None:
         return tr("guess: you win") if score > 0 else tr("guess: you lose")
-    if proved == "draw":
+    if candidate.proved == "draw":
         return tr("proved: a draw")
     if length is None:
-        return tr("proved: you win") if proved == side.value else tr("proved: you lose")
-    if proved == side.value:
-        return tr("proved: you win on move {length}", length=length)
-    return tr("proved: you lose on move {length}", length=length)
+        return tr("proved: you win") if score > 0 else tr("proved: you lose")
+    if board.gravity:
+        sentences = phrase("proved: you win on move {n}"), phrase("proved: you lose on move {n}")
+    else:
+        sentences = phrase("proved: you win by move {n}"), phrase("proved: you lose by move {n}")
+    return tr(sentences[score < 0], n=length)
 
 
-def mistake_comments(analysis: Analysis, board: Board) -> dict[int, str]:
-    """What went wrong with each mistake, by the number of its move."""
+def move_comments(analysis: Analysis, board: Board) -> dict[int, str]:
+    """What went wrong with each mistake or doubtful move, by its number."""
     sides = board.start.turn.opponent, board.start.turn
     return {
-        number: f"{_harm(each, sides[number % 2])} {_remedy(each, sides[number % 2])}"
+        number: " ".join(_comment(each, sides[number % 2]))
         for number, each in enumerate(analysis.moves, 1)
-        if each.mistake
+        if each.mistake or each.doubtful
     }
 
 
-def _harm(mistake: AnalysedMove, side: Stone) -> str:
-    """What a mistake did to the result."""
-    had_win = mistake.proved_before == side.value
-    if mistake.proved_after is None:
-        sentence = phrase("{side} had a proved win, and no win was found after {move}.")
-    elif mistake.proved_after == "draw":
-        sentence = phrase("{side} had a proved win, and {move} turned it into a draw.")
-    elif had_win:
-        sentence = phrase("{side} had a proved win, but after {move} {other} can force a win.")
-    else:
-        sentence = phrase("{side} played {move}, after which {other} can force a win.")
-    return tr(sentence, side=side.label, other=side.opponent.label, move=cell_name(*mistake.move))
-
-
-def _remedy(mistake: AnalysedMove, side: Stone) -> str:
-    """The better move, and how sure that is."""
-    sentences = {
+def _comment(move: AnalysedMove, side: Stone) -> Iterator[str]:
+    """The harm that a move did, how it is refuted, and the better move with how sure that is."""
+    names = {"side": side.label, "other": side.opponent.label, "move": cell_name(*move.move)}
+    yield tr(_harm(move, side), score=move.score, best=move.best_score, **names)
+    if line := " ".join(names_of(move.refutation[:_LONGEST_REFUTATION])):
+        yield tr("The answer to it is {line}.", line=line)
+    remedies = {
         side.value: phrase("The move {better} would have won."),
         "draw": phrase("The move {better} would have kept the draw."),
+        side.opponent.value: phrase("The move {better} looks more stubborn."),
         None: phrase("The move {better} looks better, although that is only a guess."),
     }
-    return tr(sentences[mistake.proved_before], better=cell_name(*mistake.best_move))
+    yield tr(remedies[move.proved_before], better=cell_name(*move.best_move))
+
+
+def _harm(move: AnalysedMove, side: Stone) -> str:
+    """The sentence for what a move did to the result, or else to the score."""
+    other = side.opponent.value
+    if move.proved_before == side.value:
+        return {
+            None: phrase("{side} had a proved win, and no win was found after {move}."),
+            "draw": phrase("{side} had a proved win, and {move} turned it into a draw."),
+            other: phrase("{side} had a proved win, but after {move} {other} can force a win."),
+        }[move.proved_after]
+    if move.proved_before == other:
+        return phrase("{side} was lost already, but after {move} the end comes much sooner.")
+    if move.proved_after == other:
+        return phrase("{side} played {move}, after which {other} can force a win.")
+    if max(abs(move.score or 0), abs(move.best_score or 0)) >= DECIDED_SCORE:
+        return phrase("{side} played {move}, which looks like a serious slip.")
+    return phrase("{side} played {move}, and the score fell from {best:+} to {score:+}.")
 
 
 def analysis_text(analysis: Analysis, board: Board) -> str:
-    """A paragraph for each mistake, and the conclusion."""
+    """The score of every move, a paragraph for each marked one, and the conclusion."""
     if not analysis.moves:
         return tr("No moves have been made.")
-    lines = [
-        wrapped(tr("Move {number}: {comment}", number=number, comment=comment), "  ")
-        for number, comment in mistake_comments(analysis, board).items()
-    ]
+    lines = [tr("The score of each move, for its player. ?? is a proved mistake, ? is doubtful.")]
+    lines.append(_score_table(analysis))
+    for number, comment in move_comments(analysis, board).items():
+        is_proved = analysis.moves[number - 1].mistake
+        form = phrase("Move {n}: {text}") if is_proved else phrase("Move {n}, doubtful: {text}")
+        lines.append(wrapped(tr(form, n=number, text=comment), "  "))
     return "\n".join([*lines, wrapped(conclusion(analysis, board))])
+
+
+def _score_table(analysis: Analysis) -> str:
+    """The numbered moves, each with its mark and with its score or proved result."""
+    cells = []
+    for number, each in enumerate(analysis.moves, 1):
+        score, mark = each.score or 0, "??" if each.mistake else "?" * each.doubtful
+        if each.proved_after:
+            outlook = tr("draw") if score == 0 else tr("wins") if score > 0 else tr("loses")
+        else:
+            outlook = f"{max(-_SHOWN_SCORE, min(score, _SHOWN_SCORE)):+}"
+        cells += [f"{number:>3}. {cell_name(*each.move)}{mark}", outlook]
+    width = 2 * _MOVES_A_LINE
+    cells += [""] * (-len(cells) % width)
+    return columns([cells[start : start + width] for start in range(0, len(cells), width)])
 
 
 def conclusion(analysis: Analysis, board: Board) -> str:
     """The move that decided the game, and how much of the game is not proved."""
     moves = analysis.moves
-    mistakes = [number for number, each in enumerate(moves, 1) if each.mistake]
-    result = moves[-1].proved_after if moves else None
-    sentences = [] if mistakes else [tr("No mistake was found.")]
-    if result in ("black", "white"):
-        winner = Stone(result)
-        if all(each.proved_before == result for each in moves):
-            sentences.append(tr("{winner} could force a win from the start.", winner=winner.label))
-        elif mistakes and moves[mistakes[-1] - 1].proved_after == result:
-            ending = phrase("{loser} lost the game with move {number}, {move}.")
-            if not board.is_over:
-                ending = phrase("{loser} has had a lost position since move {number}, {move}.")
-            number, move = mistakes[-1], cell_name(*moves[mistakes[-1] - 1].move)
-            sentences.append(tr(ending, loser=winner.opponent.label, number=number, move=move))
-    if unproved := sum(each.proved_after is None for each in moves):
+    sentences = [] if any(each.mistake for each in moves) else [tr("No mistake was proved.")]
+    if moves and moves[-1].proved_after in ("black", "white"):
+        sentences.append(_turning_point(moves, Stone(moves[-1].proved_after), board.is_over))
+    if unproved := sum(None in (each.proved_before, each.proved_after) for each in moves):
         sentences.append(
             tr_plural(
-                "Nothing was proved after {number:,} move, which may be a mistake as well.",
-                "Nothing was proved after {number:,} of the moves, so those may hide mistakes.",
+                "For {number:,} move it is not proved whether it was a mistake.",
+                "For {number:,} moves it is not proved whether they were mistakes.",
                 unproved,
             )
         )
     return " ".join(sentences or [tr("The result was proved after every move.")])
 
 
+def _turning_point(moves: tuple[AnalysedMove, ...], winner: Stone, is_over: bool) -> str:
+    """From where on the winner had a proved win. Only a proved mistake gets the blame."""
+    number = max((n for n, m in enumerate(moves, 1) if m.proved_before != winner.value), default=0)
+    if not number:
+        return tr("{winner} could force a win from the start.", winner=winner.label)
+    if not moves[number - 1].mistake:
+        sentence = phrase("{loser} was lost after move {number}, {move}, and perhaps earlier.")
+    elif is_over:
+        sentence = phrase("{loser} lost the game with move {number}, {move}.")
+    else:
+        sentence = phrase("{loser} has had a lost position since move {number}, {move}.")
+    move = cell_name(*moves[number - 1].move)
+    return tr(sentence, loser=winner.opponent.label, number=number, move=move)
+
+
 def sgf_comments(analysis: Analysis, board: Board) -> dict[int, str]:
-    """The comments for `save`: the conclusion at the start, and one on each mistake."""
-    return {0: conclusion(analysis, board), **mistake_comments(analysis, board)}
+    """The comments for `save`: the conclusion at the start, and one on each marked move."""
+    return {0: conclusion(analysis, board), **move_comments(analysis, board)}

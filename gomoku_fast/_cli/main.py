@@ -12,7 +12,7 @@ from gomoku_fast import __version__
 from gomoku_fast._cli import commands
 from gomoku_fast._cli.player_options import delay_option
 from gomoku_fast._launch import exit_on_ctrl_c
-from gomoku_fast._runtime.language import phrase, tr
+from gomoku_fast._runtime.language import dutch, phrase, tr
 from gomoku_fast._terminal.dialogue import Dialogue
 from gomoku_fast._terminal.exits import run
 from gomoku_fast._terminal.language_flag import BilingualGroup, language_option
@@ -40,6 +40,12 @@ class _Commands(Mapping[str, click.Command]):
 
 class _Gomoku(BilingualGroup):
     """Knows that whoever comes from the exercise will try -h for the length of a line."""
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        """A command by its name, or by the Dutch word that the console has for it."""
+        if cmd_name not in self.commands:
+            cmd_name = {dutch(name): name for name in self.commands}.get(cmd_name, cmd_name)
+        return super().get_command(ctx, cmd_name)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Refuse such as -h 3, which would otherwise print the help."""

@@ -1,8 +1,22 @@
-"""The flags that set how long a computer player takes for a move."""
+"""The flags that name a computer player, and set how long it takes for a move."""
+
+from typing import Any
 
 import click
 
+from gomoku_fast._runtime.language import dutch
 from gomoku_fast._terminal.options import Decorator
+
+
+class PlayerChoice(click.Choice[str]):
+    """One of some players, by its English or its Dutch name."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        """The English name."""
+        if value not in self.choices:
+            value = {dutch(name): name for name in self.choices}.get(value.lower(), value)
+        return super().convert(value, param, ctx)
+
 
 move_time_option: Decorator = click.option(
     "--move-time",

@@ -33,6 +33,8 @@ class _Manager:
         self._reads = 0  # of standard input so far
         self._end_read = 0  # the one that brought END, once it has come
         self._stops_sent = self._stops_reached = 0  # END and the end of input are stops too
+        self._read_answered = 0  # the read that brought the line that is being answered
+        self._session = Session(self._wants_a_move_now, self._say)
         threading.Thread(target=self._read_ahead, daemon=True).start()
 
     def _read(self, size: int) -> bytes:
@@ -50,28 +52,35 @@ class _Manager:
                 if (word := split_word(line)[0]) == "END":
                     self._end_read = self._reads
                     break
-                self._stops_sent += word == "YXSTOP"
+                if word == "YXSTOP":
+                    self._stop()
                 self._lines.put((line, self._reads))
         finally:
-            self._stops_sent += 1
+            self._stop()
             self._lines.put(None)
 
-    def wants_a_move_now(self) -> bool:
+    def _stop(self) -> None:
+        """Cut short the search under way, and those that are waiting."""
+        self._stops_sent += 1
+        self._session.brain.stop()
+
+    def _say(self, line: str) -> None:
+        """Send a line. After END, only a script that sent it all at once still listens."""
+        if self._end_read <= self._read_answered:
+            os.write(_STDOUT, f"{line}\n".encode("ascii", "backslashreplace"))
+
+    def _wants_a_move_now(self) -> bool:
         """Whether a stop is waiting behind the line that is being answered."""
         return self._stops_sent > self._stops_reached
 
     def serve(self) -> int:
         """Answer until END or the end of input, and give the exit status."""
-        session = Session(hurry=self.wants_a_move_now)
-        while not session.has_given_up and (entry := next_line(self._lines)):
-            line, read = entry
+        while not self._session.has_given_up and (entry := next_line(self._lines)):
+            line, self._read_answered = entry
             self._stops_reached += split_word(line)[0] == "YXSTOP"
-            replies = session.answer(line)
-            if self._end_read <= read:  # after END, only a script that sent it all at once listens
-                os.write(
-                    _STDOUT, "".join(f"{r}\n" for r in replies).encode("ascii", "backslashreplace")
-                )
-        return _BAD_INPUT if session.has_given_up else _DONE
+            for reply in self._session.answer(line):
+                self._say(reply)
+        return _BAD_INPUT if self._session.has_given_up else _DONE
 
 
 def _status_of(arguments: list[str]) -> int:

@@ -10,6 +10,7 @@ from gomoku_fast._engines.packed import LARGEST_SIDE
 from gomoku_fast._game.position import Position, loses_at_once
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._pbrain.brain import Brain
+from gomoku_fast._pbrain.commentary import Commentary
 from gomoku_fast._pbrain.lines import read_numbers, split_word
 from gomoku_fast._pbrain.points import (
     OPPONENT,
@@ -27,18 +28,33 @@ from gomoku_fast._runtime.errors import BudgetExceeded
 
 _MOST_LISTED = LARGEST_SIDE**2 + 1  # so many lines after BOARD cannot all be right
 _SILENT = ("YXSTOP", "YXSHOWINFO", "YXHASHCLEAR", "YXBLOCKRESET", "YXBLOCKPATHRESET")
+_QUERIES = ("YXQUERYDATABASEALL", "YXQUERYDATABASEONE")  # of a database that we do not have
+_UNSUPPORTED = (  # which points and DONE follow too
+    *("YXBLOCK", "YXBLOCKUNDO", "YXBLOCKPATH", "YXBLOCKPATHUNDO", "YXEDITTVDDATABASE"),
+    *("YXSETBESTMOVEDATABASE", "YXCLEARBESTMOVEDATABASE", "YXEDITLABELDATABASE"),
+    *("YXDELETEDATABASEONE", "YXDELETEDATABASEALL", *(f"YXSOOSORVSTEP{n}" for n in range(2, 7))),
+)
 
 
 class Session:
-    """One conversation with a manager. A search is cut short once `hurry()` is true."""
+    """One conversation with a manager. During a search it may `say` how that is going.
 
-    def __init__(self, hurry: Callable[[], bool] = bool) -> None:
+    `hurry()` says whether a stop is waiting behind the line that is being answered.
+    """
+
+    def __init__(
+        self, hurry: Callable[[], bool] = bool, say: Callable[[str], object] = bool
+    ) -> None:
         self.has_given_up = False  # on a rule that it does not play
-        self._settings = Settings()
-        self._brain = Brain(self._settings, hurry)
+        self._settings, self._say = Settings(), say
+        self.brain = Brain(self._settings, hurry)
         self._position: Position | None = None
         self._listing: list[str] | None = None  # a word of `_listed`, and the lines until DONE
-        self._listed = {"BOARD": self._board, "YXBOARD": self._yxboard, "SWAP2BOARD": self._swap2}
+        self._listed: dict[str, Callable[[list[str]], str | None]] = {
+            **{"BOARD": self._board, "YXBOARD": self._yxboard, "SWAP2BOARD": self._swap2},
+            **dict.fromkeys(_QUERIES, lambda _: None),
+            **{word: partial(_unknown, word.lower()) for word in _UNSUPPORTED},
+        }
         self._commands: dict[str, Callable[[str], str | None]] = {
             "START": self._start,
             "RECTSTART": self._rectstart,
@@ -47,7 +63,8 @@ class Session:
             "BEGIN": self._begin,
             "TURN": self._turn,
             "DONE": self._done,
-            "INFO": self._settings.note,
+            "INFO": self._info,
+            "YXNBEST": self._best_moves,
             "ABOUT": lambda _: f'name="gomoku-fast", version="{__version__}"',
             "YXSHOWFORBID": self._show_forbidden,
             **{f"YXSWAP2STEP{step}": partial(self._yixin_swap2, step) for step in (1, 2, 3)},
@@ -69,7 +86,7 @@ class Session:
                 self._listing.append(line)
             return []
         if word not in self._commands:
-            return [f"UNKNOWN command {brief(line)}"]
+            return [_unknown(line)]
         self._settings.is_yixin |= word.startswith("YX")
         try:
             reply = self._commands[word](rest)
@@ -77,6 +94,12 @@ class Session:
             self.has_given_up = isinstance(error, UnplayableRule)
             reply = f"ERROR {str(error) or 'the system has no more memory'}"
         return [] if reply is None else reply.split("\n")
+
+    def _info(self, text: str) -> None:
+        """INFO key value. The rule may come after START."""
+        self._settings.note(text)
+        if self._position is not None and split_word(text)[0] == "RULE":
+            self.brain.warm_up(self._position)
 
     def _started(self) -> Position:
         """The position, which a START must have made."""
@@ -86,7 +109,7 @@ class Session:
 
     def _new_game(self, position: Position) -> str:
         """Begin on an empty board."""
-        self._brain.warm_up(position)
+        self.brain.warm_up(position)
         self._settings.end_game()
         self._position = position
         return "OK"
@@ -156,7 +179,7 @@ class Session:
         stones = ((*read_numbers(line, "x,y"), next(owners)) for line in lines)
         position = with_stones(Position(self._started().rules), stones)
         position = replace(position, turn=Stone.WHITE if lines else Stone.BLACK)
-        added = [point_of(position, cell) for cell in self._brain.swap2(position)]
+        added = [point_of(position, cell) for cell in self.brain.swap2(position)]
         opened = with_stones(position, ((*point, next(owners)) for point in added))
         self._position = sides_exchanged(opened) if len(added) == 1 else opened
         return " ".join(f"{x},{y}" for x, y in added) or "SWAP"
@@ -164,7 +187,7 @@ class Session:
     def _yixin_swap2(self, step: int, text: str) -> str:
         """The same three decisions, on the position of the last yxboard."""
         position = self._started() if step > 1 else Position(self._started().rules)
-        added = [point_of(position, cell) for cell in self._brain.swap2(position)]
+        added = [point_of(position, cell) for cell in self.brain.swap2(position)]
         if len(added) < 2:
             return f"MESSAGE SWAP2 SWAP{step - 1} {'NO' if added else 'YES'}"
         numbered = enumerate(added, len(position.stones) + 1)
@@ -177,11 +200,27 @@ class Session:
         cells = (cell for cell in board.legal_moves() if loses_at_once(board, cell))
         return f"FORBID {''.join('{:02}{:02}'.format(*point_of(position, c)) for c in cells)}."
 
-    def _move(self, position: Position) -> str:
+    def _best_moves(self, text: str) -> str:
+        """yxnbest N: report so many candidates for the side to move, and play the best."""
+        (top,), position = read_numbers(text, "a number of moves"), self._started()
+        if top < 1:
+            raise ValueError("yxnbest needs a number from 1 on")
+        own = position if position.turn is Stone.BLACK else sides_exchanged(position)
+        return self._move(own, top, must_report=True)
+
+    def _move(self, position: Position, top: int = 1, must_report: bool = False) -> str:
         """Choose and play our move in `position`, which then becomes the board."""
-        x, y = point_of(position, self._brain.move(replace(position, turn=Stone.BLACK)))
+        commentary = Commentary(position, self._settings.is_yixin, self._say)
+        found = self.brain.evaluate(replace(position, turn=Stone.BLACK), top, commentary.follow)
+        commentary.finish(found, must_report or bool(self._settings.limit("show_detail")))
+        x, y = point_of(position, found.candidates[0].move)
         self._position = replace(with_stones(position, [(x, y, OWN)]), turn=Stone.WHITE)
         return f"{x},{y}"
+
+
+def _unknown(command: str, _lines: object = None) -> str:
+    """The one reply to a command that we do not have."""
+    return f"UNKNOWN command {brief(command)}"
 
 
 def _expect_nothing(text: str) -> None:

@@ -1,12 +1,13 @@
-"""What the manager says with INFO: the rule, the memory and the clocks."""
+"""What the manager says with INFO: the rule, the limits and the clocks."""
 
 import math
 
+from gomoku_fast._engine.evaluation import DEFAULT_MOVE_TIME
 from gomoku_fast._game.rules import RULE_NUMBERS
 from gomoku_fast._pbrain.lines import read_numbers, split_word
-from gomoku_fast.players._search import DEFAULT_MOVE_TIME
 
-_KEYS = ("timeout_turn", "timeout_match", "time_left", "max_memory", "rule")
+_MAY_BE_NEGATIVE = ("time_left", "max_node", "max_depth")
+_KEYS = ("timeout_turn", "timeout_match", "max_memory", "thread_num", "rule", "show_detail")
 _RULES = {number: name for name, number in RULE_NUMBERS.items()}
 _YIXIN_RULES = {**_RULES, 2: "renju"}  # to other managers, 2 is continuous play
 
@@ -34,11 +35,11 @@ class Settings:
         """Take in "key value"; an unknown key is ignored."""
         word, value = split_word(text)
         key = word.lower()
-        if key not in _KEYS:
+        if key not in _KEYS + _MAY_BE_NEGATIVE:
             return
         try:
             (number,) = read_numbers(value, "a value")
-            if number < 0 and key != "time_left":
+            if number < 0 and key not in _MAY_BE_NEGATIVE:
                 raise ValueError("the value must not be negative")
         except ValueError as error:
             self._faults[key] = f"INFO {key}: {error}"
@@ -48,22 +49,26 @@ class Settings:
         if key == "time_left":
             self._spent = 0.0
 
+    @property
+    def rule(self) -> str | None:
+        """The rule, if it is one of ours."""
+        rules = _YIXIN_RULES if self.is_yixin else _RULES
+        return None if "rule" in self._faults else rules.get(self._values.get("rule", 0))
+
     def checked_rule(self) -> str:
         """The rule. Raises for a bad INFO line, once, and for a rule that is not ours, always."""
-        rules, number = _YIXIN_RULES if self.is_yixin else _RULES, self._values.get("rule", 0)
-        if "rule" in self._faults or number not in rules:
+        if self.rule is None:
             known = ", ".join(f"{number} ({name})" for number, name in _RULES.items())
-            fault = self._faults.get("rule", f"rule {number} is not supported")
+            fault = self._faults.get("rule", f"rule {self._values.get('rule')} is not supported")
             raise UnplayableRule(f"{fault}; the rules are {known}")
         if faults := self._faults:
             self._faults = {}
             raise ValueError("; ".join(faults.values()))
-        return rules[number]
+        return self.rule
 
-    @property
-    def max_memory(self) -> int | None:
-        """The bytes that the process may take, if there is a limit."""
-        return self._values.get("max_memory") or None
+    def limit(self, key: str) -> int | None:
+        """A value such as max_memory, or None if it is not above 0."""
+        return max(0, self._values.get(key, 0)) or None
 
     def end_game(self) -> None:
         """Forget the match clock of the game that was played, unless it was set since."""

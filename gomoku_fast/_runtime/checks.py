@@ -3,10 +3,12 @@
 import math
 import operator
 from numbers import Real
-from typing import Any
+from typing import Any, TypeVar
 
 from gomoku_fast._runtime.errors import WrongType
 from gomoku_fast._runtime.language import tr
+
+Function = TypeVar("Function")
 
 _LONGEST_QUOTE = 40
 
@@ -67,3 +69,10 @@ def instance(name: str, value: object, kind: type) -> None:
     """Refuse a `value` that is not a `kind`."""
     if not isinstance(value, kind):
         raise WrongType(f"{name} must be a {kind.__name__}, not {brief(value)}")
+
+
+def callback(name: str, value: Function | None) -> Function | None:
+    """`value`, which must be a function or None."""
+    if value is not None and not callable(value):
+        raise WrongType(f"{name} must be a function, not {brief(value)}")
+    return value

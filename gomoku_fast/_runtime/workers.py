@@ -1,12 +1,11 @@
 """The one thread runner. Native work runs on workers, so the caller's thread hears Ctrl-C."""
 
-import threading
 from collections.abc import Callable
+from contextvars import ContextVar, copy_context
 from typing import TypeAlias, TypeVar
 
-from gomoku_fast._runtime.checks import brief
+from gomoku_fast._runtime.checks import callback
 from gomoku_fast._runtime.control import Control, Crew
-from gomoku_fast._runtime.errors import WrongType
 
 T = TypeVar("T")
 
@@ -15,16 +14,12 @@ Progress: TypeAlias = Callable[[float], object]
 
 _TICK_SECONDS = 0.1
 
-_this_thread = threading.local()  # a worker keeps its job's `control` here
+_job = ContextVar[Control]("job")  # the one that a worker works for
 
 
 def reporter(progress: Progress | None) -> Progress:
     """A caller's `progress`, checked, or a function that does nothing for None."""
-    if progress is None:
-        return lambda share: None
-    if not callable(progress):
-        raise WrongType(f"progress must be a function, not {brief(progress)}")
-    return progress
+    return callback("progress", progress) or (lambda share: None)
 
 
 def run_workers(
@@ -38,12 +33,9 @@ def run_workers(
     Meanwhile `tick` is called ten times a second. The first exception, whether from a worker,
     from `tick` or from a signal, stops the job and is raised once all workers have ended.
     """
-
-    def work_for_the_job(number: int) -> T:
-        _this_thread.control = control
-        return work(number)
-
-    crew = Crew(work_for_the_job, threads)
+    context = copy_context()  # which has the caller's language
+    context.run(_job.set, control)
+    crew = Crew(lambda number: context.copy().run(work, number), threads)
     control.reset_tickets()
     try:
         crew.start()
@@ -58,7 +50,7 @@ def run_workers(
 
 def _supervise(crew: "Crew[T]", control: Control, tick: Callable[[], object] | None) -> None:
     """Wait until all workers have ended. A job that a worker started stops with that worker's."""
-    outer_job: Control | None = getattr(_this_thread, "control", None)
+    outer_job = _job.get(None)
     all_ended = False
     while not all_ended:
         all_ended = crew.wait(_TICK_SECONDS)

@@ -1,10 +1,10 @@
 """The library's `solve`, `solve_moves` and `best_line`."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
+from functools import partial
+from typing import Self
 
-from gomoku_fast._board import Board
+from gomoku_fast._engines.needs import PACKED, require
 from gomoku_fast._game.linked_board import LinkedBoard, rules_of
 from gomoku_fast._game.notation import Cell
 from gomoku_fast._game.position import (
@@ -17,11 +17,10 @@ from gomoku_fast._game.position import (
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._game.symmetry import symmetries_of
 from gomoku_fast._runtime.budget import DEFAULT_TIME_LIMIT, new_control
+from gomoku_fast._runtime.language import tr
 from gomoku_fast._runtime.notebook import Tabular
-from gomoku_fast._runtime.workers import Progress, reporter, run_workers
-from gomoku_fast._solving.solver import Proof, Result, Solver, after
-
-T = TypeVar("T")
+from gomoku_fast._runtime.workers import Progress, reporter
+from gomoku_fast._solving.solver import Proof, Result, Solver, Task, after
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ class SolvedMoves(Solution):
 
 
 def solve(
-    board: Board | Position,
+    board: LinkedBoard | Position,
     *,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     memory: int | str | None = None,
@@ -69,12 +68,12 @@ def solve(
     `time_limit` is in seconds, and `memory` in bytes or a size such as "500M". The length of a
     proof is not known beforehand, so `progress` gets 0.0 while it runs and 1.0 at the end.
     """
-    job = SolvingJob(board, time_limit, memory, progress)
-    return job.run(job.solution)
+    with SolvingJob(board, time_limit, memory, progress) as job:
+        return job.solution()
 
 
 def solve_moves(
-    board: Board | Position,
+    board: LinkedBoard | Position,
     *,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     memory: int | str | None = None,
@@ -84,12 +83,12 @@ def solve_moves(
 
     Under gravity the best move is the fastest win or the longest defence.
     """
-    job = SolvingJob(board, time_limit, memory, progress)
-    return job.run(job.moves)
+    with SolvingJob(board, time_limit, memory, progress) as job:
+        return job.moves()
 
 
 def best_line(
-    board: Board | Position,
+    board: LinkedBoard | Position,
     *,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     memory: int | str | None = None,
@@ -99,70 +98,85 @@ def best_line(
 
     Under gravity the winner hurries and the loser holds out.
     """
-    job = SolvingJob(board, time_limit, memory, progress)
-    return job.run(job.line)
+    with SolvingJob(board, time_limit, memory, progress) as job:
+        return job.line()
 
 
 class SolvingJob:
-    """One position and one budget. Pass any mix of its three questions to `run`."""
+    """Any mix of three questions about one position, within one budget."""
 
     def __init__(
         self,
-        board: Board | Position,
+        board: LinkedBoard | Position,
         time_limit: float | None,
         memory: int | str | None,
         progress: Progress | None,
     ) -> None:
-        self._report, self._control = reporter(progress), new_control(time_limit, memory)
+        self._report = report = reporter(progress)
+        self._control = new_control(time_limit, memory, instant=True)
         charge_boards(self._control, rules_of(checked_source(board)), 3)
-        self._board, self._share = private_board(board), 0.0
-        if not self._board.is_over:  # a finished game may be of any size
-            self._solver = Solver(self._board, self._control)
+        self._board = board = private_board(board)
+        if not board.is_over:  # a finished game may be of any size
+            require(tr("the solver"), board.rules, [PACKED])
+        proofs: dict[Cell, Proof] = {}
+        self.proofs = proofs  # of the moves so far, some still without their length
+        moves = board.cols if board.gravity else board.empty_count
+        self._solver = Solver(self._control, lambda: report(len(proofs) / (moves + 1)))
 
-    def run(self, question: Callable[[], T]) -> T:
-        """The answer, found on a worker thread."""
-        [answer] = run_workers(
-            self._control, lambda _: question(), tick=lambda: self._report(self._share)
-        )
-        self._report(1.0)
-        return answer
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        if failure is None:
+            self._report(1.0)
 
     def solution(self) -> Solution:
         """The result, and a move that keeps it."""
-        board = self._board
-        proof = Proof(board.winner, None) if board.is_over else self._solver.prove(board)
+        proof = self._solver.prove(self._board)
         return Solution(proof.result, proof.move)
 
     def moves(self) -> SolvedMoves:
-        """The result of each move. Of moves that mirror each other, only one is searched."""
-        board, proofs = self._board, dict[Cell, Proof]()
+        """The result of each move, and only then the lengths."""
+        board, proofs = self._board, self.proofs
         if board.is_over:
             return SolvedMoves(self.solution().result, None, ())
-        legal, symmetries = board.legal_moves(), symmetries_of(position_of(board))
-        for move in sorted(legal, key=lambda move: _off_centre(board, move)):
-            if move not in proofs:
+        symmetries, twins = symmetries_of(position_of(board)), dict[Cell, set[Cell]]()
+        for move in sorted(board.legal_moves(), key=lambda move: _off_centre(board, move)):
+            if twins.keys().isdisjoint(images := {s.image(move, board.rules) for s in symmetries}):
+                twins[move] = images
+        for measured in (False, True) if board.gravity else (False,):
+            tasks: list[Task] = [partial(self._prove, *each, measured) for each in twins.items()]
+            for task in self._solver.attempt_all(tasks):
                 self._control.check()
-                self._share = len(proofs) / len(legal)
-                proof = self._solver.prove_fully(after(board, move))
-                proofs[move] = proof if board.gravity else proof._replace(length=None)
-                proofs |= {each.image(move, board.rules): proofs[move] for each in symmetries}
-        best = max(proofs, key=lambda move: worth(proofs[move], board.turn))
-        moves = (SolvedMove(move, proofs[move].result, proofs[move].length) for move in legal)
-        return SolvedMoves(proofs[best].result, best, tuple(moves))
+                task()  # which now says why it fails
+        solution = self.solution_so_far()
+        assert solution is not None
+        moves = (SolvedMove(m, proofs[m].result, proofs[m].length) for m in board.legal_moves())
+        return SolvedMoves(solution.result, solution.best_move, tuple(moves))
+
+    def solution_so_far(self) -> Solution | None:
+        """What follows from the proofs of the moves: one that wins is enough."""
+        board, proofs = self._board, self.proofs
+        best = max(proofs, key=lambda move: proofs[move].worth_to(board.turn), default=None)
+        if best and (proofs[best].winner is board.turn or len(proofs) == len(board.legal_moves())):
+            return Solution(proofs[best].result, best)
+        return None
+
+    def _prove(self, move: Cell, images: set[Cell], measured: bool) -> None:
+        """Prove or measure one move, which stands for its mirror images too."""
+        following = after(self._board, move)
+        proof = self.proofs.get(move) or self._solver.prove(following)
+        proof = self._solver.measure(following, proof) if measured else proof
+        proof = proof if following.gravity else proof._replace(length=None)
+        self.proofs.update(dict.fromkeys([move, *images], proof))
 
     def line(self, first: Cell | None = None) -> tuple[Cell, ...]:
         """Best moves until the game is over, starting with `first` if that is given."""
         board = private_board(self._board) if first is None else after(self._board, first)
-        while not board.is_over and (move := self._solver.prove_fully(board).move):
+        while move := self._solver.prove_fully(board).move:
             self._control.check()
             board.play(*move)
         return board.moves[self._board.move_count :]
-
-
-def worth(proof: Proof, side: Stone) -> tuple[int, int]:
-    """Sorts proofs from the quickest loss for one side to its quickest win."""
-    sign = 0 if proof.winner is None else 1 if proof.winner is side else -1
-    return sign, -sign * (proof.length or 0)
 
 
 def _off_centre(board: LinkedBoard, move: Cell) -> float:

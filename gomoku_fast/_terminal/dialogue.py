@@ -13,7 +13,7 @@ import click
 
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.errors import BudgetExceeded
-from gomoku_fast._runtime.language import dutch, tr
+from gomoku_fast._runtime.language import dutch, phrase, tr
 from gomoku_fast._terminal.streams import LineReader
 from gomoku_fast._terminal.text import either, reason
 
@@ -31,12 +31,11 @@ class Leave(Exception):
 def read_number(text: str, least: int, most: int) -> int:
     """A typed whole number within the bounds; otherwise a ValueError that explains."""
     wanted = tr("a whole number from {least:,} to {most:,}", least=least, most=most)
+    if not text:
+        raise ValueError(tr("type {wanted}", wanted=wanted))
     if not re.fullmatch(r"[+-]?[0-9]+", text):
-        raise ValueError(
-            tr("{text} is not {wanted}", text=brief(text), wanted=wanted)
-            if text
-            else tr("type {wanted}", wanted=wanted)
-        )
+        fault = phrase("{text} is not a whole number; type one from {least:,} to {most:,}")
+        raise ValueError(tr(fault, text=brief(text), least=least, most=most))
     if len(text) > 100 or not least <= int(text) <= most:
         raise ValueError(
             tr("{text} is out of range; type {wanted}", text=brief(text), wanted=wanted)

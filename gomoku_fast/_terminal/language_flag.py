@@ -13,7 +13,7 @@ from typing import Any
 
 import click
 
-from gomoku_fast._runtime.language import LANGUAGES, tr, use_language
+from gomoku_fast._runtime.language import LANGUAGES, tr, translate_libraries, use_language
 from gomoku_fast._terminal.options import Decorator
 
 _language_flag = partial(click.option, "--lang", type=click.Choice(LANGUAGES), expose_value=False)
@@ -41,6 +41,7 @@ def choose_language(program: click.Command, arguments: Sequence[str]) -> None:
         code = terminal_language()
     if code in LANGUAGES and code != "en":
         use_language(code)
+        translate_libraries(code)
         for owner in with_help(program):
             owner.help = tr(inspect.cleandoc(owner.help))
             if epilog := getattr(owner, "epilog", None):

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 
+from gomoku_fast._engine.evaluation import DEFAULT_MOVE_TIME
 from gomoku_fast._runtime.budget import native_seed
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.language import tr
 from gomoku_fast.players._perfect import PerfectPlayer
 from gomoku_fast.players._player import Player
 from gomoku_fast.players._random import RandomPlayer
-from gomoku_fast.players._search import DEFAULT_MOVE_TIME, Club, SearchPlayer
+from gomoku_fast.players._search import Club, SearchPlayer
 from gomoku_fast.players._tactical import Beginner, TacticalPlayer
 
 STRENGTHS = ("beginner", "casual", "club", "expert")

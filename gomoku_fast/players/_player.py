@@ -3,6 +3,7 @@
 from typing import Protocol, runtime_checkable
 
 from gomoku_fast._board import Board
+from gomoku_fast._engine.evaluation import Evaluation
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.position import Position, private_board
 from gomoku_fast._runtime.errors import IllegalMove
@@ -24,3 +25,10 @@ def playable(board: Board | Position) -> LinkedBoard:
     if board_to_read.is_over:
         raise IllegalMove(tr("the game is over"))
     return board_to_read
+
+
+def best_move(found: Evaluation) -> tuple[int, int]:
+    """The engine's first choice; refuses a game that is over."""
+    if not found.candidates:
+        raise IllegalMove(tr("the game is over"))
+    return found.candidates[0].move

@@ -4,10 +4,10 @@ import io
 from contextlib import suppress
 
 from gomoku_fast import Board
-from gomoku_fast._cli.console.game import Game
 from gomoku_fast._cli.console.menu import run_menu
-from gomoku_fast._cli.console.seats import Thinking
+from gomoku_fast._cli.console.prompt import Prompt
 from gomoku_fast._terminal.dialogue import Dialogue, Leave
+from gomoku_fast.players._game import Game, Thinking
 
 
 def converse(talk, answers):
@@ -23,11 +23,8 @@ def menu(*answers):
 
 
 def play(board, *answers, black="human", white="human"):
-    thinking = Thinking(seed=0, nodes=20_000)
-    return converse(
-        lambda dialogue: Game(dialogue, board, black, white, thinking).play_with_rematches(),
-        answers,
-    )
+    game = Game(board, black, white, Thinking(seed=0, nodes=20_000))
+    return converse(lambda dialogue: Prompt(dialogue, game).play_with_rematches(), answers)
 
 
 def position(moves="", rules=(3, 3, 3)):

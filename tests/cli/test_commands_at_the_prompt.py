@@ -3,9 +3,9 @@
 import pytest
 
 from gomoku_fast import Board, Stone, save
-from gomoku_fast._cli.console.game import Game
-from gomoku_fast._cli.console.seats import Thinking
+from gomoku_fast._cli.console.prompt import Prompt
 from gomoku_fast._cli.display import moves_text
+from gomoku_fast.players._game import Game, Thinking
 from tests.cli.scripts import converse, menu, play, position
 from tests.commands import run
 
@@ -18,6 +18,10 @@ from tests.commands import run
         ("a1;b1;c1;undo 1", "a1 b1", "Took back c1."),
         ("a1;b1;c1;undo 3;redo", "a1 b1 c1", "Played a1, b1 and c1 again."),
         ("a1;b1;c1;undo 1;undo;redo", "a1 b1", "Played a1 and b1 again."),
+        ("a1;b1;c1;undo 3;redo 2", "a1 b1", "Played a1 and b1 again."),
+        ("a1;b1;c1;undo 3;redo 1;redo", "a1 b1 c1", "Played b1 and c1 again."),
+        ("a1;b1;c1;undo 1;undo 1;vooruit 2", "a1 b1 c1", "Played b1 and c1 again."),
+        ("a1;b1;undo;redo 3", "", "from 1 to 2"),
         ("a1;b1;undo;c3;redo", "c3", "nothing to redo"),
         ("a1;undo 2", "a1", "from 1 to 1"),
         ("a1;resign;b2", "a1", "White (O) resigns, so Black wins."),
@@ -58,8 +62,9 @@ def test_a_forbidden_point_is_marked_explained_and_confirmed(answer, winner):
 
 
 def swap2(first, second, *answers):
-    board, thinking = Board(rule="standard"), Thinking(seed=1, nodes=500)
-    said = converse(lambda d: Game(d, board, first, second, thinking, True).play_once(), answers)
+    board = Board(rule="standard")
+    game = Game(board, first, second, Thinking(seed=1, nodes=500), swap2=True)
+    said = converse(lambda d: Prompt(d, game).play_once(), answers)
     return board, said
 
 
@@ -102,5 +107,5 @@ def test_the_exercises_h_is_not_taken_for_help():
 def test_a_delay_comes_before_each_computer_move(monkeypatch):
     waits, board = [], position()
     monkeypatch.setattr("time.sleep", waits.append)
-    converse(lambda d: Game(d, board, "random", "random", Thinking(delay=0.5)).play_once(), [])
+    converse(lambda d: Prompt(d, Game(board, "random", "random", Thinking()), 0.5).play_once(), [])
     assert waits == [0.5] * board.move_count

@@ -19,11 +19,14 @@ def test_json():
     assert [move["move"] for move in moves] == LOST.split()
     assert [move["mistake"] for move in moves] == [number == 1 for number in range(7)]
     assert moves[1].pop("best_move") in ("a1", "a3", "c1", "c3")
+    assert len(moves[1].pop("refutation")) == 5
+    assert moves[1].pop("score") < 0 == moves[1].pop("best_score")
     assert moves[1] == {
         "move": "b1",
         "proved_before": "draw",
         "proved_after": "black",
         "mistake": True,
+        "doubtful": False,
     }
 
 
@@ -33,12 +36,40 @@ def test_json():
         (LOST, "White lost the game with move 2, b1."),
         ("b2 b1", "White has had a lost position since move 2, b1."),
         ("b2 b1 b3", "Move 3: Black had a proved win, and b3 turned it into a draw."),
-        ("b2 a1", "No mistake was found."),
+        ("b2 a1", "No mistake was proved."),
         ("", "No moves have been made."),
     ],
 )
 def test_words(moves, words):
     assert words in call(*ANALYSE, "--moves", moves).stdout
+
+
+def test_a_game_that_was_lost_before_the_proof_blames_no_move():
+    flags = ("gomoku", "analyse", "--nodes", 2000, "--moves", "a1 h8 c3 i9 e1 j10 a5 g7 k11 f6")
+    said = " ".join(call(*flags).stdout.split())
+    assert "Move 7, doubtful: Black played a5, after which White can force a win." in said
+    assert "No mistake was proved. Black was lost after move 7, a5, and perhaps earlier." in said
+    assert "?? " not in said.partition("is doubtful.")[2]
+
+
+def test_the_commented_game_keeps_its_result_and_date(tmp_path):
+    source, notes = tmp_path / "game.sgf", tmp_path / "notes.sgf"
+    source.write_text("(;GM[4]SZ[15]DT[2019-03-04]RE[W+R];B[hh]C[mine];W[ii])")
+    call("gomoku", "analyse", "--nodes", 10, "--load", source, "--output", notes)
+    assert all(text in notes.read_text() for text in ("DT[2019-03-04]", "RE[W+R]", "C[mine"))
+
+
+def test_the_hint_command():
+    flags = ("gomoku", "hint", "--board", "tic-tac-toe", "--moves", "a1 a2 b1 b2", "--json")
+    found = json.loads(call(*flags, "--top", "all").stdout)
+    assert (len(found["candidates"]), found["proved"]) == (5, "black")
+    best = {"move": "c1", "score": 29_999, "proved": "black", "length": 5, "line": ["c1"]}
+    assert found["candidates"][0] == best
+    assert len(json.loads(call(*flags).stdout)["candidates"]) == 3
+    assert call(*flags, "--top", 0).returncode == call(*flags, "--top", "x").returncode == 2
+    assert "Black wins after 1 move" in call("gomoku", "tip", "-k", 1, "--moves", "a1").stdout
+    flags = ("gomoku", "hint", "--moves", "h8", "--nodes", 200_000, "--json")
+    assert call(*flags).stdout == call(*flags).stdout
 
 
 def test_the_commented_game_keeps_its_players_and_replaces_no_file_unasked(tmp_path):

@@ -32,14 +32,14 @@ def test_a_column_is_enough_under_gravity():
         ((3, 3, 3), "0 0", "off the board"),
         ((3, 3, 3), "-1 2", "not a move"),
         ((3, 3, 3), "", "type a move such as b2"),
-        ((3, 3, 3), "b2 c3", "not one move"),
+        ((3, 3, 3), "b2 c3", "more than one move"),
         ((3, 3, 3), "moves 2", "nothing after it"),
         ((3, 3, 3), "save", "needs a file name"),
         ((3, 3, 3), "\x1b[A", r"'\x1b[A' is not a move"),
         pytest.param((3, 3, 3), "9" * 50_000, "not a move", id="long"),
         ((2, 3, 3, True), "a", "column a is full"),
         (CONNECT_FOUR, "c3", "would float"),
-        (CONNECT_FOUR, "bad", "not one move"),
+        (CONNECT_FOUR, "bad", "more than one move"),
     ],
 )
 def test_a_wrong_answer_is_explained_and_changes_nothing(rules, typed, cause):
@@ -150,3 +150,24 @@ def test_the_random_computer_moves_through_play_random():
     drawn, board = [], Watched(3, 3, 3)
     play(board, black="random", white="random")
     assert tuple(drawn) == board.moves != ()
+
+
+def test_against_the_computer_the_board_is_drawn_once_a_turn():
+    said = play(Board(), "a1", "o15", white="random")
+    assert said.count("\n15 ") == said.count("Black (X):") - 1 == 3
+    assert re.findall(r"(\d+) moves? made", said) == list("01234")
+
+
+@pytest.mark.parametrize("rule", ["freestyle", "renju"])
+def test_the_board_its_hint_and_the_prompt_fit_one_screen(rule):
+    board = Board(rule=rule)
+    board.play_text("g8 a1 i8 a3 h7 a5 h9 a7")
+    screen = play(board, "hint").splitlines()[-24:]
+    assert max(map(len, screen)) < 80
+    assert sum(line.split()[:3] == ["a", "b", "c"] for line in screen) == 2
+    assert {" 1 ", " 2 ", " 3 "} <= {line[n : n + 3] for line in screen[:17] for n in range(3, 48)}
+
+
+def test_the_banner_says_how_to_get_a_real_opponent():
+    assert "moves at random. A real opponent" in play(Board(), white="random")
+    assert "at random" not in play(Board(), white="club")

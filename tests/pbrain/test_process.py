@@ -12,7 +12,9 @@ LONG_SEARCH = "START 20\nINFO timeout_turn 1000000\nTURN 0,0\n"
 def ask(engine, text):
     engine.stdin.write(text + "\r\n")
     engine.stdin.flush()
-    return engine.stdout.readline()
+    while (reply := engine.stdout.readline()).startswith("MESSAGE"):
+        pass
+    return reply
 
 
 def test_a_whole_game_with_every_reply_flushed():
@@ -34,7 +36,8 @@ def test_a_whole_game_with_every_reply_flushed():
 @pytest.mark.parametrize("ending", ["END\nABOUT\n", ""])
 def test_end_or_end_of_input_cuts_a_search_short(ending):
     done = commands.run("pbrain", typed=LONG_SEARCH + ending)
-    assert (done.returncode, done.stderr, len(done.stdout.splitlines())) == (0, "", 2)
+    replies = [line for line in done.stdout.splitlines() if not line.startswith("MESSAGE")]
+    assert (done.returncode, done.stderr, len(replies)) == (0, "", 2)
 
 
 def test_there_is_no_banner_and_replies_are_ascii():
@@ -74,6 +77,15 @@ def test_yxstop_gets_the_move_at_once_and_the_engine_goes_on():
         assert ask(engine, LONG_SEARCH) == "OK\n"
         assert "," in ask(engine, "yxstop")
         assert ask(engine, "RESTART") == "OK\n"
+
+
+def test_a_long_search_is_reported_as_it_goes():
+    with commands.start("pbrain") as engine:
+        assert ask(engine, LONG_SEARCH) == "OK\n"
+        first, second = (engine.stdout.readline().split() for _ in range(2))
+        assert first[:2] == second[:2] == ["MESSAGE", "depth"]
+        assert int(first[4].strip(",")) < int(second[4].strip(","))
+        assert "," in ask(engine, "yxstop")
 
 
 def test_the_engine_exits_after_refusing_a_rule():

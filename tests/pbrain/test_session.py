@@ -14,9 +14,14 @@ OWN_FOUR = "BOARD;0,0,1;1,0,1;2,0,1;3,0,1;9,9,2;9,7,2;7,9,2;5,5,2;DONE"
 
 
 @pytest.fixture
-def say():
+def messages():
+    return []
+
+
+@pytest.fixture
+def say(messages):
     """Sends lines, separated by semicolons, to one quick session and gives the replies."""
-    session = Session()
+    session = Session(say=messages.append)
     session.answer("INFO timeout_turn 0")
     return lambda text: [reply for line in text.split(";") for reply in session.answer(line)]
 
@@ -185,8 +190,10 @@ FAR_AWAY = "0,14 2,14 4,14 6,14 8,14 10,14 12,14 14,14 0,12"
 DOUBLE_THREE = "6,7 8,7 7,6 7,8"
 
 
-@pytest.mark.parametrize(("rule", "is_a_win"), [(0, True), (1, False), (9, False), (4, False)])
-def test_six_in_a_row_wins_only_under_freestyle(say, rule, is_a_win):
+@pytest.mark.parametrize(
+    ("rule", "is_a_win"), [(0, True), (1, False), (8, True), (9, False), (4, False)]
+)
+def test_six_in_a_row_wins_only_under_some_rules(say, rule, is_a_win):
     position = listing("0,0 1,0 2,0 4,0 5,0", "9,9 9,10 9,11 9,12 0,14")
     position = position.replace(";DONE", ";9,8,1;2,14,2;DONE")
     assert say(f"START 15;INFO rule {rule};{position}")[1] == ("3,0" if is_a_win else "9,13")
@@ -230,3 +237,38 @@ def test_a_time_left_that_comes_before_start_is_kept():
     session.answer("INFO time_left 500")
     session.answer("START 15")
     assert session._settings.move_time() < 0.5
+
+
+def test_under_rule_8_five_that_are_closed_at_both_ends_do_not_win(say):
+    position = listing("1,0 2,0 3,0 4,0 9,8 14,14", "0,0 6,0 9,9 9,10 9,11 9,12")
+    assert say(f"START 15;INFO rule 8;{position}")[1] != "5,0"
+    assert say(f"INFO rule 0;{position}") == ["5,0"]
+
+
+def test_yixin_boards_levels_are_numbers_of_nodes(say, messages):
+    level = "INFO max_node 10000;INFO timeout_turn 2000000;INFO max_depth 225;info show_detail 1"
+    (move,) = say(f"START 15 15;{level};{listing('7,8', '7,7 8,8')}")[1:]
+    assert ", nodes 10000, candidate 1," in messages[-4]
+    assert messages[-3] == f"MESSAGE REALTIME BEST {move}"
+    row, col = map(int, move.split(","))
+    assert messages[-1].startswith(f"MESSAGE REALTIME PV {'abcdefghijklmno'[col]}{15 - row} ")
+    say("INFO max_node -1;INFO max_depth 3;TURN 0,0")
+    assert messages[-4].startswith("MESSAGE depth 3,")
+
+
+def test_a_list_of_points_gets_at_most_one_reply(say):
+    assert say("START 15 15;yxquerydatabaseall;7,7;7,8;done;yxquerydatabaseall;done") == ["OK"]
+    assert kinds(say("yxblock;7,7;7,8;done;turn 7,7")) == ["UNKNOWN", "move"]
+
+
+def test_yxnbest_reports_the_candidates_of_the_side_to_move(say, messages):
+    position = listing("0,0 1,0 2,0 3,0", "9,9 9,7 7,9 5,5", "yxboard")
+    assert say(f"START 15;{position};yxnbest 3") == ["OK", "4,0"]
+    assert re.findall(r"candidate (\d)", " ".join(messages))[-3:] == ["1", "2", "3"]
+    assert "(proved win)" in messages[-6]
+    assert kinds(say("RESTART;yxnbest 0;yxnbest;yxnbest 2")) == ["OK", "ERROR", "ERROR", "move"]
+
+
+def test_the_solver_plays_too(say, messages):
+    say("INFO timeout_turn 60000;INFO show_detail 1;START 6;TURN 2,2")
+    assert "(proved draw)" in messages[-1]

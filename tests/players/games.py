@@ -42,7 +42,7 @@ def winning_moves(board):
     found = []
     for move in board.legal_moves():
         board.play(*move)
-        if board.winner:
+        if board.winner is board.turn.opponent:
             found.append(move)
         board.undo()
     return found

@@ -1,15 +1,11 @@
-"""The library's `analyse`, and the suggestions behind `hint`."""
+"""The library's `analyse`."""
 
 import random
 
 import pytest
 
 from gomoku_fast import Analysis, Board, BudgetExceeded, Position, analyse, solve
-from gomoku_fast.players._adviser import Adviser, Allowance
-from gomoku_fast.players._hints import find_hint
-from gomoku_fast.players._thinker import Thinker
 from tests.players.games import board_after
-from tests.solving.positions import calm_position
 
 BEGINNERS_LOSS = "a1 h8 c3 i9 e1 j10 a5 g7 k11 f6"  # move 7 overlooks an open three
 
@@ -36,7 +32,10 @@ def test_on_a_small_board_exactly_the_moves_that_change_the_result_are_mistakes(
             assert each.proved_before == result_after(board) == result_after(board, each.best_move)
             assert each.proved_after == result_after(board, each.move)
             assert each.mistake == (each.proved_before != each.proved_after)
+            assert each.mistake <= (each.score < each.best_score)
             board.play(*each.move)
+            assert bool(each.refutation) == ((each.mistake or each.doubtful) and not board.is_over)
+            assert result_after(board, *each.refutation) == each.proved_after
             mistakes += each.mistake
         assert board.moves == game.moves
     assert mistakes
@@ -47,28 +46,47 @@ def test_a_beginner_learns_which_move_lost(rule):
     board = Board(rule=rule)
     board.play_text(BEGINNERS_LOSS)
     moves = analyse(board, nodes=20_000).moves
-    [mistake] = [each for each in moves if each.mistake]
-    assert moves.index(mistake) in (4, 6)
-    assert (mistake.proved_before, mistake.proved_after) == (None, "white")
-    assert mistake.best_move != mistake.move
-    assert moves[0].proved_after is None
+    losing = next(each for each in moves if each.proved_after)
+    assert moves.index(losing) in (4, 6)
+    assert (losing.proved_before, losing.proved_after) == (None, "white")
+    assert (losing.mistake, losing.doubtful) == (False, True)
+    assert losing.best_move != losing.move
+    assert losing.score < losing.best_score
+    assert losing.refutation
 
 
-def test_a_missed_win_is_a_mistake_even_if_nothing_is_proved_after_it():
+def test_a_missed_win_is_only_doubtful_if_nothing_is_proved_after_it():
     last = analyse(board_after("h8 a1 i8 a15 j8 g8 k8 o1 a8 l8"), nodes=2000).moves[-2]
-    assert (last.mistake, last.best_move, last.proved_before) == (True, (7, 11), "black")
+    assert (last.proved_before, last.proved_after, last.best_move) == ("black", None, (7, 11))
+    assert (last.mistake, last.doubtful) == (False, True)
 
 
-def test_a_forbidden_move_is_a_mistake():
+def test_a_large_drop_in_score_is_a_guess():
+    first, second = analyse(board_after("a1 h8"), nodes=5000).moves
+    assert (first.doubtful, first.mistake, first.proved_after) == (True, False, None)
+    assert first.score < 0 < first.best_score
+    assert (second.doubtful, second.refutation) == (False, ())
+
+
+def test_a_move_that_loses_much_sooner_is_doubtful():
+    start = Board.from_position(board_after("d f e d d d d e e b f b", 6, 7, 4, True).position)
+    start.play_text("c")
+    hasty = analyse(start, nodes=10**6).moves[-1]
+    assert (hasty.proved_before, hasty.proved_after) == ("white", "white")
+    assert (hasty.mistake, hasty.doubtful) == (False, True)
+    assert (hasty.best_move, hasty.refutation) == ((0, 0), ((1, 2),))
+
+
+def test_a_forbidden_move_is_marked():
     board = Board(rule="renju")
     board.play_text("h8 a1 i8 a15 j9 o1 j10 o15 j8")
     last = analyse(board, nodes=300).moves[-1]
-    assert (last.mistake, last.proved_after) == (True, "white")
+    assert (last.mistake or last.doubtful, last.proved_after) == (True, "white")
 
 
 def test_a_board_beyond_the_solver_still_shows_the_missed_block():
     moves = analyse(board_after("a1 z9 b1 z20 c1 z30 d1 z40 e1", 70, 70), nodes=50).moves
-    assert (moves[7].mistake, moves[7].best_move) == (True, (0, 4))
+    assert (moves[7].doubtful, moves[7].best_move) == (True, (0, 4))
 
 
 def test_a_set_up_start_with_white_to_move():
@@ -96,18 +114,3 @@ def test_progress_rises_to_one_and_budgets_hold():
 def test_a_bad_option_is_named(option):
     with pytest.raises(ValueError, match=next(iter(option))):
         analyse(Board(), **option)
-
-
-@pytest.mark.parametrize("rules", [(4, 4, 3, False), (5, 5, 4, False), (5, 6, 4, True)], ids=str)
-@pytest.mark.parametrize("nodes", [20, 100_000])
-def test_what_a_hint_calls_proved_is_true(rules, nodes):
-    rng = random.Random(3)
-    for _ in range(6):
-        board = calm_position(rng, *rules, rules[0] * rules[1] - rng.randrange(4, 8))
-        hint = find_hint(Adviser(board, Thinker(0)), board, Allowance(1, nodes))
-        assert hint.proved or nodes == 20
-        assert hint.proved in (None, result_after(board)), board
-        assert hint.proved in (None, result_after(board, hint.suggestions[0].line[0])), board
-        for line, proved, *_ in hint.suggestions:
-            assert proved in (None, result_after(board, line[0])), board
-            result_after(board, *line)  # the line can be played

@@ -6,14 +6,15 @@ from collections import Counter
 
 import pytest
 
-from gomoku_fast import Board, BudgetExceeded, OutsideFailure, solve, solve_moves
+from gomoku_fast import Board, BudgetExceeded, OutsideFailure, best_line, solve, solve_moves
+from gomoku_fast._engine import book
 from gomoku_fast._solving.solver import Solver
-from gomoku_fast.players import Advice, PerfectPlayer, SearchPlayer, _book, _perfect, make_player
+from gomoku_fast.players import Advice, PerfectPlayer, SearchPlayer, _perfect, make_player
 from tests.players.games import board_after, perfect_result, play_out
 from tests.solving.positions import calm_position
 
 CONNECT_FOUR = (6, 7, 4, True)
-LINES = [line.split() for line in _book.PATH.read_text().splitlines()[1:]]
+LINES = [line.split() for line in book.PATH.read_text().splitlines()[1:]]
 
 
 @pytest.mark.parametrize("limit", [{"nodes": 3_000_000}, {"move_time": 60}])
@@ -65,6 +66,7 @@ def test_perfect_wins_soonest_and_loses_latest():
         assert endings[make_player("perfect").choose(board)] == endings[solved.best_move], board
 
 
+@pytest.mark.match
 def test_perfect_wins_connect_four():
     player = pickle.loads(pickle.dumps(make_player("perfect", seed=1)))
     assert play_out(Board(*CONNECT_FOUR), player, make_player("casual", seed=1)) == "black"
@@ -77,6 +79,7 @@ def test_perfect_refuses_what_it_cannot_solve(board, monkeypatch):
         PerfectPlayer().choose(board)
 
 
+@pytest.mark.match
 def test_club_is_above_casual_under_gravity():
     score = 0
     for seed in range(6):
@@ -88,24 +91,26 @@ def test_club_is_above_casual_under_gravity():
 
 
 def test_the_book_has_the_published_values_of_the_first_moves():
-    results = [_book.look_up(board_after(column, *CONNECT_FOUR)).result for column in "abcdefg"]
+    results = [book.look_up(board_after(column, *CONNECT_FOUR)).result for column in "abcdefg"]
     assert results == ["white", "white", "draw", "black", "draw", "white", "white"]
 
 
 def test_the_book_agrees_with_itself_one_move_on():
-    for columns, result, best in LINES:
-        board = _book.board_after(columns.strip("-") + best)
+    for columns, result, best, _ in LINES:
+        board = book.board_after(columns.strip("-") + best)
         if board.move_count <= 4:
-            assert _book.look_up(board).result == result, columns
-            mirrored = _book.board_after("".join(str(8 - col - 1) for _, col in board.moves))
-            assert _book.look_up(mirrored).result == result, columns
+            assert book.look_up(board).result == result, columns
+            mirrored = book.board_after("".join(str(8 - col - 1) for _, col in board.moves))
+            assert book.look_up(mirrored).result == result, columns
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("columns", "result", "best"), LINES[20::60])
-def test_the_book_agrees_with_the_solver(columns, result, best):
+@pytest.mark.parametrize(("columns", "result", "best", "length"), LINES[20::60])
+def test_the_book_agrees_with_the_solver(columns, result, best, length):
     board = board_after(" ".join(columns + best), *CONNECT_FOUR)
     assert solve(board, memory="1G").result == result
+    if length != "-":
+        assert len(columns) + len(best_line(book.board_after(columns), memory="1G")) == int(length)
 
 
 def test_solve_never_reads_the_book():
@@ -114,7 +119,7 @@ def test_solve_never_reads_the_book():
 
 
 def test_a_book_of_another_format_is_refused(tmp_path, monkeypatch):
-    (tmp_path / "book").write_text(_book.HEADING.replace("format 1", "format 2"))
-    monkeypatch.setattr(_book, "PATH", tmp_path / "book")
+    (tmp_path / "book").write_text(book.HEADING.replace("format 2", "format 3"))
+    monkeypatch.setattr(book, "PATH", tmp_path / "book")
     with pytest.raises(OutsideFailure, match="unknown format"):
-        _book._read()
+        book._read()

@@ -124,6 +124,7 @@ def test_tactical_does_not_lift_the_opponent_to_a_win():
     assert all(TacticalPlayer(seed).choose(board) != (0, 3) for seed in range(20))
 
 
+@pytest.mark.match
 def test_tactical_beats_random():
     wins = 0
     for seed in range(100):
@@ -133,6 +134,7 @@ def test_tactical_beats_random():
 
 
 @pytest.mark.parametrize(("weaker", "stronger"), [("beginner", "casual"), ("casual", "club")])
+@pytest.mark.match
 def test_the_strengths_are_in_order(weaker, stronger):
     wins = 0
     for seed in range(4):

@@ -8,7 +8,7 @@ import pytest
 
 from gomoku_fast import Board
 from gomoku_fast._runtime.control import Control
-from gomoku_fast._solving.regions import can_block
+from gomoku_fast._solving.provers import can_block
 from tests.models.gomoku import Model
 from tests.solving.minimax import lines_by_cell
 from tests.solving.positions import calm_position

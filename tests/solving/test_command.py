@@ -86,3 +86,15 @@ def test_all_moves_without_gravity_have_no_length():
     assert [each for each in fields["moves"] if each["result"] != "black"] == [
         {"move": "b2", "result": "draw"}
     ]
+
+
+def test_all_moves_at_the_time_limit_gives_what_is_proved():
+    flags = ("solve", "-m", 7, "-n", 8, "-k", 4, "--gravity", "--moves", "a h a h a", "--all")
+    done = call("gomoku", *flags, "--time-limit", 0.5, "--json")
+    fields = json.loads(done.stdout)
+    assert (done.returncode, fields["result"], fields["best_move"]) == (3, None, None)
+    assert {"move": "a4", "result": None, "length": None} in fields["moves"]
+    assert [each["result"] for each in fields["moves"]].count("black") == 7
+    assert "--time-limit" in done.stderr
+    said = call("gomoku", *flags, "--time-limit", 0.2).stdout
+    assert ("  a4  Not proved\n" in said, "  d1  Black wins" in said) == (True, True)

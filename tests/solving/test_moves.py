@@ -10,8 +10,7 @@ import pytest
 
 from gomoku_fast import Board, BudgetExceeded, Position, SolvedMoves, best_line, solve, solve_moves
 from gomoku_fast._runtime.control import Control
-from gomoku_fast._solving.gravity import gravity_table
-from gomoku_fast._solving.rounds import wins_in_time
+from gomoku_fast._solving.provers import proof_table, wins_in_time
 from tests.players.games import board_after, result_of
 from tests.solving.positions import calm_position
 
@@ -78,13 +77,13 @@ def test_results_and_lengths_under_gravity_agree_with_minimax(size, rule):
 )
 def test_both_searches_give_the_same_lengths_on_low_boards(rules):
     rng, answers = random.Random(4), Counter()
-    table = gravity_table(Control(), Board(*rules, True))
+    one_word, general = (proof_table(Control(), Board(*rules, True), w) for w in (True, False))
     for _ in range(40):
         board = calm_position(rng, *rules, True, rng.randint(9, 14))
         for moves in range(1, board.empty_count + 1):
-            question = board, Control(), moves % 2 == 1, moves
-            wins = wins_in_time(*question, table)[0]
-            assert wins == wins_in_time(*question)[0], (board, moves)
+            question = board, moves % 2 == 1, moves
+            wins = [*wins_in_time(one_word, *question)][-1][0]
+            assert wins == [*wins_in_time(general, *question)][-1][0], (board, moves)
             answers[wins] += 1
     assert answers[False]
 

@@ -9,19 +9,24 @@ import pytest
 
 from gomoku_fast import Board, BudgetExceeded, Solution, Stone, solve
 from gomoku_fast._runtime.control import Control
-from gomoku_fast._solving.gravity import gravity_table
-from gomoku_fast._solving.rounds import prove
+from gomoku_fast._solving.provers import proof_table, prove
 from tests.solving.minimax import outcomes
 from tests.solving.positions import calm_position
 
 ONE_WORD_BOARDS = [(4, 6, 4), (5, 5, 4), (6, 7, 4), (7, 8, 5), (3, 8, 3), (15, 4, 4), (1, 32, 2)]
 ONE_WORD_BOARDS += [(2, 15, 5), (3, 9, 4), (2, 12, 3)]  # low ones, which have rules of their own
+SEVEN_FOURS = "j6 f11 j5 k5 g9 h8 g6 g8 i11 h11 g11 j8 g10 f5 j7 g5 k6 f7"
 
 
 def position(moves, *rules):
     board = Board(*rules)
     board.play_text(moves)
     return board
+
+
+def proved(board, control=None, one_word=True):
+    """1, 0 or -1 for the mover, from the native search alone."""
+    return [*prove(proof_table(control or Control(), board, one_word), board)][-1][0]
 
 
 def slow(*values):
@@ -124,8 +129,8 @@ def test_both_gravity_searches_agree_beyond_the_reach_of_minimax():
     rng, scores = random.Random(2), Counter()
     for rules in ONE_WORD_BOARDS * 8:
         board = calm_position(rng, *rules, True, 20)
-        score = prove(board, Control(), gravity_table(Control(), board))[0]
-        assert prove(board, Control())[0] == score, board
+        score = proved(board)
+        assert proved(board, one_word=False) == score, board
         scores[score] += 1
     assert scores.keys() == {-1, 0, 1}
 
@@ -152,9 +157,16 @@ def test_best_moves_play_out_to_the_proved_result(moves, rules, winner):
 
 
 def test_a_table_that_cannot_grow_gives_the_same_result():
-    assert prove(Board(5, 6, 4), Control(memory=1_250_000))[0] == 1
-    board, control = Board(4, 6, 4, True), Control(memory=40_000)
-    assert prove(board, control, gravity_table(control, board))[0] == -1
+    assert proved(Board(5, 6, 4), Control(memory=1_250_000)) == 1
+    assert proved(Board(4, 6, 4, True), Control(memory=40_000)) == -1
+    assert proved(Board(4, 4, 4, rule="standard"), Control(memory=40_000)) == 0
+
+
+@pytest.mark.parametrize("rule", ["standard", "renju"])
+def test_a_long_chain_of_fours_is_found_under_the_exact_rules(rule):
+    board = Board(rule=rule)
+    board.play_text(SEVEN_FOURS)
+    assert solve(board, time_limit=60) == Solution("black", (2, 9))
 
 
 def test_a_finished_game_has_no_move():
@@ -189,7 +201,7 @@ def test_limits_of_size_and_memory():
     with pytest.raises(BudgetExceeded, match="memory"):
         solve(Board(3, 3, 3), memory="1M")
     with pytest.raises(BudgetExceeded, match="deeper"):
-        prove(Board(1, 64, 3, True), Control(60, 105_000))
+        proved(Board(1, 64, 3, True), Control(60, 105_000))
 
 
 def test_progress_ends_at_one_and_may_stop_the_job():

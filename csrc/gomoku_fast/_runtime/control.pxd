@@ -24,7 +24,7 @@ cdef struct Watch:  # how one thread's loop looks at the Signals now and then
 cdef class Control:
     cdef Signals signals
     cdef readonly double time_limit  # seconds, as given
-    cdef readonly int64_t memory_limit  # bytes that the job's buffers may hold together
+    cdef public int64_t memory_limit  # bytes that the job's buffers may hold together
     cdef readonly int64_t memory_used  # changed only under the GIL
     cdef readonly int64_t memory_peak
     cdef int64_t untrimmed  # bytes freed to the heap, which the process may still hold

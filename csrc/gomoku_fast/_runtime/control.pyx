@@ -22,9 +22,15 @@ cdef class Control:
     """Shared by all threads of one job. The clock starts when it is made."""
 
     def __cinit__(self, time_limit=None, memory=None):
+        self.memory_limit = INT64_MAX if memory is None else min(memory, INT64_MAX)
+        self.restart(time_limit)
+
+    def restart(self, time_limit=None):
+        """Begin a new job with the buffers of the last. None of its threads may still run."""
         self.time_limit = INFINITY if time_limit is None else time_limit
         self.signals.deadline = clock_seconds() + self.time_limit
-        self.memory_limit = INT64_MAX if memory is None else min(memory, INT64_MAX)
+        atomic_write(&self.signals.stop, 0)
+        atomic_write(&self.signals.work_done, 0)
 
     def stop(self):
         """Tell every thread of the job to end."""
@@ -68,6 +74,10 @@ cdef class Control:
     def seconds_left(self):
         """The time until the deadline."""
         return self.signals.deadline - clock_seconds()
+
+    @seconds_left.setter
+    def seconds_left(self, double seconds):
+        self.signals.deadline = clock_seconds() + seconds
 
     @property
     def memory_left(self):

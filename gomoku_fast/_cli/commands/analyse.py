@@ -1,20 +1,18 @@
 """`gomoku analyse`: the mistakes in a game."""
 
-import datetime
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
 from gomoku_fast._board import Board
-from gomoku_fast._cli.explanations import analysis_text, sgf_comments
+from gomoku_fast._cli.explanations import analysis_text, names_of, sgf_comments
 from gomoku_fast._cli.pictures import output_option
 from gomoku_fast._cli.player_options import move_time_option, nodes_option
 from gomoku_fast._cli.position import describe, position_options
 from gomoku_fast._game.notation import cell_name
 from gomoku_fast._records.record import Record
-from gomoku_fast._records.saving import check_fits, save
+from gomoku_fast._records.saving import check_fits, save_annotated
 from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._terminal.options import (
     examples,
@@ -25,7 +23,7 @@ from gomoku_fast._terminal.options import (
 )
 from gomoku_fast._terminal.progress import progress_bar
 from gomoku_fast._terminal.text import printable
-from gomoku_fast.players._analysis import AnalysedMove, Analysis, analyse
+from gomoku_fast.players._analysis import AnalysedMove, analyse
 
 
 @click.command(
@@ -48,7 +46,7 @@ def command(
 ) -> None:
     """Find the mistakes in a game, and give better moves.
 
-    A mistake is a move that threw away a proved win, or allowed a proved loss.
+    A mistake is proved to change the result. A move that only looks bad is called doubtful.
     """
     if output is not None:
         check_fits(board.rules)
@@ -63,27 +61,11 @@ def command(
     else:
         click.echo(f"{describe(board)}\n{analysis_text(analysis, board)}")
     if output is not None:
-        _write(record, analysis, output, overwrite)
+        save_annotated(record, output, sgf_comments(analysis, board), overwrite=overwrite)
         click.echo(tr("Wrote {name}", name=printable(str(output))), err=as_json)
 
 
 def _fields(move: AnalysedMove) -> dict[str, Any]:
     """One move under --json."""
-    return vars(move) | {"move": cell_name(*move.move), "best_move": cell_name(*move.best_move)}
-
-
-def _write(record: Record, analysis: Analysis, path: Path, overwrite: bool) -> None:
-    """Save the game with the comments, and with the players and the date of its own file."""
-    (black, white), date = record.players, None
-    with suppress(ValueError):
-        date = datetime.date.fromisoformat(record.date or "")
-    comments = sgf_comments(analysis, record.board)
-    save(
-        record.board,
-        path,
-        overwrite=overwrite,
-        black=black,
-        white=white,
-        date=date,
-        comments=comments,
-    )
+    names = {"move": cell_name(*move.move), "best_move": cell_name(*move.best_move)}
+    return vars(move) | names | {"refutation": names_of(move.refutation)}

@@ -3,19 +3,23 @@
 import click
 
 from gomoku_fast._board import Board
-from gomoku_fast._cli.console.seats import HUMAN, PLAYER_NAMES, Thinking
-from gomoku_fast._cli.player_options import delay_option, move_time_option, nodes_option
+from gomoku_fast._cli.player_options import (
+    PlayerChoice,
+    delay_option,
+    move_time_option,
+    nodes_option,
+)
 from gomoku_fast._cli.position import position_options
 from gomoku_fast._terminal.dialogue import Dialogue
 from gomoku_fast._terminal.options import Decorator, examples, seed_option
+from gomoku_fast.players._game import HUMAN, PLAYER_NAMES, Game, Thinking
 
 
 def _player_option(colour: str, default: str, help_text: str) -> Decorator:
     """The flag that names one side's player."""
-    names = click.Choice(PLAYER_NAMES, case_sensitive=False)
     return click.option(
         f"--{colour}",
-        type=names,
+        type=PlayerChoice(PLAYER_NAMES, case_sensitive=False),
         default=default,
         show_default=True,
         metavar="PLAYER",
@@ -53,10 +57,11 @@ def command(
 
     At the prompt, type a move such as h8, or help.
     """
-    from gomoku_fast._cli.console.game import Game  # not needed for --help
+    from gomoku_fast._cli.console.prompt import Prompt  # not needed for --help
 
-    game = Game(Dialogue(), board, black, white, Thinking(seed, move_time, nodes, delay), swap2)
+    game = Game(board, black, white, Thinking(seed, move_time, nodes), swap2)
+    prompt = Prompt(Dialogue(), game, delay)
     if HUMAN in (black, white):
-        game.play_with_rematches()
+        prompt.play_with_rematches()
     else:
-        game.play_once()
+        prompt.play_once()

@@ -8,9 +8,10 @@ from gomoku_fast._board import Board
 from gomoku_fast._cli.explanations import columns, names_of, wrapped
 from gomoku_fast._cli.position import describe, position_options
 from gomoku_fast._game.notation import Cell, cell_name
-from gomoku_fast._game.stone import Stone
+from gomoku_fast._runtime.errors import BudgetExceeded
 from gomoku_fast._runtime.language import phrase, tr
-from gomoku_fast._solving.solve import Solution, SolvedMove, SolvedMoves, SolvingJob
+from gomoku_fast._solving.solve import Solution, SolvingJob
+from gomoku_fast._solving.solver import Proof
 from gomoku_fast._terminal.options import (
     examples,
     json_option,
@@ -53,55 +54,60 @@ def command(
 
     It never guesses: without a proof at the time limit, the exit status is 3.
     """
-    with progress_bar(phrase("Solving")) as progress:
-        job = SolvingJob(board, time_limit, memory, progress)
-        solution, line = job.run(lambda: _answers(job, every_move, with_line))
+    job = None
+    try:
+        with progress_bar(phrase("Solving")) as progress:
+            job = SolvingJob(board, time_limit, memory, progress)
+            solution = job.moves() if every_move else job.solution()
+            line = job.line(solution.best_move if every_move else None) if with_line else None
+    except BudgetExceeded:
+        if job and every_move:
+            _print(board, job.solution_so_far(), job.proofs, None, as_json)
+        raise
+    solution = Solution(solution.result, line[0]) if line else solution
+    _print(board, solution, job.proofs if every_move else None, line, as_json)
+
+
+def _print(
+    board: Board,
+    solution: Solution | None,
+    proofs: dict[Cell, Proof] | None,
+    line: tuple[Cell, ...] | None,
+    as_json: bool,
+) -> None:
+    """Print what is proved about the position, and if they are wanted its moves and its line."""
+    moves = {move: proofs.get(move) for move in board.legal_moves()} if proofs is not None else {}
     if as_json:
-        print_json(_fields(solution, line))
+        result, best = (solution.result, solution.best_move) if solution else (None, None)
+        fields: dict[str, Any] = {"result": result, "best_move": best and cell_name(*best)}
+        if proofs is not None:
+            fields["moves"] = [_move_fields(board, *each) for each in moves.items()]
+        print_json(fields if line is None else fields | {"line": names_of(line)})
         return
-    click.echo(f"{describe(board)}\n{_in_words(solution, board)}")
-    if isinstance(solution, SolvedMoves) and solution.moves:
-        moves = sorted(solution.moves, key=lambda each: each.move[::-1])
-        click.echo(columns([[cell_name(*each.move), _ending(each)] for each in moves]))
+    verdict = _in_words(solution, board) if solution else tr("The result is not proved.")
+    click.echo(f"{describe(board)}\n{verdict}")
+    if by_column := sorted(moves, key=lambda move: move[::-1]):
+        click.echo(columns([[cell_name(*move), _ending(moves[move])] for move in by_column]))
     if line:
         play = " ".join(names_of(line))
         click.echo(wrapped(tr("With perfect play the game goes on: {moves}", moves=play), "  "))
 
 
-def _answers(
-    job: SolvingJob, every_move: bool, with_line: bool
-) -> tuple[Solution, tuple[Cell, ...] | None]:
-    """The solution, and if it is wanted the line that starts with its best move."""
-    solution = job.moves() if every_move else job.solution()
-    if not with_line:
-        return solution, None
-    if every_move:
-        return solution, job.line(solution.best_move)
-    line = job.line()
-    return Solution(solution.result, line[0] if line else None), line
+def _move_fields(board: Board, move: Cell, proof: Proof | None) -> dict[str, Any]:
+    """One move under --json. Only under gravity does it have a length."""
+    fields = {"move": cell_name(*move), "result": proof and proof.result}
+    return {**fields, "length": proof and proof.length} if board.gravity else fields
 
 
-def _fields(solution: Solution, line: tuple[Cell, ...] | None) -> dict[str, Any]:
-    """The JSON."""
-    best = solution.best_move
-    fields: dict[str, Any] = {"result": solution.result, "best_move": best and cell_name(*best)}
-    if isinstance(solution, SolvedMoves):
-        fields["moves"] = [
-            {"move": cell_name(*each.move), "result": each.result}
-            | ({} if each.length is None else {"length": each.length})
-            for each in solution.moves
-        ]
-    return fields if line is None else fields | {"line": names_of(line)}
-
-
-def _ending(move: SolvedMove) -> str:
+def _ending(proof: Proof | None) -> str:
     """How the game ends after one move."""
-    if move.result == "draw":
+    if proof is None:
+        return tr("Not proved")
+    if proof.winner is None:
         return tr("It is a draw")
-    winner = Stone(move.result).label
-    if move.length is None:
-        return tr("{winner} wins", winner=winner)
-    return tr("{winner} wins on move {length}", winner=winner, length=move.length)
+    if proof.length is None:
+        return tr("{winner} wins", winner=proof.winner.label)
+    return tr("{winner} wins on move {length}", winner=proof.winner.label, length=proof.length)
 
 
 def _in_words(solution: Solution, board: Board) -> str:

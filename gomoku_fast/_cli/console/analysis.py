@@ -1,26 +1,18 @@
-"""The `count`, `hint` and `analyse` commands. Ctrl-C during any of them returns to the prompt."""
+"""The `count` commands. Ctrl-C during either returns to the prompt."""
 
 import time
 
 from gomoku_fast._board import Board
-from gomoku_fast._cli.console.seats import Thinking
-from gomoku_fast._cli.explanations import analysis_text, hint_text, sgf_comments
 from gomoku_fast._cli.reports import GAMES_ARE, estimate_text
 from gomoku_fast._counting.count import count, hurried_forecast
 from gomoku_fast._counting.recursive import count_as_the_exercise
-from gomoku_fast._runtime.budget import format_duration, format_memory, native_seed
+from gomoku_fast._runtime.budget import format_duration, format_memory
 from gomoku_fast._runtime.errors import BudgetExceeded
 from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._statistics.estimation import estimate
 from gomoku_fast._terminal.dialogue import Dialogue
 from gomoku_fast._terminal.progress import progress_bar
 from gomoku_fast._terminal.text import full_count, percent
-from gomoku_fast.players._adviser import Adviser, Allowance
-from gomoku_fast.players._analysis import analyse
-from gomoku_fast.players._hints import find_hint
-from gomoku_fast.players._player import playable
-from gomoku_fast.players._search import DEFAULT_MOVE_TIME
-from gomoku_fast.players._thinker import Thinker
 
 _EXACT_SECONDS = 3.0
 _ESTIMATE_SECONDS = 1.0
@@ -29,33 +21,6 @@ _PLANNING_SECONDS = 3.0
 
 class _StillPlanning(Exception):
     """Planning the exact count takes longer than a player should wait unasked."""
-
-
-def give_hint(dialogue: Dialogue, board: Board, thinking: Thinking) -> None:
-    """Say the best few moves, and what is proved about them."""
-    with dialogue.back_to_prompt():
-        own = playable(board)
-        dialogue.say(tr("Thinking. Ctrl-C returns to the game."))
-        seed = thinking.seed or 0 if thinking.nodes else thinking.seed  # nodes are repeatable
-        adviser = Adviser(own, Thinker(native_seed(seed)), book=True)
-        allowance = Allowance(thinking.move_time or DEFAULT_MOVE_TIME, thinking.nodes)
-        dialogue.say(hint_text(find_hint(adviser, own, allowance), own.turn))
-
-
-def review_game(dialogue: Dialogue, board: Board, thinking: Thinking) -> dict[int, str]:
-    """Say the mistakes of the game so far, and give them as comments for a saved game."""
-    with dialogue.back_to_prompt():
-        dialogue.say(tr("Looking for mistakes. Ctrl-C returns to the game."))
-        seconds = thinking.move_time or DEFAULT_MOVE_TIME
-        with progress_bar(phrase("Analysing")) as progress:
-            analysis = analyse(
-                board, move_time=seconds, nodes=thinking.nodes, time_limit=None, progress=progress
-            )
-        dialogue.say(analysis_text(analysis, board))
-        if analysis.moves:
-            dialogue.say(tr("If you save the game now, the file gets these comments too."))
-            return sgf_comments(analysis, board)
-    return {}
 
 
 def count_continuations(dialogue: Dialogue, board: Board, seed: int | None) -> None:

@@ -3,6 +3,7 @@
 from gomoku_fast._board import Board
 from gomoku_fast._game.notation import cell_name, column_name
 from gomoku_fast._runtime.language import dutch, phrase, tr
+from gomoku_fast.players._game import Game
 
 OPENING = phrase(
     "gomoku-fast: Gomoku on a board of any size\n"
@@ -14,11 +15,16 @@ OPENING = phrase(
     "Enter accepts the answer in [brackets], and quit leaves at any time.\n"
     "For counting, solving and more, see gomoku --help."
 )
+SWAP2 = phrase(
+    "Swap2: the first player puts down Black, White and Black. The second then takes\n"
+    "a colour, or adds White and Black and lets the first choose. White moves next."
+)
 
 _COMMANDS = {
     phrase("undo"): phrase("take back your last move and the reply, as often as you like"),
     phrase("undo N"): phrase("take back exactly N moves"),
     phrase("redo"): phrase("make the moves of the last undo again"),
+    phrase("redo N"): phrase("make N of the moves that were taken back again"),
     phrase("hint"): phrase("suggest some moves, and say what is proved about them"),
     phrase("analyse"): phrase("find the mistakes in the game so far"),
     phrase("count"): phrase("count the games that can follow from here"),
@@ -67,13 +73,14 @@ def move_example(board: Board) -> str:
     return tr("a move such as {cell}", cell=cell_name(row, col))
 
 
-def reminder(board: Board) -> str:
-    """What the move prompt takes, and what wins unless that is as in the exercise."""
-    rule = "" if board.rule == "freestyle" else _what_wins(board) + "\n"
-    return rule + tr(
-        "Type {example}, or undo, hint, count, save FILE, help or quit.",
-        example=move_example(board),
-    )
+def reminder(game: Game) -> str:
+    """What the move prompt takes, what wins unless that is as in the exercise, and a warning."""
+    board = game.board
+    lines = [] if board.rule == "freestyle" else [_what_wins(board)]
+    if any(seat.name == "random" for seat in game.seats.values()):
+        lines.append(tr("The computer moves at random. A real opponent: gomoku play --white club"))
+    typing = phrase("Type {example}, or undo, hint, count, save FILE, help or quit.")
+    return "\n".join([*lines, tr(typing, example=move_example(board))])
 
 
 def commands(board: Board) -> str:

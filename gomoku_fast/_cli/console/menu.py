@@ -4,9 +4,8 @@ import re
 
 from gomoku_fast._board import Board
 from gomoku_fast._cli.commands.simulate import simulation_text
-from gomoku_fast._cli.console.game import Game
 from gomoku_fast._cli.console.help_text import OPENING
-from gomoku_fast._cli.console.seats import HUMAN, PLAYER_NAMES, Thinking, check_players
+from gomoku_fast._cli.console.prompt import Prompt
 from gomoku_fast._cli.display import side_name
 from gomoku_fast._game.rules import DUTCH_BOARDS, MAX_SIDE, READY_BOARDS, RULE_NAMES
 from gomoku_fast._game.stone import Stone
@@ -17,6 +16,7 @@ from gomoku_fast._statistics.simulation import MAX_GAMES, simulate
 from gomoku_fast._terminal.dialogue import Dialogue, read_number
 from gomoku_fast._terminal.progress import progress_bar
 from gomoku_fast.players import STRENGTHS
+from gomoku_fast.players._game import HUMAN, PLAYER_NAMES, Game, Thinking, check_players
 
 _MAX_IN_A_ROW = MAX_SIDE * MAX_SIDE
 _USUAL_IN_A_ROW = 5
@@ -25,8 +25,8 @@ _READY_SIZES["connect4"] = READY_BOARDS["connect-four"]
 _READY_SIZES |= {rule: {"rule": rule} for rule in RULE_NAMES} | {"swap2": {"rule": "standard"}}
 _READY_SIZES |= {name.replace("-", ""): READY_BOARDS[ours] for name, ours in DUTCH_BOARDS.items()}
 _PLAYERS = phrase(
-    "A player is a human or the computer, which moves at random. For a better\n"
-    "opponent, answer with its name:\n"
+    "A player is a human or the computer. The answer computer gives one that moves\n"
+    "at random. For a real opponent, answer with its name, such as club:\n"
     "  tactical: wins when it can, blocks and makes threats\n"
     "  {strengths}: strengths, from weak to strong\n"
     "  perfect: never makes a mistake, but plays only small games like Connect Four"
@@ -60,7 +60,7 @@ def run_menu(dialogue: Dialogue, delay: float = 0.0) -> None:
         games = dialogue.ask_number(tr("How many games? A single one is shown."), 1, MAX_GAMES, 1)
     dialogue.say()
     if games == 1:
-        Game(dialogue, board, black, white, Thinking(delay=delay), swap2).play_with_rematches()
+        Prompt(dialogue, Game(board, black, white, Thinking(), swap2), delay).play_with_rematches()
         return
     with progress_bar(phrase("Playing")) as progress:
         result = simulate(board, games, black=black, white=white, progress=progress)
@@ -74,7 +74,7 @@ def _ask_player(dialogue: Dialogue, who: str, default: str) -> str:
 
 def _read_player(text: str) -> str:
     """The first name that starts with `text`, so that h is human and c is computer."""
-    aliases = {"computer": "random", dutch(HUMAN): HUMAN}
+    aliases = {"computer": "random", **{dutch(name): name for name in PLAYER_NAMES}}
     for name in ("computer", *PLAYER_NAMES, *aliases):
         if name.startswith(text.lower()):
             return aliases.get(name, name)

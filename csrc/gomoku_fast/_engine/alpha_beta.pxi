@@ -1,0 +1,319 @@
+# Alpha-beta search with reductions, over the threats of the pattern board.
+#
+# Why a score beyond PROVED is a proof, although the search skips moves:
+#
+# - Windows stay within -DECIDED to DECIDED, so a win ends a node at once and a loss never does.
+# - Nothing is skipped while all moves so far lose, and a loss whose list of moves was not complete
+#   is marked with DOUBT.
+# - Every shortcut returns an opinion or a proved score, never a bound of the window.
+
+# The figures were tuned by self-play. Depths are in eighths of a move, as ranks are in eighths
+# of a log probability; a figure called STEP is added for each whole move of depth left.
+cdef enum:
+    RADIUS = 2  # of the cells around the stones that a selective search tries
+    LONGEST_VCF = 16  # in fours
+    MOST_FOURS = 24  # tried in one position
+    BLOCK_COST = 4  # the depth that blocking a fork takes
+    COUNTER_COST = 6  # the depth that answering it with a four takes
+    LAST_BLOCK = -16  # past the horizon, forks are blocked down to this depth
+    CORNERED = 100  # the penalty there if only a four can help
+
+    AHEAD_MARGIN = 20  # an opinion this far above beta is believed
+    AHEAD_STEP = 32
+    BEHIND_MARGIN = 175  # one this far below alpha gets only the fours tried
+    BEHIND_STEP = 100
+    MOST_MOVES = 4  # that are tried in a quiet position
+    MOST_MOVES_STEP = 3
+    WIDEST_GAP = 22  # between the rank of the first move and that of the last one tried
+    WIDEST_GAP_STEP = 5
+    MAIN_LINE_RELIEF = 4  # less reduction there
+
+    KILLER_RANK = 7
+    HISTORY_LIMIT = 1024
+    HISTORY_A_RANK = 100
+
+
+# One position under search.
+cdef struct SearchNode:
+    int alpha
+    int beta
+    int depth
+    int best  # the highest score so far
+    int best_move  # at first, the table's
+    int tried
+    int opinion
+    bint threatened
+
+
+cdef inline MoveList empty_list(SearchState* search) noexcept nogil:
+    """The room for the moves of the present ply."""
+    return MoveList(search.move_stack + search.board.ply * (search.board.cells + 1), 0, True)
+
+
+cdef inline bint count_node(SearchState* search) noexcept nogil:
+    """Count a position, and say whether the search has to stop."""
+    search.nodes += 1
+    if search.nodes > search.node_limit or interrupted(&search.watch, 1):
+        search.stopped = True
+    return search.stopped
+
+
+cdef inline bint builds_on(PatternBoard* board, int cell, int last) noexcept nogil:
+    """Whether the mover's four on `cell` lies along a line with its stone on `last`."""
+    cdef int up = board.row_of[cell] - board.row_of[last]
+    cdef int right = board.col_of[cell] - board.col_of[last]
+    cdef int axis = 0 if up == 0 else 1 if right == 0 else 2 if up == right else 3
+    if axis == 3 and up != -right or max(up, -up, right, -right) >= board.packed.in_a_row:
+        return False
+    return shape_of(board, mover(board), cell, axis) >= FOUR
+
+
+cdef inline int try_four(SearchState* search, int cell, int fours_left) noexcept nogil:
+    """The score if this four and the block that it forces lead to a win, else 0."""
+    cdef PatternBoard* board = search.board
+    cdef int own = mover(board), block, score
+    if fours_left == 0 or board.ply + 2 >= MAX_PLY or count_node(search):
+        return 0
+    put(board, cell)
+    score = -settle(board, &block)
+    if block != NO_CELL:
+        put(board, block)
+        score = settle(board, &block)
+        if score == OPEN and block == NO_CELL:
+            score = find_vcf(search, cell, fours_left - 1)
+        elif score == OPEN and has_threat(board, own, block, FORCES):
+            score = try_four(search, block, fours_left - 1)
+        take_back(board)
+    take_back(board)
+    return score if PROVED <= score < OPEN else 0
+
+
+cdef inline int find_vcf(SearchState* search, int last, int fours_left) noexcept nogil:
+    """The score of a VCF, a victory by continuous fours, that follows on from `last`; else 0."""
+    cdef PatternBoard* board = search.board
+    cdef int[MOST_FOURS] cells
+    cdef int number, score
+    for number in range(find_threats(board, mover(board), PRESSES, cells, MOST_FOURS)):
+        if last == NO_CELL or builds_on(board, cells[number], last):
+            score = try_four(search, cells[number], fours_left)
+            if score:
+                return score
+    return 0
+
+
+cdef int block_in_quiescence(SearchState* search, int alpha, int beta, int depth) noexcept nogil:
+    """The score of the best block against a fork, where the depth has run out."""
+    cdef PatternBoard* board = search.board
+    cdef int[3] blocks
+    cdef int number, best = -(WIN - board.ply - 4)
+    for number in range(list_blocks(board, blocks)):
+        if is_foul(board, blocks[number]):
+            continue
+        put(board, blocks[number])
+        best = max(best, -search_node(search, -beta, -max(alpha, best), depth - PLY))
+        take_back(board)
+        if best >= beta:
+            break
+    if best <= -DECIDED and has_any(board, mover(board), FORCES):  # a four might still help
+        return min(evaluate(board), 0) - CORNERED
+    return best
+
+
+cdef int quiescence(SearchState* search, int alpha, int beta, int depth) noexcept nogil:
+    """The score where the depth has run out: a win by fours, or an opinion."""
+    cdef PatternBoard* board = search.board
+    cdef int opinion = evaluate(board), score
+    if board.packed.gravity:
+        return opinion
+    cdef bint must_block = depth > LAST_BLOCK and is_threatened(board)
+    if opinion < beta or must_block:
+        score = find_vcf(search, NO_CELL, LONGEST_VCF)
+        if score:
+            return score
+    return block_in_quiescence(search, alpha, beta, depth) if must_block else opinion
+
+
+cdef int recall(SearchState* search, SearchNode* node) noexcept nogil:
+    """The table's score if it settles the node, else OPEN with its move noted."""
+    cdef Entry entry = probe(&search.table, search.board.totals.key)
+    if not entry.bound:
+        return OPEN
+    cdef int score = shifted(entry.score, -search.board.ply)
+    if 0 <= entry.move < search.board.cells and is_playable(search.board, entry.move):
+        node.best_move = entry.move
+    if abs(score) >= DECIDED:
+        return score if abs(score) >= PROVED or not search.thorough else OPEN
+    if entry.depth >= node.depth and (entry.bound & AT_LEAST and score >= node.beta
+                                      or entry.bound & AT_MOST and score <= node.alpha):
+        return score
+    if entry.bound & (AT_LEAST if score > node.opinion else AT_MOST):
+        node.opinion = score
+    return OPEN
+
+
+cdef int shortcut(SearchState* search, SearchNode* node) noexcept nogil:
+    """A score that makes trying the moves needless, or OPEN."""
+    cdef int score
+    if search.board.packed.gravity:
+        return OPEN
+    if node.beta == node.alpha + 1 and -DECIDED < node.alpha and node.beta < DECIDED:
+        if not node.threatened and (
+                node.opinion >= node.beta + AHEAD_MARGIN + AHEAD_STEP * node.depth // PLY):
+            return node.opinion
+        if node.opinion <= node.alpha - BEHIND_MARGIN - BEHIND_STEP * node.depth // PLY:
+            return quiescence(search, node.alpha, node.beta, 0)
+    if node.best_move == NO_CELL:
+        score = find_vcf(search, NO_CELL, LONGEST_VCF)
+        if score:
+            return score
+    return OPEN
+
+
+cdef int reduction_of(SearchState* search, int number, int depth) noexcept nogil:
+    """By how much less a move is searched at first, if `number` others came before it."""
+    if number == 0 or depth <= PLY:
+        return 0
+    cdef double rate = 2.0 if search.board.packed.gravity else 3.4
+    return <int>(rate * log(number + 1) * log(<double>depth / PLY))
+
+
+cdef int score_move(SearchState* search, int cell, int number, int alpha, int beta, int depth,
+                    int reduction) noexcept nogil:
+    """The score of a move. All but the first must beat alpha in a cheap search to get a full."""
+    cdef PatternBoard* board = search.board
+    cdef uint64_t key = board.totals.key ^ (stone_key(board, mover(board), cell) | 1)
+    cdef int score = 0
+    cdef bint promising = True
+    prefetch(bucket_of(&search.table, key))
+    put(board, cell)
+    if reduction > 0:
+        score = -search_node(search, -alpha - 1, -alpha, depth - reduction)
+        promising = alpha < score < DECIDED
+    if promising and number > 0 and beta > alpha + 1:
+        score = -search_node(search, -alpha - 1, -alpha, depth)
+        promising = alpha < score < beta
+    if promising:
+        score = -search_node(search, -beta, -alpha, depth)
+    take_back(board)
+    return score
+
+
+cdef bint try_move(SearchState* search, SearchNode* node, int cell, int gap) noexcept nogil:
+    """Search a move that ranks `gap` below the first, and say whether that ends the node."""
+    cdef PatternBoard* board = search.board
+    cdef int depth = node.depth - PLY
+    cdef int reduction = reduction_of(search, node.tried, node.depth) + gap // 4
+    if node.threatened and has_threat(board, mover(board), cell, FORCES):
+        depth = node.depth - COUNTER_COST
+    elif node.threatened:
+        depth, reduction = node.depth - BLOCK_COST, 0
+    if node.beta > node.alpha + 1:
+        reduction -= MAIN_LINE_RELIEF
+    cdef int score = score_move(search, cell, node.tried, node.alpha, node.beta, depth,
+                                min(reduction, depth))
+    node.tried += 1
+    if score > node.best:
+        node.best = score
+        if score > node.alpha:
+            node.alpha, node.best_move = score, cell
+    return search.stopped or score >= node.beta
+
+
+cdef void rank_moves(SearchState* search, MoveList* found) noexcept nogil:
+    """Rank the moves by their policy and by how they fared elsewhere."""
+    cdef PatternBoard* board = search.board
+    cdef int number, cell, rank, killer = search.killers[board.ply]
+    rank_by_policy(board, found.moves, found.count)
+    for number in range(found.count):
+        cell = found.moves[number] & CELL_MASK
+        rank = search.history[mover(board)][cell] // HISTORY_A_RANK
+        found.moves[number] += ranked(0, rank + (KILLER_RANK if cell == killer else 0))
+
+
+cdef inline void learn(SearchState* search, int cell, int amount) noexcept nogil:
+    """Move the history of a cell towards one of its limits."""
+    cdef int old = search.history[mover(search.board)][cell]
+    search.history[mover(search.board)][cell] = old + amount - old * abs(amount) // HISTORY_LIMIT
+
+
+cdef bint has_seen_enough(SearchState* search, SearchNode* node, int gap) noexcept nogil:
+    """Whether the next move, which ranks `gap` below the first, is too unlikely to be tried."""
+    if search.board.packed.gravity or node.threatened or node.best <= -DECIDED:
+        return False
+    return (node.tried >= MOST_MOVES + MOST_MOVES_STEP * node.depth // PLY
+            or gap > WIDEST_GAP + WIDEST_GAP_STEP * node.depth // PLY)
+
+
+cdef void try_listed(SearchState* search, SearchNode* node, MoveList* found,
+                     int done) noexcept nogil:
+    """Search the ranked moves other than `done`, the likeliest first, for as long as it pays."""
+    cdef int number, move, cell, gap, top = 0, lesson = min(HISTORY_LIMIT // 4, 4 * node.depth)
+    for number in range(found.count):
+        move = take_best(found)
+        top = top if number else move
+        cell, gap = move & CELL_MASK, (top - move) >> CELL_BITS
+        if has_seen_enough(search, node, gap):
+            return
+        if cell == done:
+            continue
+        if try_move(search, node, cell, 0 if search.board.packed.gravity else gap):
+            search.killers[search.board.ply] = cell
+            learn(search, cell, lesson)
+            return
+        learn(search, cell, -lesson // 4)
+
+
+cdef void try_moves(SearchState* search, SearchNode* node) noexcept nogil:
+    """Search the table's move, and list the others only if that does not end the node."""
+    cdef PatternBoard* board = search.board
+    cdef int first = node.best_move
+    cdef MoveList found = empty_list(search)
+    if first != NO_CELL and try_move(search, node, first, 0):
+        return
+    list_moves(board, &found, EVERYWHERE if search.thorough else RADIUS)
+    if found.count == 0:  # no defence, or no line left to play for
+        node.best = -(WIN - board.ply - 4) if node.threatened else 0
+    rank_moves(search, &found)
+    try_listed(search, node, &found, first)
+    if node.best <= -PROVED and not found.complete:
+        node.best += DOUBT
+
+
+cdef int search_choices(SearchState* search, int alpha, int beta, int depth) noexcept nogil:
+    """The score of a position in which the mover has a choice, and depth is left."""
+    cdef PatternBoard* board = search.board
+    cdef SearchNode node = SearchNode(alpha, beta, depth, -WIN, NO_CELL, 0, evaluate(board),
+                                      is_threatened(board))
+    cdef int score = recall(search, &node)
+    if score == OPEN:
+        score = shortcut(search, &node)
+    if score != OPEN:
+        return score
+    if node.best_move == NO_CELL and depth >= 4 * PLY:
+        node.depth -= PLY  # a position that no earlier search reached is seldom important
+    try_moves(search, &node)
+    if not search.stopped:
+        store(&search.table, board.totals.key, shifted(node.best, board.ply), node.best_move,
+              depth, AT_LEAST if node.best >= beta else EXACTLY if node.best > alpha else AT_MOST)
+    return node.best
+
+
+cdef int search_node(SearchState* search, int alpha, int beta, int depth) noexcept nogil:
+    """The position's score for the mover; outside the window, a bound on it."""
+    cdef PatternBoard* board = search.board
+    cdef int block, score
+    if count_node(search):
+        return 0
+    score = settle(board, &block)
+    if score != OPEN:
+        return score
+    if board.ply + 1 >= MAX_PLY:
+        return evaluate(board)
+    if block != NO_CELL:
+        put(board, block)
+        score = -search_node(search, -beta, -alpha, depth)
+        take_back(board)
+        return score
+    if depth <= 0:
+        return quiescence(search, alpha, beta, depth)
+    return search_choices(search, alpha, beta, depth)

@@ -1,0 +1,76 @@
+"""`gomoku hint`: the best moves of a position."""
+
+from typing import Any
+
+import click
+
+from gomoku_fast._board import Board
+from gomoku_fast._cli.explanations import hint_text, names_of
+from gomoku_fast._cli.player_options import move_time_option, nodes_option
+from gomoku_fast._cli.position import describe, position_options
+from gomoku_fast._engine.engine import Engine
+from gomoku_fast._engine.evaluation import move_limit
+from gomoku_fast._game.notation import cell_name
+from gomoku_fast._runtime.checks import brief
+from gomoku_fast._runtime.language import tr
+from gomoku_fast._terminal.options import (
+    examples,
+    json_option,
+    memory_option,
+    print_json,
+    seed_option,
+    threads_option,
+)
+
+
+def _read_top(text: str) -> int | None:
+    """A number of moves, or None for all."""
+    if text.lower() == "all":
+        return None
+    if not text.isdecimal() or not int(text):
+        raise ValueError(tr("give a number from 1 on, or all, and not {typed}", typed=brief(text)))
+    return int(text)
+
+
+@click.command(
+    "hint",
+    epilog=examples(
+        'gomoku hint --moves "h8 i9 h9"', "gomoku hint --board connect-four --moves d --top all"
+    ),
+)
+@position_options
+@click.option(
+    "--top",
+    type=_read_top,
+    default="3",
+    metavar="N",
+    help="How many moves to show, or all.  [default: 3]",
+)
+@move_time_option
+@nodes_option
+@threads_option
+@memory_option
+@seed_option
+@json_option
+def command(
+    board: Board,
+    top: int | None,
+    move_time: float | None,
+    nodes: int | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Show the best moves, each with a proof or a score.
+
+    With --nodes it uses one thread by default, so that the answer repeats.
+    """
+    options["threads"] = options["threads"] or (1 if nodes else None)
+    found = Engine(**options).analyse(board, move_limit(move_time, nodes), top)
+    if as_json:
+        candidates = [
+            vars(each) | {"move": cell_name(*each.move), "line": names_of(each.line)}
+            for each in found.candidates
+        ]
+        print_json(vars(found) | {"candidates": candidates})
+    else:
+        click.echo(f"{describe(board)}\n{hint_text(found, board)}")

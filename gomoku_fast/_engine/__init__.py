@@ -1,0 +1,1 @@
+"""The engine, which joins the search, the solver and the opening book to choose moves."""

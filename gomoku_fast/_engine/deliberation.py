@@ -1,0 +1,290 @@
+"""One question to the engine: how the search and the solver share the time, and what they found."""
+
+import math
+import time
+from collections.abc import Callable
+from functools import partial
+from itertools import accumulate
+from typing import NamedTuple, Self
+
+from gomoku_fast._engine.evaluation import Candidate, Evaluation, Limit, proved_score
+from gomoku_fast._engine.search import DOUBT_SCORE, PROVED_SCORE, WIN_SCORE
+from gomoku_fast._engine.searcher import Searcher
+from gomoku_fast._engines.needs import LASTING_LINES, PACKED, suits
+from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._game.notation import Cell
+from gomoku_fast._runtime.control import Control
+from gomoku_fast._solving.provers import cells_that_matter
+from gomoku_fast._solving.solver import ENDLESS, Proof, Solver, Task, after
+
+_TRIVIAL = 9  # with so few cells in play a proof takes no time to speak of, and has no limit
+_ENDGAME = 30  # empty cells, under another rule than freestyle
+_SMALL_WITH_GRAVITY, _SMALL_WITHOUT, _PROMISING = 42, 49, 64  # cells in play
+_FIRST_SECONDS, _FIRST_NODES, _FIRST_SHARE = 0.03, 30_000, 0.1  # of the search before the solver
+_LINE_STEPS = 100_000  # for the solver's line after one move
+_SURELY_SHORTEST = 4  # moves: the search overlooks no quicker win than one in so many
+
+
+class Question(NamedTuple):
+    """The arguments of `Engine.analyse`."""
+
+    limit: Limit
+    top: int
+    prove: bool
+    report: Callable[[Evaluation], object] | None
+
+    def for_part(self) -> Self:
+        """The same about a part of a board, where nothing can be proved for the whole."""
+        return self._replace(top=1, prove=False, report=None)
+
+
+def cells_in_play(board: LinkedBoard) -> int:
+    """The empty cells that the solver has to reckon with."""
+    return cells_that_matter(board) if LASTING_LINES.is_met_by(board.rules) else board.empty_count
+
+
+def is_small(board: LinkedBoard) -> bool:
+    """Whether a proof is likely to take seconds, however quiet the position."""
+    if not suits(board.rules, [PACKED, LASTING_LINES]):
+        return PACKED.is_met_by(board.rules) and board.empty_count <= _ENDGAME
+    return cells_in_play(board) <= (_SMALL_WITH_GRAVITY if board.gravity else _SMALL_WITHOUT)
+
+
+def _solver_share(board: LinkedBoard, cells: int, prove: bool) -> float:
+    """The solver's share of the time, with so many cells in play."""
+    if not LASTING_LINES.is_met_by(board.rules):  # the search itself proves next to nothing there
+        return 0.5 if prove or cells <= _ENDGAME else 0.0
+    if cells <= _PROMISING:
+        return 0.75 if board.gravity else 0.5
+    # A shorter line is soon won, and a longer line or a narrow board may be blocked by a pairing.
+    is_hopeless = not board.gravity and 5 <= board.in_a_row <= 7 < min(board.rows, board.cols)
+    return 0.0 if is_hopeless else 0.1
+
+
+class Deliberation:
+    """The search names and ranks the moves, and the solver proves the position and then them.
+
+    The control holds the time that is left. `look_up` reads the opening book.
+    """
+
+    def __init__(
+        self,
+        board: LinkedBoard,
+        question: Question,
+        control: Control,
+        searcher: Searcher,
+        solver: Solver,
+        look_up: Callable[[LinkedBoard], Proof | None],
+    ) -> None:
+        self._board, self._question, self._control = board, question, control
+        self._searcher, self._solver, self._look_up = searcher, solver, look_up
+        self._node_limit = solver.step_limit = min(question.limit.nodes or ENDLESS, ENDLESS)
+        self._scores: dict[Cell, int] = {}  # the search's best moves, in order
+        self._proofs: dict[Cell, Proof] = {}  # of the position after a move
+        self._lines: dict[Cell, tuple[Cell, ...]] = {}  # the solver's
+        self._proof: Proof | None = None  # of the position itself
+        self._booked = look_up(board)  # its move keeps the result, but need not be the quickest
+        self._reported: Evaluation | None = None
+
+    def run(self, known: Proof | None) -> Evaluation:
+        """Think until the limit, or until there is no more to learn. A proof may be `known`."""
+        board, (_, top, prove, _) = self._board, self._question
+        cells = cells_in_play(board)
+        share = _solver_share(board, cells, prove)
+        self._take_scores()
+        if proof := self._booked or known:
+            self._take_proof(proof._replace(length=None) if proof.winner else proof)
+        self._search_briefly()
+        if cells <= _TRIVIAL and not (board.gravity and cells and board.empty_count > _TRIVIAL):
+            self._control.seconds_left, self._solver.step_limit = math.inf, ENDLESS
+        elif self._searcher.main.is_final and not prove:
+            share = 0.0
+        self._take_turns(share, kept=share / 3 if top > 1 else 0.0)
+        if share or proof:
+            self._prove_moves()
+        return self._publish(self._evaluation())
+
+    def _search_briefly(self) -> None:
+        """Get a first opinion. It may also order the moves that a proof finds equal."""
+        searcher, seconds = self._searcher, _FIRST_SHARE * self._control.seconds_left
+        nodes = min(_FIRST_NODES, _FIRST_SHARE * self._node_limit)
+        end = time.monotonic() + min(_FIRST_SECONDS, seconds)
+        while searcher.nodes < nodes and (self._question.limit.nodes or time.monotonic() < end):
+            if not self._deepen():
+                return
+
+    def _take_turns(self, share: float, kept: float) -> None:
+        """Let the solver and the search work in rounds of growing length, until there is a proof.
+
+        The share `kept` of the time is left over, for proofs of the single moves.
+        """
+        control, length = self._control, 1.0 if share and self._node_limit == ENDLESS else math.inf
+        deadline = time.monotonic() + control.seconds_left
+        end = time.monotonic() + (1 - kept) * control.seconds_left
+        while not control.must_stop:
+            control.seconds_left = min(length, left := end - time.monotonic())
+            if share and not self._proof:
+                self._solver.attempt(self._prove_position, share)
+            while not (share and self._proof) and self._deepen():
+                pass
+            control.seconds_left = deadline - time.monotonic()
+            if left <= length or (share and self._proof) or self._searcher.main.is_final:
+                return
+            length *= 4
+
+    def _deepen(self) -> bool:
+        """Search one move deeper, and say whether that was done."""
+        if self._searcher.main.is_final:
+            return False
+        is_done = self._searcher.deepen(self._node_limit)
+        if is_done or self._question.top == 1:
+            self._take_scores()
+        if is_done:
+            self._report()
+        return is_done
+
+    def _take_scores(self) -> None:
+        """Note the search's moves, and those of its wins and losses that are proofs."""
+        board, self._scores = self._board, self._searcher.main.scored_moves()
+        is_freestyle = LASTING_LINES.is_met_by(board.rules)  # else only a game's last move is sure
+        for rank, (move, score) in enumerate(self._scores.items()):
+            moves = WIN_SCORE - abs(score)
+            if moves == 1 or (is_freestyle and abs(score) >= PROVED_SCORE):
+                is_known = not board.gravity or moves <= _SURELY_SHORTEST
+                winner = board.turn if score > 0 else board.turn.opponent
+                proof = Proof(winner, None, board.stone_count + moves if is_known else None)
+                if is_known or move not in self._proofs:
+                    self._proofs[move] = proof
+                if rank == 0 and not self._proof and (is_freestyle or score > 0):
+                    self._proof = Proof(winner, move)
+
+    def _take_proof(self, proof: Proof) -> None:
+        """Note a proof of the position, and with it that of its move unless any other will do."""
+        assert proof.move is not None
+        self._proof = proof
+        if proof.length or not (proof.move in self._proofs or self._is_lost(proof)):
+            self._proofs[proof.move] = Proof(proof.winner, None, proof.length)
+
+    def _prove_position(self) -> None:
+        """Prove the position, or else find its length and the quickest win or longest defence."""
+        board, solver = self._board, self._solver
+        self._take_proof(solver.measure(board, self._proof) if self._proof else solver.prove(board))
+
+    def _prove_moves(self) -> None:
+        """Let the solver find the results of the best moves, their lengths and their lines."""
+        board, proof, (_, top, prove, _) = self._board, self._proof, self._question
+        self._report()
+        if self._booked and self._booked.move:
+            self._prove_move(self._booked.move)
+        elif proof and board.gravity:
+            self._solver.attempt(self._prove_position, 0.8 if top == 1 else 0.4)
+        if top > 1 or (proof and proof.winner is None and not self._booked):
+            self._for_each(self._prove_move, list(self._scores))
+        if top > 1 and proof and is_small(board):
+            self._for_each(self._prove_if_needed, board.legal_moves())
+        if top > 1 and board.gravity:
+            self._for_each(self._measure_move, list(self._proofs))
+        for move in self._ranked() if prove else ():
+            if self._proof_of(move):
+                self._solver.attempt(partial(self._follow, move), 0.5, _LINE_STEPS)
+
+    def _for_each(self, work: Callable[[Cell], None], moves: list[Cell]) -> None:
+        """Share what is left among some moves."""
+        tasks: list[Task] = [partial(work, move) for move in moves]
+        self._solver.attempt_all(tasks)
+        self._report()
+
+    def _prove_move(self, move: Cell) -> None:
+        """Prove the position after a move."""
+        following = after(self._board, move)
+        if proof := self._look_up(following):
+            self._proofs[move] = proof
+        elif move not in self._proofs:
+            self._proofs[move] = self._solver.prove(following)
+
+    def _prove_if_needed(self, move: Cell) -> None:
+        """Prove a move that the search passed over, unless enough are known to be as good."""
+        assert self._proof is not None
+        equals = sum(proof.winner is self._proof.winner for proof in self._proofs.values())
+        if equals < self._question.top or (self._board.gravity and self._proof.winner):
+            self._prove_move(move)
+
+    def _measure_move(self, move: Cell) -> None:
+        """Find the length of the game after a proved move."""
+        self._proofs[move] = self._solver.measure(after(self._board, move), self._proofs[move])
+
+    def _follow(self, move: Cell) -> None:
+        """Note perfect play after a move, as far as the solver gets."""
+        if not self._is_proved_by_search(move):
+            board = after(self._board, move)
+            while reply := (self._look_up(board) or self._solver.prove_fully(board)).move:
+                board.play(*reply)
+                self._lines[move] = board.moves[self._board.move_count :]
+
+    def _is_proved_by_search(self, move: Cell) -> bool:
+        """Whether the search has the very proof of a move, and so its line."""
+        proof = self._proofs.get(move)
+        is_same = not self._board.gravity or self._scores.get(move) == self._score_of(move)
+        return bool(proof and proof.winner and proof.length and is_same)
+
+    def _proof_of(self, move: Cell) -> Proof | None:
+        """What is proved about a move. In a lost position every move loses."""
+        if move not in self._proofs and self._proof:
+            return self._proof._replace(length=None) if self._is_lost(self._proof) else None
+        return self._proofs.get(move)
+
+    def _is_lost(self, proof: Proof) -> bool:
+        """Whether the mover loses by a proof."""
+        return proof.winner is self._board.turn.opponent
+
+    def _score_of(self, move: Cell) -> int:
+        """A move's score. Only a proved win or loss reaches PROVED_SCORE."""
+        if (proof := self._proof_of(move)) is None:
+            score = self._scores[move]
+            if abs(score) >= PROVED_SCORE:
+                score -= DOUBT_SCORE if score > 0 else -DOUBT_SCORE
+            return min(score, 0) if self._proof and self._proof.winner is None else score
+        moves = proof.length and proof.length - self._board.stone_count
+        return proved_score(proof.result, self._board.turn, moves)
+
+    def _ranked(self) -> list[Cell]:
+        """The best moves. The search's order decides between equals."""
+        proof, top = self._proof, self._question.top
+        if top == 1 and self._booked and self._booked.move:  # others leave the book too early
+            return [self._booked.move]
+        quickest = proof.move if proof and proof.winner and proof.length else None
+        drawing = {move for move, each in self._proofs.items() if each.winner is None}
+        ranks = {
+            move: (move == quickest, self._score_of(move), move in drawing)
+            for move in self._scores | self._proofs
+        }
+        return sorted(ranks, key=ranks.__getitem__, reverse=True)[:top]
+
+    def _evaluation(self) -> Evaluation:
+        """All that is known now."""
+        board, moves = self._board, self._ranked()
+        scores = accumulate(map(self._score_of, moves), min)
+        candidates = tuple(map(self._candidate, moves, scores))
+        proved, best = self._proof and self._proof.result, candidates[0].proved
+        if best == board.turn.value or len(self._proofs) == len(board.legal_moves()):
+            proved = best
+        return Evaluation(candidates, self._searcher.main.depth, self._searcher.nodes, proved)
+
+    def _candidate(self, move: Cell, score: int) -> Candidate:
+        """One move. The search's line is left out where the search has not seen the proof."""
+        proof, line = self._proof_of(move), self._lines.get(move, (move,))
+        if proof is None or self._is_proved_by_search(move):
+            line = self._searcher.main.line_from(*move, self._score_of(move))
+        return Candidate(move, score, proof and proof.result, proof and proof.length, line)
+
+    def _report(self) -> None:
+        """Tell the caller what is known now, if they listen."""
+        if self._question.report is not None:
+            self._publish(self._evaluation())
+
+    def _publish(self, found: Evaluation) -> Evaluation:
+        """Report an evaluation, unless it is the same as the last."""
+        if self._question.report is not None and found != self._reported:
+            self._reported = found
+            self._question.report(found)
+        return found

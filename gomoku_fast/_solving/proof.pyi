@@ -1,6 +1,0 @@
-from typing import final
-
-from gomoku_fast._solving.search import Prover
-
-@final
-class ProofNumberProver(Prover): ...

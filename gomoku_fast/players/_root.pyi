@@ -1,1 +1,0 @@
-__pyx_capi__: dict[str, object]  # its functions are for other extensions only

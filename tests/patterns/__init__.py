@@ -1,0 +1,1 @@
+"""Tests of the pattern board and the network."""

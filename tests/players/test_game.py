@@ -1,0 +1,59 @@
+"""The state of a game, driven as a front end drives it, without any dialogue."""
+
+import pytest
+
+from gomoku_fast import Board, Stone
+from gomoku_fast.players._game import Game, Stage, Thinking
+
+
+def swap2(first="human", second="human"):
+    return Game(Board(rule="standard"), first, second, Thinking(seed=1, nodes=100), swap2=True)
+
+
+@pytest.mark.parametrize(
+    ("choices", "actors", "black"),
+    [
+        ([Stone.BLACK], "1112", "second"),
+        ([Stone.WHITE], "1112", "first"),
+        ([None, Stone.BLACK], "1112221", "first"),
+        ([None, Stone.WHITE], "1112221", "second"),
+    ],
+)
+def test_a_swap2_opening_asks_the_right_player(choices, actors, black):
+    game, choices, asked = swap2(), iter(choices), ""
+    while game.stage is not Stage.MOVE:
+        asked += "1" if game.actor is game.first else "2"
+        if game.stage is Stage.CHOICE:
+            game.choose(next(choices))
+        else:
+            game.play((0, game.board.move_count))
+    assert (asked, game.undoable, game.board.turn) == (actors, 0, Stone.WHITE)
+    assert game.seats[Stone.BLACK] is getattr(game, black)
+    assert game.actor is game.seats[Stone.WHITE]
+
+
+def test_a_request_at_the_wrong_stage_changes_nothing():
+    game = swap2()
+    for col in range(3):
+        for request in (game.resign, game.undo, game.redo, game.let_computer_act):
+            with pytest.raises(ValueError, match=r"not possible now|undo|redo"):
+                request()
+        game.play((0, col))
+    with pytest.raises(ValueError, match="not possible now"):
+        game.play((5, 5))
+    game.choose(Stone.BLACK)
+    game.resign()
+    for request in (lambda: game.play((5, 5)), lambda: game.choose(None), lambda: game.hint(1)):
+        with pytest.raises(ValueError, match=r"the game is over|not possible now"):
+            request()
+    assert (game.stage, game.board.move_count, game.undo()) == (Stage.OVER, 3, ())
+    assert game.stage is Stage.MOVE
+
+
+def test_two_computers_play_an_opening_and_a_rematch_changes_their_places():
+    game = swap2("tactical", "random")
+    while game.stage is not Stage.OVER:
+        game.let_computer_act()
+    assert game.seats[game.board.winner].name == "tactical"
+    game.rematch(swapped=True)
+    assert (game.actor.name, game.stage, game.board.moves) == ("random", Stage.OPENING, ())
