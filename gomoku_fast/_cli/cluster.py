@@ -15,7 +15,7 @@ from gomoku_fast._launch import exit_on_ctrl_c
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.errors import OutsideFailure
 from gomoku_fast._runtime.extras import load_extra
-from gomoku_fast._runtime.language import tr
+from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._runtime.workers import Progress, reporter
 
 _CONNECT_SECONDS = 3
@@ -87,17 +87,14 @@ class DaskExecutor(Executor):
         client, limit = self._client, {"callback_timeout": _WORKER_SECONDS}
         try:
             workers = client.sync(client.scheduler.identity, **limit)["workers"]
-            for run in (
-                (client.run_on_scheduler, client.run) if workers.keys() - self._known else ()
-            ):
+            has_grown = bool(workers.keys() - self._known)
+            for run in [client.run_on_scheduler, client.run] if has_grown else []:
                 with suppress(OSError):  # a worker has just gone, which the next look will show
                     run(resolve_name, "gomoku_fast:__version__", **limit)
         except ImportError:
             raise OutsideFailure(tr("a machine of the cluster lacks gomoku-fast")) from None
         except (OSError, RuntimeError, AttributeError) as error:  # the last from a closed Client
-            raise OutsideFailure(
-                tr("the scheduler at {address} was lost", address=self._address)
-            ) from error
+            raise _failure(phrase("the scheduler at {address} was lost"), self._address) from error
         self._known |= workers.keys()
         return {each["status"] for each in workers.values()} & {"running", "paused"}
 
@@ -118,9 +115,7 @@ def _connect(address: str) -> Any:
     except OutsideFailure:
         raise
     except Exception as error:  # whatever else listens there can send anything
-        raise OutsideFailure(
-            tr("no Dask scheduler answers at {address}", address=address)
-        ) from error
+        raise _failure(phrase("no Dask scheduler answers at {address}"), address) from error
 
 
 async def _check_scheduler(address: str) -> None:
@@ -129,14 +124,16 @@ async def _check_scheduler(address: str) -> None:
 
     options = Security().get_connection_args("client")
     if address.startswith(("tls://", "wss://")) and options["ssl_context"] is None:
-        raise OutsideFailure(
-            tr("{address} needs certificates: set Dask's distributed.comm.tls", address=address)
-        )
+        sentence = phrase("{address} needs certificates: set Dask's distributed.comm.tls")
+        raise _failure(sentence, address)
     async with rpc(address, connection_args=options) as scheduler:
         if (await scheduler.identity())["type"] != "Scheduler":
-            raise OutsideFailure(
-                tr("{address} is a Dask worker, and not its scheduler", address=address)
-            )
+            raise _failure(phrase("{address} is a Dask worker, and not its scheduler"), address)
+
+
+def _failure(sentence: str, address: str) -> OutsideFailure:
+    """Something that is wrong at an address."""
+    return OutsideFailure(tr(sentence, address=address))
 
 
 def _check_address(address: str) -> None:

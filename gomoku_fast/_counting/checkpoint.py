@@ -13,7 +13,7 @@ from gomoku_fast._counting.job import Part
 from gomoku_fast._game.position import Position
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.files import write_atomically
-from gomoku_fast._runtime.language import tr
+from gomoku_fast._runtime.language import phrase, tr
 
 FORMAT = "gomoku-fast checkpoint"
 VERSION = 2  # raise it whenever the meaning of a part or of its result changes
@@ -60,13 +60,9 @@ class Checkpoint:
             except _Unusable as reason:
                 reasons[str(reason)] += 1
         for why, files in reasons.items():
-            message = tr(
-                "checkpoint {folder}: not using {files} file(s) that {why}",
-                folder=self._folder,
-                files=files,
-                why=why,
-            )
-            warnings.warn(message, CheckpointWarning, stacklevel=5)
+            sentence = phrase("checkpoint {folder}: not using {files} file(s) that {why}")
+            message = tr(sentence, folder=self._folder, files=files, why=why)
+            warnings.warn(message, CheckpointWarning, stacklevel=4)
         return results
 
     def save(self, part: Part, result: list[int]) -> None:
@@ -101,19 +97,15 @@ class Checkpoint:
 def prepare_folder(checkpoint: str | os.PathLike[str], create: bool = True) -> Path:
     """The checkpoint folder, made and checked before any work is spent."""
     if not isinstance(checkpoint, str | os.PathLike) or checkpoint == "":
-        raise ValueError(
-            tr("checkpoint must name a folder, not {checkpoint}", checkpoint=brief(checkpoint))
-        )
+        sentence = phrase("checkpoint must name a folder, not {checkpoint}")
+        raise ValueError(tr(sentence, checkpoint=brief(checkpoint)))
     folder = Path(checkpoint)
     if folder.exists() and not folder.is_dir():
-        raise ValueError(
-            tr("the checkpoint {folder} is a file, and must be a folder", folder=folder)
-        )
+        sentence = phrase("the checkpoint {folder} is a file, and must be a folder")
+        raise ValueError(tr(sentence, folder=folder))
     if create:
         folder.mkdir(parents=True, exist_ok=True)
-        for draft in folder.glob(
-            ".gomoku-*.tmp"
-        ):  # of write_atomically, in a count that was killed
+        for draft in folder.glob(".gomoku-*.tmp"):  # which a killed write_atomically left
             with suppress(OSError):
                 draft.unlink()
     if folder.exists() and not os.access(folder, os.W_OK):

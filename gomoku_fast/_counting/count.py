@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, TypeVar
 from gomoku_fast._counting.checkpoint import Checkpoint, prepare_folder
 from gomoku_fast._counting.gravity.job import GravityJob
 from gomoku_fast._counting.job import INSTANT_UP_TO, METHODS, Cost, Job, Part, Setting, begin_job
-from gomoku_fast._counting.positions.merging import PositionsJob
+from gomoku_fast._counting.positions.merging import Merging
 from gomoku_fast._counting.recursive import RecursiveJob, ends_at_once
 from gomoku_fast._counting.results import Endings, Forecast, GameCount, game_count, tally_endings
 from gomoku_fast._counting.sweep.job import SweepJob
@@ -38,7 +38,7 @@ _PATIENT, _HURRIED = 3.0, 0.3  # seconds for a step of planning, in a forecast
 _SURELY_IN_TIME = 10  # a rough forecast this many times below the limit is not measured
 
 # `auto` takes the first that suits the board.
-_KINDS: list[type[Job]] = [SweepJob, TowersJob, GravityJob, PositionsJob, RecursiveJob]
+_KINDS: list[type[Job]] = [SweepJob, TowersJob, GravityJob, Merging, RecursiveJob]
 _JOBS = dict(zip(METHODS[1:], _KINDS, strict=True))
 _RECURSE_UP_TO = 7  # empty cells
 _SECONDS_PER_MILLION_CELLS = 20.0

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
+from itertools import accumulate
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from gomoku_fast._counting.results import Endings
@@ -229,3 +230,18 @@ def sampled_games(board: LinkedBoard, most_moves: int) -> Iterator[list[int]]:
 def add_up(results: Iterable[Iterable[int]]) -> list[int]:
     """Some results of one length, added place by place."""
     return list(map(sum, zip(*results, strict=True)))
+
+
+def ways_to_spread(rooms: list[int], most: int) -> list[int]:
+    """For 0 to `most` further stones: the ways to spread them over columns with this room."""
+    ways = [1]
+    for room in rooms:
+        totals = [0] * (room + 1) + list(accumulate(ways + [0] * room))
+        pairs = zip(totals[: most + 1], totals[room + 1 :], strict=False)
+        ways = [later - earlier for earlier, later in pairs]
+    return ways
+
+
+def moved(line: LineCells, symmetry: list[int]) -> LineCells:
+    """The image of some cells, under a symmetry that lists the image of each."""
+    return tuple(sorted([symmetry[cell] for cell in line]))

@@ -21,6 +21,10 @@ _TICK_SECONDS = 0.1
 _KEEP_SECONDS = 10.0  # how long an idle worker holds on to its plan
 _KEEP_PER_SECOND_PLANNED = 10  # and longer by this, so that planning anew never takes much time
 
+# A worker process's plans between their parts: an Executor offers no other place for them.
+_kept: "dict[_Recipe, _KeptJob]" = {}
+_keeping = threading.Lock()
+
 
 @dataclass(frozen=True)
 class _Recipe:
@@ -38,15 +42,34 @@ class _Recipe:
     def __call__(self, part: Part) -> list[int]:
         """Compute one part in a worker process. Another count's idle plan gives way if it must."""
         try:
-            return _KEPT.run(self, part)
+            return self._run(part)
         except MemoryBudgetExceeded:
-            if not _KEPT.drop_idle():
+            if not _drop_idle():
                 raise
         return self(part)
 
+    def _run(self, part: Part) -> list[int]:
+        """Compute one part. Its plan is freed after a failure, or once it has lain idle."""
+        with _keeping:
+            kept = _kept[self] = _kept.get(self) or _KeptJob(self)
+            kept.users += 1
+        try:
+            return kept.run(part)
+        except BaseException:
+            _kept.pop(self, None)
+            raise
+        finally:
+            with _keeping:
+                kept.users -= 1
+                kept.timer.cancel()
+                kept.timer = threading.Timer(kept.keep_seconds, _drop_idle, [self])
+                kept.timer.daemon = True
+                kept.timer.start()
+
     def stop(self) -> None:
         """End this count's running parts in this process."""
-        _KEPT.stop(self)
+        if (kept := _kept.get(self)) is not None:
+            kept.control.stop()
 
 
 class _KeptJob:
@@ -57,7 +80,7 @@ class _KeptJob:
             raise OutsideFailure(tr("a worker has another version of gomoku-fast"))
         self.control = new_control(recipe.time_limit, recipe.memory)
         self.users, self.keep_seconds = 0, _KEEP_SECONDS
-        self.timer: threading.Timer | None = None
+        self.timer = threading.Timer(0, _drop_idle)  # replaced after each part
         threads, board = thread_count(recipe.threads), private_board(recipe.position)
         setting = Setting(self.control, threads, recipe.route, needs_parts=True, runs_here=False)
         self._plan = cache(partial(plan_job, board, recipe.method, setting))
@@ -74,48 +97,13 @@ class _KeptJob:
         return sums
 
 
-class _KeptJobs:
-    """A worker process's plans between their parts: an Executor offers no other place for them."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._jobs: dict[_Recipe, _KeptJob] = {}
-
-    def run(self, recipe: _Recipe, part: Part) -> list[int]:
-        """Compute one part. Its plan is freed after a failure, or once it has lain idle."""
-        with self._lock:
-            kept = self._jobs[recipe] = self._jobs.get(recipe) or _KeptJob(recipe)
-            kept.users += 1
-        try:
-            return kept.run(part)
-        except BaseException:
-            self._jobs.pop(recipe, None)
-            raise
-        finally:
-            with self._lock:
-                kept.users -= 1
-                if kept.timer is not None:
-                    kept.timer.cancel()
-                kept.timer = threading.Timer(kept.keep_seconds, self.drop_idle, [recipe])
-                kept.timer.daemon = True
-                kept.timer.start()
-
-    def drop_idle(self, only: _Recipe | None = None) -> bool:
-        """Free the plans that no part is using, or `only` one; whether there were any."""
-        with self._lock:
-            jobs = list(self._jobs.items())
-            idle = [recipe for recipe, kept in jobs if not kept.users and only in (None, recipe)]
-            for recipe in idle:
-                self._jobs.pop(recipe, None)
-        return bool(idle)
-
-    def stop(self, recipe: _Recipe) -> None:
-        """Stop the recipe's job, if there is one."""
-        if (kept := self._jobs.get(recipe)) is not None:
-            kept.control.stop()
-
-
-_KEPT = _KeptJobs()
+def _drop_idle(only: _Recipe | None = None) -> bool:
+    """Free the plans that no part is using, or `only` one; whether there were any."""
+    with _keeping:
+        idle = [key for key, kept in list(_kept.items()) if not kept.users and only in (None, key)]
+        for recipe in idle:
+            _kept.pop(recipe, None)
+    return bool(idle)
 
 
 class PortableTask:

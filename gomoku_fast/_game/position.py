@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 from gomoku_fast._game.diagram import read_diagram
@@ -26,7 +25,7 @@ from gomoku_fast._runtime.budget import short_of_memory
 from gomoku_fast._runtime.checks import brief, instance, whole_number
 from gomoku_fast._runtime.control import Control
 from gomoku_fast._runtime.errors import WrongType
-from gomoku_fast._runtime.language import tr
+from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._runtime.pickles import Versioned
 
 if TYPE_CHECKING:
@@ -200,16 +199,6 @@ def column_rooms(board: LinkedBoard) -> list[int]:
     return [board.rows - filled[col] for col in range(board.cols)]
 
 
-def ways_to_spread(rooms: list[int], most: int) -> list[int]:
-    """For 0 to `most` further stones: the ways to spread them over columns with this room."""
-    ways = [1]
-    for room in rooms:
-        totals = [0] * (room + 1) + list(accumulate(ways + [0] * room))
-        pairs = zip(totals[: most + 1], totals[room + 1 :], strict=False)
-        ways = [later - earlier for earlier, later in pairs]
-    return ways
-
-
 def _checked_cells(cells: Iterable[Cell]) -> frozenset[Cell]:
     """The cells as pairs of plain integers."""
     try:
@@ -221,12 +210,9 @@ def _checked_cells(cells: Iterable[Cell]) -> frozenset[Cell]:
 def _usual_turn(black: int, white: int) -> Stone:
     """Whose turn it is with so many stones, in a game that Black started."""
     if black - white not in (0, 1):
-        raise ValueError(
-            tr(
-                "Black has {black} of the stones and White has {white}, which does not tell who "
-                "is to move; give the turn, black or white",
-                black=black,
-                white=white,
-            )
+        sentence = phrase(
+            "Black has {black} of the stones and White has {white}, which does not tell who "
+            "is to move; give the turn, black or white"
         )
+        raise ValueError(tr(sentence, black=black, white=white))
     return Stone.BLACK if black == white else Stone.WHITE

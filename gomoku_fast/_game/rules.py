@@ -50,13 +50,8 @@ class Rules(Versioned):
             gravity=flag("gravity", self.gravity),
         )
         if self.rule not in RULE_NAMES:
-            raise ValueError(
-                tr(
-                    "rule must be one of {names}, not {rule}",
-                    names=", ".join(RULE_NAMES),
-                    rule=brief(self.rule),
-                )
-            )
+            sentence = phrase("rule must be one of {names}, not {rule}")
+            raise ValueError(tr(sentence, names=", ".join(RULE_NAMES), rule=brief(self.rule)))
         if self.rule == "renju" and (self.in_a_row != 5 or self.gravity):
             raise ValueError(tr("renju is played with five in a row, and without gravity"))
 
@@ -67,13 +62,13 @@ class Rules(Versioned):
 
 def rules_in_words(rules: Rules) -> str:
     """As `str(rules)`, in the chosen language."""
-    words = tr(
-        "{size}, {length} in a row", size=f"{rules.rows}x{rules.cols}", length=rules.in_a_row
-    )
-    words = tr("{rules}, gravity", rules=words) if rules.gravity else words
-    return (
-        words if rules.rule == "freestyle" else tr("{rules}, {rule}", rules=words, rule=rules.rule)
-    )
+    size = f"{rules.rows}x{rules.cols}"
+    words = tr("{size}, {length} in a row", size=size, length=rules.in_a_row)
+    if rules.gravity:
+        words = tr("{rules}, gravity", rules=words)
+    if rules.rule != "freestyle":
+        words = tr("{rules}, {rule}", rules=words, rule=rules.rule)
+    return words
 
 
 def board_facts(name: str) -> Facts:
@@ -81,14 +76,8 @@ def board_facts(name: str) -> Facts:
     if size := re.fullmatch(r"([0-9]{1,9})x([0-9]{1,9})", name.lower()):
         return {"rows": int(size[1]), "cols": int(size[2])}
     if (name := DUTCH_BOARDS.get(name.lower(), name)).lower() not in READY_BOARDS:
-        names = ", ".join(READY_BOARDS)
-        raise ValueError(
-            tr(
-                "{name} is not a board; choose {names}, or a size such as 6x7",
-                name=brief(name),
-                names=names,
-            )
-        )
+        sentence = phrase("{name} is not a board; choose {names}, or a size such as 6x7")
+        raise ValueError(tr(sentence, name=brief(name), names=", ".join(READY_BOARDS)))
     return READY_BOARDS[name.lower()]
 
 
@@ -98,14 +87,8 @@ def combine_facts(source: str, stated: Facts, wanted: Facts) -> dict[str, Any]:
     for name, value in stated.items():
         if value is not None and facts.setdefault(name, value) != value:
             has, asked = _in_words(name, value), _in_words(name, facts[name])
-            raise ValueError(
-                tr(
-                    "{source} has {has}, but you asked for {asked}",
-                    source=source,
-                    has=has,
-                    asked=asked,
-                )
-            )
+            sentence = phrase("{source} has {has}, but you asked for {asked}")
+            raise ValueError(tr(sentence, source=source, has=has, asked=asked))
     return facts
 
 
@@ -113,6 +96,6 @@ def _in_words(name: str, value: Any) -> str:
     """One fact, such as "15 columns"."""
     if name == "gravity":
         return tr("gravity") if value else tr("no gravity")
-    return (
-        tr("{side} to move", side=value.label) if name == "turn" else tr(_WORDS[name], value=value)
-    )
+    if name == "turn":
+        return tr("{side} to move", side=value.label)
+    return tr(_WORDS[name], value=value)

@@ -1,4 +1,4 @@
-from typing import Self, final
+from typing import Final, Self, final
 
 from gomoku_fast._runtime.control import Control
 from nim._game.state import GameState
@@ -11,9 +11,6 @@ TOO_MANY_SETS: int
 class GameCounter:
     def __new__(cls, game: GameState, control: Control) -> Self: ...
     def run(self) -> int: ...
-    @property
-    def total_work(self) -> int: ...
-    @property
-    def sets(self) -> int: ...
-    @property
-    def positions(self) -> int: ...
+    total_work: Final[int]
+    sets: Final[int]
+    positions: Final[int]

@@ -1,33 +1,39 @@
-"""Why a move is refused, in words. The native state decides which of these applies."""
+"""Why a move is refused, in words. The native state decides whether it is."""
 
 from gomoku_fast._runtime.checks import brief
-from gomoku_fast._runtime.language import tr, tr_plural
+from gomoku_fast._runtime.language import phrase, tr, tr_plural
 from nim._game.moves import MOST
+from nim._game.position import Position
+
+NOTHING_TO_UNDO = phrase("there is no move to undo")
 
 
-def game_over() -> str:
-    """No stone is left."""
-    return tr("the game is over")
+def explain(position: Position, pile: int, stones: int, adding: bool, first_pile: int) -> str:
+    """The reason against an illegal move, with the piles numbered from `first_pile`."""
+    piles, rules, number = position.piles, position.rules, pile + first_pile
+    if not any(piles):
+        return tr("the game is over")
+    if not 0 <= pile < len(piles):
+        return tr_plural(
+            "there is no pile {pile}; the only pile is {last}",
+            "there is no pile {pile}; the piles are {first} to {last}",
+            len(piles),
+            pile=brief(number),
+            first=first_pile,
+            last=first_pile + len(piles) - 1,
+        )
+    if adding and not rules.add_stones:
+        return tr("adding stones is not part of this game")
+    if not 1 <= stones <= (rules.max_take or stones):
+        return _not_this_many(stones, rules.max_take)
+    if adding:
+        return _not_this_add(position)
+    if stones <= piles[pile]:
+        return tr("you took {stones} last time, and may not repeat that amount", stones=stones)
+    return _too_few_stones(piles[pile], None if len(piles) == 1 else number)
 
 
-def nothing_to_undo() -> str:
-    """No move has been made."""
-    return tr("there is no move to undo")
-
-
-def no_such_pile(pile: int, first: int, last: int) -> str:
-    """The piles are numbered from `first` to `last`."""
-    return tr_plural(
-        "there is no pile {pile}; the only pile is {last}",
-        "there is no pile {pile}; the piles are {first} to {last}",
-        last - first + 1,
-        pile=brief(pile),
-        first=first,
-        last=last,
-    )
-
-
-def not_this_many(stones: int, max_take: int) -> str:
+def _not_this_many(stones: int, max_take: int | None) -> str:
     """No move of this game has so many stones."""
     asked = brief(stones)
     if max_take == MOST:
@@ -37,28 +43,18 @@ def not_this_many(stones: int, max_take: int) -> str:
     return tr("the largest move in this game is {most}, not {stones}", most=max_take, stones=asked)
 
 
-def no_adding() -> str:
-    """The rules have no add."""
-    return tr("adding stones is not part of this game")
-
-
-def not_this_add(has_added: bool, extra_turn: bool, allowance: int) -> str:
+def _not_this_add(position: Position) -> str:
     """The mover may not add an amount that a move can have."""
-    if has_added:
+    if position.has_added[position.turn]:
         return tr("you have already added stones in this game")
-    if extra_turn:
+    if position.extra_turn:
         return tr("you may not add stones on an extra turn")
-    if not allowance:
+    if not (allowance := position.may_add[position.turn]):
         return tr("you may add no more than you have taken so far, which is nothing")
     return tr("you may add no more than you have taken so far, which is {most}", most=allowance)
 
 
-def repeated(stones: int) -> str:
-    """The mover's ban forbids this amount."""
-    return tr("you took {stones} last time, and may not repeat that amount", stones=stones)
-
-
-def too_few_stones(size: int, pile: int | None) -> str:
+def _too_few_stones(size: int, pile: int | None) -> str:
     """A pile holds less than was asked. The only pile of a game has no number."""
     if size == 0:
         return tr("the pile is empty") if pile is None else tr("pile {pile} is empty", pile=pile)

@@ -7,7 +7,7 @@ import re
 
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.errors import UnreadableMove
-from gomoku_fast._runtime.language import tr
+from gomoku_fast._runtime.language import phrase, tr
 from nim._game.moves import Add, Move, Take
 from nim._game.position import EXTENSION_FIELDS, MAX_PILES, Rules
 
@@ -65,12 +65,6 @@ def read_rules(names: list[str]) -> Rules:
     """The rule set with these extensions. `base` names none."""
     for name in names:
         if name not in (*RULE_NAMES, "base"):
-            known = ", ".join(RULE_NAMES)
-            raise ValueError(
-                tr(
-                    "{name} is not a rule of the competition; there are {known}",
-                    name=brief(name),
-                    known=known,
-                )
-            )
+            sentence = phrase("{name} is not a rule of the competition; there are {known}")
+            raise ValueError(tr(sentence, name=brief(name), known=", ".join(RULE_NAMES)))
     return Rules(*(name in names for name in RULE_NAMES))

@@ -46,7 +46,7 @@ def plans(monkeypatch):
 
     made = []
     monkeypatch.setattr(remote, "plan_job", plan)
-    monkeypatch.setattr(remote, "_KEPT", remote._KeptJobs())
+    monkeypatch.setattr(remote, "_kept", {})
     return made
 
 
@@ -72,7 +72,7 @@ def test_two_counts_on_one_worker_are_planned_once_each(plans):
 
 def test_an_idle_plan_gives_way_to_a_count_that_needs_its_memory(plans, monkeypatch):
     def room_for_one(*limits):
-        return Control(memory=0) if remote._KEPT._jobs else new_control(*limits)
+        return Control(memory=0) if remote._kept else new_control(*limits)
 
     monkeypatch.setattr(remote, "new_control", room_for_one)
     for job, task in (sent_off(2), sent_off(3)):

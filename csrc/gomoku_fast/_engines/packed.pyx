@@ -30,7 +30,7 @@ cdef int pack(Packed* packed, Grid* grid) except -1:
     return 0
 
 
-cdef int play_to_the_end(LinkedBoard board, Rng rng) except -1:
+cdef void play_to_the_end(LinkedBoard board, Rng rng):
     """Make random moves. Packed words, where they apply, find a line faster than the links do."""
     cdef Grid* grid = board.ready()
     cdef bint is_packed = fits_packed(grid) and grid.rule == FREESTYLE
@@ -46,7 +46,6 @@ cdef int play_to_the_end(LinkedBoard board, Rng rng) except -1:
             put_stone(grid, cell)
         else:
             board.make_move(cell)
-    return 0
 
 
 def playout_winner(LinkedBoard board not None, uint64_t seed):

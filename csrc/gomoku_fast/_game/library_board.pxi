@@ -169,7 +169,7 @@ def set_up(LinkedBoard board not None, source):
     return board
 
 
-cdef int place_start(LinkedBoard board, tuple start) except -1:
+cdef void place_start(LinkedBoard board, tuple start):
     """Put the stones of a start on an empty board, from the bottom up, and see who has a line."""
     cdef Grid* grid = &board.grid
     cdef Cell* cell = NULL
@@ -188,7 +188,6 @@ cdef int place_start(LinkedBoard board, tuple start) except -1:
         raise ValueError(explain("two winners"))
     grid.winner = winners.pop() if winners else EMPTY
     grid.turn, board.start = BLACK if start[2] is Stone.BLACK else WHITE, start
-    return 0
 
 
 def cell_array(LinkedBoard board not None, bint legal, dtype=None, copy=None):

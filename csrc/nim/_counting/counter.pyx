@@ -98,7 +98,7 @@ cdef class GameCounter:
         self.games, self.watch = 0, new_watch(control, WORDS_PER_CHECK)
         self.begin([*sorted(piles), status & PROSPECTS])
 
-    cdef int begin(self, list fields) except -1:
+    cdef void begin(self, list fields):
         """Make the layers, with one way to reach the position that has these fields."""
         cdef KeyTable layer
         self.bits = max(max(fields) + 2 * MOST, PROSPECTS).bit_length()
@@ -113,7 +113,6 @@ cdef class GameCounter:
         for place, field in enumerate(fields):
             (<uint32_t*>self.child.data)[place] = field
         self.ways_to_child(self.layers[0])[0] = 1
-        return 0
 
     def run(self):
         """The number of games. It releases the GIL while it works."""
@@ -129,7 +128,7 @@ cdef class GameCounter:
             report_work(&self.control.signals, 1)
         return self.games
 
-    cdef int hand_on(self, list layers) except -1:
+    cdef void hand_on(self, list layers):
         """Empty the first layer into the others, which are one, two and more lower."""
         cdef KeyTable lower, layer = layers[0]
         cdef size_t number
@@ -147,7 +146,6 @@ cdef class GameCounter:
                        self.pile_count + 1, self.bits)
                 self.expand(<uint32_t*>self.parent.data, layer.value_at(number), by_drop)
             layer.reset(self.key_words, layer.table.size, False)
-        return 0
 
     cdef int expand(self, const uint32_t* piles, const uint64_t* ways,
                     void** by_drop) except -1 nogil:

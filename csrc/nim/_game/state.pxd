@@ -17,7 +17,6 @@ cdef class GameState:
     cdef int ready(self) except -1
     cdef int set_up(self, Py_ssize_t pile_count) except -1
     cdef int64_t largest(self) noexcept
-    cdef object fault(self, pile, stones, bint adding, first_pile)
     cdef int make(self, Py_ssize_t pile, int64_t change) except -1
     cdef Pair unmake(self) noexcept
     cdef Status snapshot(self, list sizes) except? 0

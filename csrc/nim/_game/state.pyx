@@ -12,7 +12,8 @@ from nim._game.rules cimport (
 
 from gomoku_fast._runtime.checks import instance, whole_number
 from gomoku_fast._runtime.errors import IllegalMove
-from nim._game import faults
+from gomoku_fast._runtime.language import tr
+from nim._game.faults import NOTHING_TO_UNDO, explain
 from nim._game.moves import as_move, move_fields
 from nim._game.position import Position, checked_fields
 
@@ -79,29 +80,6 @@ cdef class GameState:
             largest = max(largest, self.sizes[pile])
         return largest
 
-    cdef object fault(self, pile, stones, bint adding, first_pile):
-        """Why a move is illegal, with the piles numbered from `first_pile`; None if it is legal."""
-        if self.largest() == 0:
-            return faults.game_over()
-        if not 0 <= pile < self.pile_count:
-            last = first_pile + self.pile_count - 1
-            return faults.no_such_pile(pile + first_pile, first_pile, last)
-        if adding and not self.rule_set & ADD_STONES:
-            return faults.no_adding()
-        if stones < 1 or stones > self.max_take < INT64_MAX:
-            return faults.not_this_many(stones, self.max_take)
-        stones = min(stones, INT64_MAX)  # which is more than any pile
-        cdef int64_t size = self.sizes[<Py_ssize_t>pile]
-        if is_legal(self.status, size, stones if adding else -stones):
-            return None
-        if adding:
-            return faults.not_this_add(not mover_of(self.status) & ADD_LEFT,
-                                       self.status & EXTRA != 0,
-                                       allowance_of(mover_of(self.status)))
-        if stones <= size:
-            return faults.repeated(stones)
-        return faults.too_few_stones(size, None if self.pile_count == 1 else pile + first_pile)
-
     cdef Status snapshot(self, list sizes) except? 0:
         """Append the piles to `sizes`, and return the Status of the same moment."""
         self.ready()
@@ -114,10 +92,12 @@ cdef class GameState:
         """Make a move. An error numbers the piles from `first_pile`."""
         self.ready()
         pile, stones, adding = move_fields(move)
-        fault = self.fault(pile, stones, adding, first_pile)
-        if fault is not None:
-            raise IllegalMove(fault)
-        self.make(pile, stones if adding else -stones)
+        change = stones if adding else -stones
+        if not (0 <= pile < self.pile_count and 1 <= stones <= self.max_take and self.largest()
+                and is_legal(self.status, self.sizes[<Py_ssize_t>pile], change)):
+            position = GameState.position.__get__(self)
+            raise IllegalMove(explain(position, pile, stones, adding, first_pile))
+        self.make(pile, change)
 
     cdef int make(self, Py_ssize_t pile, int64_t change) except -1:
         """Make a legal move."""
@@ -139,7 +119,7 @@ cdef class GameState:
         """Take back the last move, with any skips after it, and return it."""
         self.ready()
         if self.history.size == 0:
-            raise IndexError(faults.nothing_to_undo())
+            raise IndexError(tr(NOTHING_TO_UNDO))
         cdef Pair pair = self.unmake()
         return as_move(pair.first, pair.second)
 

@@ -100,7 +100,7 @@ cdef class WinnerTable:
         self.number_sets(control)
         self.fill(control)
 
-    cdef int number_sets(self, Control control) except -1:
+    cdef void number_sets(self, Control control):
         """Allocate the words, and number the sets in the order of their largest piles first.
 
         ranks[place][size] counts the ways to fill the places up to `place` with less than `size`.
@@ -123,9 +123,8 @@ cdef class WinnerTable:
                     if interrupted(&watch, 1):
                         poll(control)
             bound_below = bound
-        return 0
 
-    cdef int fill(self, Control control) except -1:
+    cdef void fill(self, Control control):
         """Sweep each shape, the largest first."""
         cdef uint32_t* bounds = <uint32_t*>self.memory.array(self.width, 4)
         cdef uint32_t* piles
@@ -137,7 +136,6 @@ cdef class WinnerTable:
             with nogil:
                 self.sweep(piles, bounds, adding, control)
             adding = True
-        return 0
 
     cdef int sweep(self, uint32_t* piles, const uint32_t* bounds, bint adding,
                    Control control) except -1 nogil:

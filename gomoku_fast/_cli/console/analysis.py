@@ -55,14 +55,8 @@ def _say_exact(dialogue: Dialogue, board: Board, time_limit: float | None) -> No
     shares = (result.black_wins, result.white_wins, result.draws)
     black, white, draws = (percent(share, result.games) for share in shares)
     dialogue.say(tr("Games from this position, exactly: {games}", games=full_count(result.games)))
-    dialogue.say(
-        tr(
-            "Black wins {black} of them, White wins {white}, and {draws} are draws.",
-            black=black,
-            white=white,
-            draws=draws,
-        )
-    )
+    sentence = phrase("Black wins {black} of them, White wins {white}, and {draws} are draws.")
+    dialogue.say(tr(sentence, black=black, white=white, draws=draws))
 
 
 def _say_estimate(dialogue: Dialogue, board: Board, seed: int | None) -> None:
@@ -93,8 +87,5 @@ def _cost_of_counting(board: Board) -> str:
             raise _StillPlanning
 
     plan = hurried_forecast(board, watch)
-    return tr(
-        "about {time} and {memory} of memory",
-        time=format_duration(plan.seconds),
-        memory=format_memory(plan.memory),
-    )
+    seconds, memory = format_duration(plan.seconds), format_memory(plan.memory)
+    return tr("about {time} and {memory} of memory", time=seconds, memory=memory)

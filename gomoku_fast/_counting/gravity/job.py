@@ -12,17 +12,24 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from copy import copy
-from functools import partial
 from itertools import accumulate, chain, groupby, product
 from typing import NamedTuple
 
 from gomoku_fast._counting.gravity.profiles import Frame, Merger, ProfileLayer, SampledProfile
-from gomoku_fast._counting.job import Cost, Job, LineCells, Part, Setting, add_up, lines_of
+from gomoku_fast._counting.job import (
+    Cost,
+    Job,
+    LineCells,
+    Part,
+    Setting,
+    add_up,
+    lines_of,
+    moved,
+    ways_to_spread,
+)
 from gomoku_fast._counting.results import Endings, tally_endings
 from gomoku_fast._engines.needs import GRAVITY, LASTING_LINES
 from gomoku_fast._game.linked_board import LinkedBoard
-from gomoku_fast._game.position import ways_to_spread
-from gomoku_fast._runtime.budget import on_threads
 from gomoku_fast._runtime.control import Control
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded
 from gomoku_fast._runtime.language import phrase
@@ -59,11 +66,8 @@ class Slicer:
 
     def __init__(self, board: LinkedBoard, merges_mirrors: bool = True) -> None:
         self.cells, *self.lines = lines_of(board)
-        self.columns = [
-            [cell for cell, _ in column]
-            for _, column in groupby(enumerate(self.cells), lambda item: item[1][1])
-        ]
         self._itself = list(range(len(self.cells)))
+        self.columns = [list(each) for _, each in groupby(self._itself, lambda n: self.cells[n][1])]
         self._mirror = (merges_mirrors and self._mirror_cells(board.cols)) or self._itself
         self.groups = self._cells_to_fix()
         self.order = list(chain(*self.groups))
@@ -76,7 +80,7 @@ class Slicer:
         mirror = [numbers.get((row, cols - 1 - col), -1) for row, col in self.cells]
         if -1 in mirror:
             return None
-        same = all(sorted(_image(line, mirror) for line in each) == each for each in self.lines)
+        same = all(sorted(moved(line, mirror) for line in each) == each for each in self.lines)
         return mirror if same else None
 
     def _cells_to_fix(self) -> list[LineCells]:
@@ -122,13 +126,8 @@ class Slicer:
         images = []
         for colour, every in enumerate(self.lines):
             lost = {cell for cell in barred if barred[cell] == colour}
-            images.append({line: _image(line, mirror) for line in every if lost.isdisjoint(line)})
+            images.append({line: moved(line, mirror) for line in every if lost.isdisjoint(line)})
         return Frame(control, cells, *images)
-
-
-def _image(line: LineCells, mirror: list[int]) -> LineCells:
-    """The mirror image of a line."""
-    return tuple(sorted(mirror[cell] for cell in line))
 
 
 class _Sample(NamedTuple):
@@ -377,8 +376,7 @@ class GravityJob(Job):
         for moves in range(1, self.board.empty_count + 1):
             layer = layer.following()
             useful = (layer.entries + _ENTRIES_PER_MOVE * layer.moves) // _ENTRIES_FOR_A_THREAD
-            layer.expect(threads := max(1, min(len(mergers), useful)))
-            on_threads(control, partial(layer.build, mergers), threads)
+            layer.build(mergers[: max(1, useful)])
             arrived, running = layer.ways(credited, [])
             wins.append(arrived - running)
             for place, number in enumerate(part):

@@ -6,17 +6,19 @@ from collections.abc import Iterator
 from itertools import accumulate, product
 from typing import NamedTuple
 
-from gomoku_fast._counting.job import Cost, Job, Part, Setting, check_size, sampled_games
+from gomoku_fast._counting.job import (
+    Cost,
+    Job,
+    Part,
+    Setting,
+    check_size,
+    sampled_games,
+    ways_to_spread,
+)
 from gomoku_fast._counting.positions.plies import Plies
 from gomoku_fast._counting.results import Endings, endings_by_winner
 from gomoku_fast._game.linked_board import LinkedBoard
-from gomoku_fast._game.position import (
-    charge_boards,
-    column_rooms,
-    position_of,
-    private_board,
-    ways_to_spread,
-)
+from gomoku_fast._game.position import charge_boards, column_rooms, position_of, private_board
 from gomoku_fast._game.symmetry import symmetries, symmetries_of
 from gomoku_fast._runtime.language import phrase
 from gomoku_fast._runtime.workers import Progress
@@ -37,29 +39,31 @@ class Ply(NamedTuple):
     positions: int
 
 
-class Merging:
-    """The first `depth` further moves of an unfinished position. Making it does the planning.
+class Merging(Job):
+    """The first `depth` further moves, or all. It works under any rule, on one thread.
 
     The positions after the last move are counted only if they are `kept`. With `by_chance`, a ply
     holds the chances of random play under gravity in place of sequences, as parts of `shares`.
     """
 
+    runs_alone = True
+
     def __init__(
         self,
         board: LinkedBoard,
         setting: Setting,
-        depth: int,
+        depth: int | None = None,
         *,
         kept: bool = False,
         up_to_symmetry: bool = False,
         by_chance: bool = False,
     ) -> None:
-        self._board, self._setting, self._up_to_symmetry = board, setting, up_to_symmetry
-        self._depth = min(depth, board.empty_count)
+        super().__init__(board, setting)
+        self._up_to_symmetry = up_to_symmetry
+        self._depth = board.empty_count if depth is None else min(depth, board.empty_count)
         self._last_kept = self._depth if kept else self._depth - 1
         check_size(board)
         charge_boards(setting.control, board.rules, 1)
-        self.routes = 1  # route 1 merges no images, if there are any and they need not be merged
         self._find_symmetries(setting.route)
         self._sizes = [1.0, *(size / len(self._symmetries) for size in self._expected_sizes())]
         self.shares = 0
@@ -68,7 +72,7 @@ class Merging:
             self.shares = _common_denominator(board)
             setting.admit(self.forecast(), phrase("roughly"), _DOUBT)
 
-    def forecast(self) -> Cost:
+    def forecast(self, rough: bool = False) -> Cost:
         """From the expected number of positions."""
         position_bytes = _BYTES_PER_POSITION + len(self._cells) + self.shares.bit_length() // 4
         widest = max(self._sizes)
@@ -77,12 +81,12 @@ class Merging:
 
     def _find_symmetries(self, route: int) -> None:
         """The cells that can differ, and the symmetries by which positions are merged."""
-        start, rules = position_of(self._board), self._board.rules
+        start, rules = position_of(self.board), self.board.rules
         cells = frozenset(product(range(rules.rows), range(rules.cols))) - start.stones.keys()
         if self._up_to_symmetry:  # two positions may be images although the start is lopsided
             cells = cells.union(*(each.images(cells, rules) for each in symmetries(rules)))
             merged = symmetries_of(start, ignored=frozenset(cells))
-        else:
+        else:  # route 1 merges none, if there are any
             merged = symmetries_of(start)
             self.routes, merged = min(2, len(merged)), merged[: 1 if route % 2 else None]
         self._cells = sorted(cells)
@@ -91,7 +95,7 @@ class Merging:
 
     def _expected_sizes(self) -> Iterator[float]:
         """For each kept move: the ways to place its stones, times the share of games that last."""
-        board = self._board
+        board = self.board
         lengths = list(map(len, sampled_games(board, self._last_kept)))
         shapes = ways_to_spread(column_rooms(board), self._last_kept) if board.gravity else None
         for moves in range(1, max(lengths) + 1):
@@ -102,45 +106,29 @@ class Merging:
             if size > _COUNTLESS:
                 return
 
-    def run(self, advance: Progress) -> list[Ply]:
+    def plies(self, advance: Progress) -> list[Ply]:
         """Each further move, for as long as any game goes on. `advance` gets each share done."""
-        board = private_board(self._board)
-        plies = Plies(board, self._setting.control, self._cells, self._symmetries, self.shares)
+        board = private_board(self.board)
+        plies = Plies(board, self.setting.control, self._cells, self._symmetries, self.shares)
         found: list[Ply] = []
         while len(found) < self._depth and (not found or found[-1].running):
             sequences = plies.advance(keep=len(found) < self._last_kept)
-            found.append(
-                Ply(*sequences, plies.classes if self._up_to_symmetry else plies.positions)
-            )
+            different = plies.classes if self._up_to_symmetry else plies.positions
+            found.append(Ply(*sequences, different))
             advance(sum(self._sizes[len(found) - 1 : len(found)]) / sum(self._sizes))
         return found
 
     def run_on_a_worker(self, report: Progress) -> list[Ply]:
-        """As `run`, while this thread hears Ctrl-C and reports."""
-        return self._setting.watch(self.run, report)
-
-
-class PositionsJob(Job):
-    """The count of games by merging, which works under any rule: one part, on one thread."""
-
-    runs_alone = True
-
-    def __init__(self, board: LinkedBoard, setting: Setting) -> None:
-        super().__init__(board, setting)
-        self._merging = Merging(board, setting, board.empty_count)
-        self.routes = self._merging.routes
+        """As `plies`, while this thread hears Ctrl-C and reports."""
+        return self.setting.watch(self.plies, report)
 
     def attempt(self, part: Part, piece: Part, advance: Progress) -> list[int]:
         """The draws, and then Black's and White's wins on each further move."""
-        return games_by_winner(self._merging.run(advance))
+        return games_by_winner(self.plies(advance))
 
     def combine(self, results: dict[Part, list[int]]) -> Endings:
         """The one part holds all games."""
         return endings_by_winner(self.board, results[()])
-
-    def forecast(self, rough: bool = False) -> Cost:
-        """That of the merging."""
-        return self._merging.forecast()
 
 
 def games_by_winner(plies: list[Ply]) -> list[int]:

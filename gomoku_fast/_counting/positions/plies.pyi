@@ -1,4 +1,4 @@
-from typing import Self, final
+from typing import Final, Self, final
 
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.notation import Cell
@@ -15,7 +15,5 @@ class Plies:
         shares: int,
     ) -> Self: ...
     def advance(self, keep: bool) -> tuple[int, int, int]: ...
-    @property
-    def positions(self) -> int: ...
-    @property
-    def classes(self) -> int: ...
+    positions: Final[int]
+    classes: Final[int]

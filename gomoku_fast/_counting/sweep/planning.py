@@ -9,16 +9,15 @@ import math
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, chain, count, product
 from operator import or_
 from typing import NamedTuple, TypeAlias
 
-from gomoku_fast._counting.job import LineCells, Part, Setting
+from gomoku_fast._counting.job import LineCells, Part, Setting, moved
 from gomoku_fast._counting.sweep.plans import anneal, sample_width
 from gomoku_fast._game.notation import Cell
-from gomoku_fast._runtime.control import Control
 from gomoku_fast._runtime.workers import run_workers
 
 NOBODY, MOVER, OPPONENT = 0, 1, 2  # the colours of a cell; those of a line are added up
@@ -27,14 +26,13 @@ _SWAPPED = (NOBODY, OPPONENT, MOVER)
 _MOST_FIXED = 9  # cells of a slice
 
 Permutation: TypeAlias = list[int]  # the image of each cell
-
 Order: TypeAlias = list[LineCells]
 
 OPERATION_SECONDS = 8e-9  # in one pass, on one core
 PASS_OVERHEAD = 400  # in operations
 DOUBT = 3  # a forecast may be this many times too high
-_COUNTLESS = 1e15  # states, which are not worth a closer look
 
+_COUNTLESS = 1e15  # states, which are not worth a closer look
 _STATE_SECONDS = 1.5e-7  # of planning
 _STATE_BYTES, _WIDEST_STATE_BYTES = 7, 64  # the links of all layers, and the tables of one
 _STATES_PER_SAMPLED, _OPERATIONS_PER_SAMPLED = 1.7, 0.7
@@ -63,18 +61,12 @@ class Problem:
     fixed: tuple[int, ...] = (0, 0, 0)  # how many cells, for each colour
 
     @classmethod
-    def of(
-        cls,
-        cells: list[Cell],
-        mover: list[LineCells],
-        opponent: list[LineCells],
-        fixed: tuple[int, ...] = (0, 0, 0),
-    ) -> Problem:
+    def of(cls, cells: list[Cell], mover: Order, opponent: Order) -> Problem:
         """The problem of avoiding both players' lines."""
         colours = dict.fromkeys(_minimal(mover), MOVER)
         for line in _minimal(opponent):
             colours[line] = colours.get(line, NOBODY) + OPPONENT
-        return cls(cells, colours, fixed)
+        return cls(cells, colours)
 
     def lines_for(self, colour: int) -> list[LineCells]:
         """The lines of one colour."""
@@ -96,7 +88,7 @@ class Problem:
         if () in mover or () in opponent:
             return None
         fixed = tuple(n + [*colours.values()].count(colour) for colour, n in enumerate(self.fixed))
-        return Problem.of(self.cells, mover, opponent, fixed)
+        return replace(Problem.of(self.cells, mover, opponent), fixed=fixed)
 
     def slices(self, cells: list[int]) -> dict[Part, tuple[int, int]]:
         """The different slices at some cells, the largest first, each with how many it stands for:
@@ -157,11 +149,6 @@ def views(cells: list[Cell]) -> Iterator[list[Cell]]:
         yield [(col, row) for row, col in view]
 
 
-def moved(line: LineCells, symmetry: Permutation) -> LineCells:
-    """The image of some cells."""
-    return tuple(sorted([symmetry[cell] for cell in line]))
-
-
 def _minimal(lines: list[LineCells]) -> list[LineCells]:
     """Each line once, without those that hold another: avoiding that one avoids them too."""
     lines = list(dict.fromkeys(lines))
@@ -190,15 +177,6 @@ def stripe_orders(problem: Problem) -> list[Order]:
         by_shape.setdefault(tuple(frontier_sizes(order)), order)
     limit = _WORTH_A_LOOK * min(map(max, by_shape))
     return [order for shape, order in by_shape.items() if max(shape) <= limit]
-
-
-def annealed_order(problem: Problem, best: Order, seed: int, control: Control) -> Order:
-    """By annealing: at first from stripes at some angle, and later also from the `best` so far."""
-    if seed < _FRESH_STARTS or seed % 2:
-        angle = seed * math.pi * (math.sqrt(5) - 1) / 2
-        keys = [(row * math.sin(angle) + col * math.cos(angle), row) for row, col in problem.cells]
-        best = by_cells(problem.lines, keys)
-    return anneal(control, best, _ANNEALING_ROUNDS, seed)
 
 
 def by_cells(lines: Iterable[LineCells], keys: Sequence[tuple[float, ...]]) -> Order:
@@ -237,6 +215,8 @@ def mirrors(problem: Problem, order: Order) -> dict[int, Permutation]:
 
 def vary(problem: Problem, order: Order, route: int) -> Order:
     """Exchange some neighbours, so that the plan is another one but keeps its mirrors."""
+    if route == 0:
+        return order
     order, rng = order.copy(), random.Random(route)
     places = sorted(set(range(len(order) - 1)) - mirrors(problem, order).keys())
     for place in rng.sample(places, (len(places) + 7) // 8):
@@ -278,9 +258,8 @@ class PlanForecast(NamedTuple):
     def best(problem: Problem, passes: float, setting: Setting) -> PlanForecast:
         """The best order that a search finds in a small share of the time for so many passes."""
         by_columns = sorted(problem.lines)
-        if len(by_columns) <= _FEW_LINES or (
-            sum(2**size for size in frontier_sizes(by_columns)) <= _TINY / passes
-        ):
+        sizes = frontier_sizes(by_columns) if len(by_columns) > _FEW_LINES else []
+        if sum(2**size for size in sizes) <= _TINY / passes:
             return PlanForecast(by_columns, widest_place=len(by_columns) // 2)
         return _OrderSearch(problem, passes, setting).run()
 
@@ -330,60 +309,37 @@ class _OrderSearch:
             yield from ((forecast, seconds / 2) for both_ways in looks for forecast in both_ways)
 
     def _anneal(self, seed: int) -> tuple[PlanForecast, PlanForecast]:
-        """Look at one annealed order."""
-        control = self._setting.control
-        return self._look(annealed_order(self._problem, self._best.order, seed, control))
+        """Look at an annealed order: from stripes at some angle, or later from the best so far."""
+        order, angle = self._best.order, seed * math.pi * (math.sqrt(5) - 1) / 2
+        if seed < _FRESH_STARTS or seed % 2:
+            keys = [(r * math.sin(angle) + c * math.cos(angle), r) for r, c in self._problem.cells]
+            order = by_cells(self._problem.lines, keys)
+        return self._look(anneal(self._setting.control, order, _ANNEALING_ROUNDS, seed))
 
     def _look(self, order: Order) -> tuple[PlanForecast, PlanForecast]:
-        """The forecasts of an order and of its reverse."""
-        return _both_ways(self._problem, order, self._branches, self._setting.control)
-
-
-def _both_ways(
-    problem: Problem, order: Order, branches: int, control: Control
-) -> tuple[PlanForecast, PlanForecast]:
-    """The forecasts of an order and of its reverse, from samples at some of the cuts."""
-    lines = [(sum(1 << cell for cell in line), problem.lines[line]) for line in order]
-    earlier = [0, *accumulate((mask for mask, _ in lines), or_)]
-    later = [0, *accumulate((mask for mask, _ in reversed(lines)), or_)][::-1]
-    cuts = [len(lines) * (2 * number + 1) // (2 * _CUTS) for number in range(_CUTS)]
-    ahead, back = [1.0] * _CUTS, [1.0] * _CUTS
-    for number in sorted(range(_CUTS), key=lambda number: abs(number - _CUTS // 2)):
-        cut = cuts[number]
-        frontier = earlier[cut] & later[cut]
-        ahead[number] = _width(control, branches, frontier, lines[:cut], lines[cut:])
-        back[number] = _width(control, branches, frontier, lines[cut:], lines[:cut])
-        if min(ahead[number], back[number]) > _COUNTLESS:
-            break
-    scale = 0.5 if problem.is_even else 1
-    return (
-        _forecast(order, scale, ahead, back),
-        _forecast(order[::-1], scale, back[::-1], ahead[::-1]),
-    )
-
-
-def _width(
-    control: Control,
-    branches: int,
-    frontier: int,
-    before: list[tuple[int, int]],
-    after: list[tuple[int, int]],
-) -> float:
-    """The sampled states between two sets of lines."""
-    opened = [line for line in before if line[0] & frontier]
-    opened.sort(key=lambda line: (line[0] & frontier).bit_count())
-    inner = [line for line in after if line[0] & frontier == line[0]]
-    return sample_width(control, frontier, inner, opened, branches)
+        """The forecasts of an order and of its reverse, from samples at some of the cuts."""
+        control, branches = self._setting.control, self._branches
+        lines = [(sum(1 << cell for cell in line), self._problem.lines[line]) for line in order]
+        earlier = [0, *accumulate((mask for mask, _ in lines), or_)]
+        later = [0, *accumulate((mask for mask, _ in reversed(lines)), or_)][::-1]
+        ahead, back = [1.0] * _CUTS, [1.0] * _CUTS
+        for number in sorted(range(_CUTS), key=lambda number: abs(number - _CUTS // 2)):
+            cut = len(lines) * (2 * number + 1) // (2 * _CUTS)
+            frontier = earlier[cut] & later[cut]
+            ahead[number] = sample_width(control, frontier, lines[:cut], lines[cut:], branches)
+            back[number] = sample_width(control, frontier, lines[cut:], lines[:cut], branches)
+            if min(ahead[number], back[number]) > _COUNTLESS:
+                break
+        scale = 0.5 if self._problem.is_even else 1
+        forwards = _forecast(order, scale, ahead, back)
+        return forwards, _forecast(order[::-1], scale, back[::-1], ahead[::-1])
 
 
 def _forecast(order: Order, scale: float, ahead: list[float], back: list[float]) -> PlanForecast:
     """Where the lines to come could tell few states apart, many of them share their sums."""
     layers, widest = scale * len(order) / _CUTS, max(ahead)
     sums = sum(w**0.7 * min(w, other) ** 0.3 for w, other in zip(ahead, back, strict=True))
-    return PlanForecast(
-        order,
-        states=_STATES_PER_SAMPLED * layers * sum(ahead),
-        operations=_OPERATIONS_PER_SAMPLED * layers * sums,
-        widest=_STATES_PER_SAMPLED * scale * widest,
-        widest_place=len(order) * (2 * ahead.index(widest) + 1) // (2 * _CUTS),
-    )
+    states = _STATES_PER_SAMPLED * layers * sum(ahead)
+    operations = _OPERATIONS_PER_SAMPLED * layers * sums
+    place = len(order) * (2 * ahead.index(widest) + 1) // (2 * _CUTS)
+    return PlanForecast(order, states, operations, _STATES_PER_SAMPLED * scale * widest, place)

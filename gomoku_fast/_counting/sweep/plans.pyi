@@ -1,18 +1,16 @@
-from typing import Self, final
+from typing import Final, Self, TypeAlias, final
 
 from gomoku_fast._counting.job import LineCells
 from gomoku_fast._runtime.control import Control
+
+_Masks: TypeAlias = list[tuple[int, int]]
 
 VECTOR_PATHS: tuple[str, ...]
 PAIRS_IN_A_PASS: int
 SLOT_BYTES: int
 
 def sample_width(
-    control: Control,
-    frontier: int,
-    inner: list[tuple[int, int]],
-    opened: list[tuple[int, int]],
-    branches: int,
+    control: Control, frontier: int, before: _Masks, after: _Masks, branches: int
 ) -> float: ...
 def anneal(control: Control, lines: list[LineCells], rounds: int, seed: int) -> list[LineCells]: ...
 def fewest_gaps(control: Control, order: list[LineCells], most_cells: int) -> int: ...
@@ -30,16 +28,13 @@ def interpolate(
 
 @final
 class StateLayer:
-    @property
-    def width(self) -> int: ...
+    width: Final[int]
 
 @final
 class Plan:
     def __new__(cls, control: Control, layers: list[StateLayer]) -> Self: ...
-    @property
-    def operations(self) -> int: ...
-    @property
-    def slots(self) -> int: ...
+    operations: Final[int]
+    slots: Final[int]
 
 @final
 class Evaluator:

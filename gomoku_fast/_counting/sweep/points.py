@@ -11,34 +11,13 @@ The points of one s and one prime are a ring. The rings of all primes are number
 
 import os
 import time
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from gomoku_fast._counting.job import Setting, add_up, lines_of
-from gomoku_fast._counting.sweep.planning import (
-    MOVER,
-    OPERATION_SECONDS,
-    OPPONENT,
-    PASS_OVERHEAD,
-    PlanForecast,
-    Problem,
-    by_cells,
-    frontier_sizes,
-    mirrors,
-    vary,
-)
-from gomoku_fast._counting.sweep.plans import (
-    PAIRS_IN_A_PASS,
-    SLOT_BYTES,
-    VECTOR_PATHS,
-    Evaluator,
-    Plan,
-    explore,
-    fewest_gaps,
-    free_weight_vanishes,
-    interpolate,
-)
+from gomoku_fast._counting.sweep import planning, plans
+from gomoku_fast._counting.sweep.planning import MOVER, OPPONENT, PlanForecast, Problem
+from gomoku_fast._counting.sweep.plans import PAIRS_IN_A_PASS, SLOT_BYTES, VECTOR_PATHS, Evaluator
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._runtime.control import Control
 from gomoku_fast._runtime.language import phrase, tr
@@ -53,8 +32,7 @@ _MANY_LINES = 30
 _MOST_IN_HAND = 22  # cells
 
 
-@dataclass(frozen=True)
-class Modulus:
+class Modulus(NamedTuple):
     """One prime, and the coefficients that the earlier primes have not yet fixed."""
 
     prime: int
@@ -94,34 +72,17 @@ class Points:
         counts, product = [0] * 2 * self._terms, 1
         for modulus in self.moduli:
             control.check()
-            values = sums[2 * modulus.rings.start : 2 * modulus.rings.stop]
-            for extra in (0, 1):
-                counts[extra::2] = self._refine(
-                    counts[extra::2], product, modulus, values[extra::2], extra, control
-                )
-            product *= modulus.prime
-        return counts
-
-    def _refine(
-        self,
-        counts: list[int],
-        product: int,
-        modulus: Modulus,
-        sums: list[int],
-        extra: int,
-        control: Control,
-    ) -> list[int]:
-        """F(b + extra, b) modulo one more prime, given them modulo `product` (Garner's step)."""
-        prime, sought = modulus.prime, modulus.sought
-        values = [
-            total * pow(2 * self.turns * s**extra, -1, prime) % prime
-            for s, total in enumerate(sums, 1)
-        ]
-        known = [0 if b in sought else count % prime for b, count in enumerate(counts)]
-        residues = interpolate(control, prime, values, known, sought.start)
-        reciprocal = pow(product, -1, prime)
-        for b, residue in zip(sought, residues, strict=True):
-            counts[b] += product * ((residue - counts[b]) * reciprocal % prime)
+            prime, sought, rings = modulus.prime, modulus.sought, modulus.rings
+            reciprocal = pow(product, -1, prime)
+            for extra in (0, 1):  # F(b + extra, b) modulo one more prime, by Garner's step
+                totals = enumerate(sums[2 * rings.start + extra : 2 * rings.stop : 2], 1)
+                values = [n * pow(2 * self.turns * s**extra, -1, prime) % prime for s, n in totals]
+                known = [0 if b in sought else n % prime for b, n in enumerate(counts[extra::2])]
+                residues = plans.interpolate(control, prime, values, known, sought.start)
+                for b, residue in zip(sought, residues, strict=True):
+                    step = (residue - counts[2 * b + extra]) * reciprocal % prime
+                    counts[2 * b + extra] += product * step
+            product *= prime
         return counts
 
 
@@ -132,7 +93,7 @@ def prime_below(limit: int, turns: int, most_s: int) -> tuple[int, int]:
     for prime in filter(_is_prime, range((limit - 2) // order * order + 1, order, -order)):
         roots = (pow(base, (prime - 1) // order, prime) for base in range(2, prime))
         root = next(z for z in roots if all(pow(z, each, prime) > 1 for each in divisors[::-1]))
-        if not free_weight_vanishes(prime, root, turns, most_s):
+        if not plans.free_weight_vanishes(prime, root, turns, most_s):
             return prime, root
     raise ValueError("there is no such prime")
 
@@ -143,9 +104,8 @@ _known_prime_below = lru_cache(1024)(prime_below)
 def _is_prime(number: int) -> bool:
     """Miller and Rabin's test. These bases decide every odd number below 2**32 (Jaeschke, 1993)."""
     twos = ((number - 1) & (1 - number)).bit_length() - 1
-    chains = (
-        [pow(base, (number - 1) >> n, number) for n in range(twos, 0, -1)] for base in (2, 7, 61)
-    )
+    powers = [(number - 1) >> n for n in range(twos, 0, -1)]
+    chains = ([pow(base, power, number) for power in powers] for base in (2, 7, 61))
     return all(chain[0] <= 1 or number - 1 in chain for chain in chains)
 
 
@@ -169,10 +129,10 @@ def _gaps(problem: Problem, colour: int, control: Control) -> int:
     """The cells that a colour must leave: exactly if that is cheap, and otherwise at least."""
     lines = problem.lines_for(colour)
     if len(lines) > _MANY_LINES and max(map(len, lines)) <= _SHORT:
-        orders = sorted(lines), by_cells(lines, problem.cells)
-        widest, order = min((max(frontier_sizes(order)), order) for order in orders)
+        orders = sorted(lines), planning.by_cells(lines, problem.cells)
+        widest, order = min((max(planning.frontier_sizes(order)), order) for order in orders)
         if widest + _SHORT <= _MOST_IN_HAND:
-            return fewest_gaps(control, order, widest + _SHORT)
+            return plans.fewest_gaps(control, order, widest + _SHORT)
     used, disjoint = set[int](), 0  # each of some lines without a common cell needs a gap
     for line in sorted(lines, key=lambda line: (len(line), line[-1])):
         if used.isdisjoint(line):
@@ -186,11 +146,12 @@ class Passes:
 
     def __init__(self, problem: Problem, forecast: PlanForecast, points: Points, setting: Setting):
         control, began, self._points = setting.control, time.perf_counter(), points
-        order = vary(problem, forecast.order, setting.route) if setting.route else forecast.order
-        places = mirrors(problem, order) if forecast.states else {}
-        self.plan = Plan(control, explore(control, problem.lines, order, places, setting.threads))
+        order = planning.vary(problem, forecast.order, setting.route)
+        places = planning.mirrors(problem, order) if forecast.states else {}
+        layers = plans.explore(control, problem.lines, order, places, setting.threads)
+        self.plan = plans.Plan(control, layers)
         self.planning_seconds = time.perf_counter() - began
-        self.work = self.plan.operations + PASS_OVERHEAD  # of one pass
+        self.work = self.plan.operations + planning.PASS_OVERHEAD  # of one pass
         fitting = control.memory_left // (self.plan.slots * SLOT_BYTES + _EVALUATOR_EXTRAS)
         useful = int(min(points.passes, self.work * points.passes / _TASK))
         self.threads = max(1, min(setting.threads, fitting, useful))
@@ -226,7 +187,7 @@ class Passes:
     def seconds(self, rough: bool) -> float:
         """For one pass, shared out among all threads. Unless `rough`, it is timed."""
         if rough:
-            return self.work * OPERATION_SECONDS / self.threads
+            return self.work * planning.OPERATION_SECONDS / self.threads
         modulus, passes = self._points.moduli[0], 1 + _TIMED // self.work
         arguments = modulus.prime, modulus.root, self._points.turns, 0, passes * PAIRS_IN_A_PASS
         times = []

@@ -16,15 +16,8 @@ from typing import NamedTuple, TypeAlias, TypeVar
 
 from gomoku_fast._counting.job import ANY_MACHINE, Cost, Job, Part, Setting, add_up
 from gomoku_fast._counting.results import Endings, tally_endings
-from gomoku_fast._counting.towers.bags import (
-    MOST_COLUMNS,
-    MOST_ROWS,
-    SIGNAL_BYTES,
-    Block,
-    Judge,
-    Kind,
-    kinds_of,
-)
+from gomoku_fast._counting.towers import bags
+from gomoku_fast._counting.towers.bags import MOST_COLUMNS, MOST_ROWS, SIGNAL_BYTES, Block, Kind
 from gomoku_fast._engines.needs import GRAVITY, LASTING_LINES, Need
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.rules import Rules
@@ -103,7 +96,7 @@ class TowersJob(Job):
 
     def must_cut(self, part: Part, piece: Part) -> bool:
         """If it would take more than a thread's share of the memory."""
-        return self._expected.must_cut(piece)
+        return self._expected.memory(piece) > self._expected.allowed
 
     def finer(self, part: Part, piece: Part) -> list[Part]:
         """One more stone on some bases."""
@@ -114,9 +107,9 @@ class TowersJob(Job):
         sequences of moves that lead to them, and the moves that can follow those sequences."""
         control, towers = self.setting.control, self._towers
         with self._one_builder:
-            judge = Judge(control, self._circuit())
+            judge = bags.Judge(control, self._circuit())
         left, right = (
-            kinds_of(control, [towers.column(base) for base in half], self.board.rows)
+            bags.kinds_of(control, [towers.column(base) for base in half], self.board.rows)
             for half in towers.halves(piece)
         )
         result: list[int] = []
@@ -177,10 +170,6 @@ class Towers:
         self.bags = cache(self._count_bags)
         self.halves = cache(self._halves)
 
-    def _has_no_line(self, tower: int) -> bool:
-        """Whether a tower is allowed."""
-        return all(colour * self.rules.in_a_row not in f"{tower:b}"[1:] for colour in "01")
-
     def _column(self, base: int) -> list[tuple[int, bool]]:
         """The towers that agree with a base, each with whether it is credited to that base."""
         towers = []
@@ -189,7 +178,8 @@ class Towers:
             towers.append((base >> missing, rest == self._credited_colour * (2**missing - 1)))
         for more in range(self.rules.rows + 2 - base.bit_length()):
             towers += [(tower, True) for tower in range(base << more, (base + 1) << more)]
-        return [each for each in towers if self._has_no_line(each[0])]
+        lines = [colour * self.rules.in_a_row for colour in "01"]
+        return [each for each in towers if not any(line in f"{each[0]:b}"[1:] for line in lines)]
 
     def _count_bags(self, bases: Bases, only_credited: bool = False) -> int:
         """The bags on these bases, with any numbers of stones."""
@@ -203,16 +193,12 @@ class Towers:
     def _halves(self, name: Bases) -> tuple[Bases, Bases]:
         """A left and a right half. Equal bases should stay together, and the right be large."""
         lefts = set(combinations(name, max(1, len(name) - MOST_COLUMNS // 2)))
-        pairs = ((left, _without(name, left)) for left in lefts)
-        return min(pairs, key=lambda pair: (self._pairs(*pair), self.bags(pair[0]), pair))
-
-    def _pairs(self, left: Bases, right: Bases) -> int:
-        """The pairs of a left and a right bag."""
-        return self.bags(left) * self.bags(right)
+        pairs = ((left, tuple((Counter(name) - Counter(left)).elements())) for left in lefts)
+        return min(pairs, key=lambda two: (math.prod(map(self.bags, two)), self.bags(two[0]), two))
 
     def size(self, name: Bases) -> int:
-        """A measure of the work on a slice."""
-        return self._pairs(*self.halves(name))
+        """A measure of the work on a slice: the pairs of a left and a right bag."""
+        return math.prod(map(self.bags, self.halves(name)))
 
     def finer(self, name: Bases) -> list[Bases]:
         """The slices with one more stone on each of some equal bases, or none if all are full.
@@ -246,19 +232,11 @@ class Towers:
         return best
 
 
-def _without(bases: Bases, some: Bases) -> Bases:
-    """The bases that are left when some are taken away."""
-    rest = list(bases)
-    for base in some:
-        rest.remove(base)
-    return tuple(rest)
-
-
 class BagForecast:
     """The time and the memory of slices, from their bags, on a thread that has `memory` bytes."""
 
     def __init__(self, towers: Towers, memory: float, parts: list[Bases]) -> None:
-        self._towers, self._memory, rules = towers, max(1.0, memory), towers.rules
+        self._towers, self.allowed, rules = towers, max(1.0, memory), towers.rules
         self._gates = count_gates(rules)
         self._signal_bytes = SIGNAL_BYTES * math.factorial(rules.cols)  # for layouts and windows
         self._digits = math.ceil(rules.rows * rules.cols * math.log2(rules.cols) / _BITS_IN_A_DIGIT)
@@ -274,22 +252,17 @@ class BagForecast:
         layer = self._balanced * left * right * self._digits / len(name)
         return _BYTES_PER_BAG * layer + _BYTES_PER_HALF * (left + right) + self._signal_bytes
 
-    def must_cut(self, name: Bases) -> bool:
-        """Whether a slice is too large for the memory, and can be cut."""
-        return self.memory(name) > self._memory and bool(self._towers.finer(name))
-
     def _follow(self, name: Bases) -> tuple[float, float]:
         """Cut a slice until it fits: the power of its excess by which time grows, and its bytes."""
-        excess, growth = self.memory(name) / self._memory, 1.0
-        while self.must_cut(name):
-            pieces = self._towers.finer(name)
+        excess, growth = self.memory(name) / self.allowed, 1.0
+        while self.memory(name) > self.allowed and (pieces := self._towers.finer(name)):
             growth *= sum(map(self._uncut_seconds, pieces)) / self._uncut_seconds(name)
             name = max(pieces, key=self._uncut_seconds)
         return math.log(growth, excess) if excess > 1 else 0.0, self.memory(name)
 
     def seconds(self, name: Bases) -> float:
         """The time for a slice, in as many pieces as it takes."""
-        growth = math.pow(max(1.0, self.memory(name) / self._memory), self._power)
+        growth = math.pow(max(1.0, self.memory(name) / self.allowed), self._power)
         return growth * self._uncut_seconds(name)
 
     def _uncut_seconds(self, name: Bases) -> float:
@@ -327,8 +300,8 @@ class Circuit:
         layouts = [each for each in permutations(range(self.cols)) if each < each[::-1]]
         by_layout, windows = _stage(map(self._windows, layouts))
         by_window, pairs = _stage(map(self._lines, windows))
-        stones = [self._stones(colour, pair) for pair in pairs for colour in (0, 1)]
-        inputs = array("I", [SIGNAL_BYTES * stone for each in stones for stone in each])
+        stones = [2 * cell + colour for pair in pairs for colour in (0, 1) for cell in pair]
+        inputs = array("I", [SIGNAL_BYTES * stone for stone in stones])
         self.stages = (CircuitStage(len(pairs), 2, 2, inputs), by_window, by_layout)
 
     def _windows(self, layout: tuple[int, ...]) -> list[list[tuple[int, ...]]]:
@@ -347,11 +320,6 @@ class Circuit:
             if 0 <= row + slope * (self._length - 1) < self.rows
         ]
         return [list(map(frozenset, pairwise(line))) for line in lines]
-
-    @staticmethod
-    def _stones(colour: int, cells: Iterable[int]) -> list[int]:
-        """The first inputs that say whether these cells have a colour."""
-        return [2 * cell + colour for cell in cells]
 
 
 def count_gates(rules: Rules) -> int:

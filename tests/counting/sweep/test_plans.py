@@ -12,12 +12,11 @@ from gomoku_fast._counting.sweep.job import SweepJob
 from gomoku_fast._counting.sweep.planning import (
     PlanForecast,
     Problem,
-    annealed_order,
     mirrors,
     stripe_orders,
     vary,
 )
-from gomoku_fast._counting.sweep.plans import VECTOR_PATHS, Plan, explore
+from gomoku_fast._counting.sweep.plans import VECTOR_PATHS, Plan, anneal, explore
 from gomoku_fast._counting.sweep.points import _is_prime, most_stones, prime_below, vector_path
 from gomoku_fast._engines.lines import any_line_possible
 from gomoku_fast._runtime.control import Control
@@ -54,7 +53,7 @@ def any_plan(monkeypatch):
         def forecast(problem, *_):
             order = rng.sample(sorted(problem.lines), len(problem.lines))
             if order and rng.random() < 0.5:
-                annealed = annealed_order(problem, order, rng.randrange(9), Control())
+                annealed = anneal(Control(), order, 5, rng.randrange(9))
                 order = rng.choice([*stripe_orders(problem), annealed])
             return PlanForecast(order, states=1)
 

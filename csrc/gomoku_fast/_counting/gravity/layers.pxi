@@ -9,6 +9,7 @@ cdef enum:
     CELL_WORDS = 65  # the most in a set of cells
     EVEN = 2  # the place of the profile in which the colours have had their turns
     LEADS = 2 * EVEN + 1
+    NODE_WORDS = 3
 
 
 cdef struct FrameCell:
@@ -17,7 +18,7 @@ cdef struct FrameCell:
     int barred  # the colour that may not play here, or -1
 
 
-cdef struct ProfileNode:  # a profile's place in its layer
+cdef struct ProfileNode:  # begins the value of a profile's key; two totals of ways follow
     Inflow* moves  # that lead to it
     Profile* profile  # NULL if no game gets here
     Shelf* shelf  # NULL for the start
@@ -26,13 +27,6 @@ cdef struct ProfileNode:  # a profile's place in its layer
 cdef struct Shelf:  # begins a block of memory that holds profiles
     int64_t last_use  # the last profile of the next layer that needs any of them
     size_t used
-
-
-cdef struct Edge:  # a move, before its target has a node
-    uint32_t source
-    uint32_t target
-    int cell
-    bint mirrored
 
 
 @cython.final
@@ -61,17 +55,16 @@ cdef class Frame:
             self.cells[number] = FrameCell(mirror, is_lowest, barred)
             self.columns += is_lowest
 
-    cdef int read_cells(self, uint64_t* bits, cells) except -1:
+    cdef void read_cells(self, uint64_t* bits, cells):
         """Write a set of different cells."""
         memset(bits, 0, 8 * self.words)
         for cell in cells:
             flip_bit(bits, cell)
-        return 0
 
 
 @cython.final
 cdef class ProfileLayer:
-    """Made from a Frame it is the start, and `following` plans the next.
+    """Made from a Frame alone it is the start, and `following` plans the next.
 
     A profile's key is its empty cells, and then those of its mirror image, which it stands for too.
     Threads share nothing but finished profiles.
@@ -80,9 +73,6 @@ cdef class ProfileLayer:
     cdef Frame frame
     cdef KeyTable keys
     cdef Buffer move_memory
-    cdef Arena node_memory
-    cdef ProfileNode* nodes
-    cdef uint64_t* totals  # for each profile, the ways that arrive and those that make no line
     cdef int limbs  # of a total
     cdef int colour  # of the next stone
     cdef list blocks
@@ -91,52 +81,49 @@ cdef class ProfileLayer:
     cdef int64_t next_number
     cdef Buffer worker_memory
     cdef int64_t* working_on  # for each thread, a number below which it needs no sources
-    cdef int threads
+    cdef list mergers  # one for each thread
     cdef readonly size_t moves  # between profiles, to this layer
     cdef readonly size_t entries  # that those moves carry
 
-    def __cinit__(self, Frame frame not None, bint is_start=True):
+    def __cinit__(self, Frame frame not None, int limbs=0):
         cdef uint64_t[2 * CELL_WORDS] key
         self.frame, self.keys, self.blocks = frame, KeyTable(frame.control), []
+        self.limbs = max(1, limbs)
         self.keys.reset(2 * frame.words, 1, False)
-        if is_start:
+        self.keys.lay_values(NODE_WORDS + 2 * self.limbs)
+        if limbs == 0:
             frame.read_cells(key, range(frame.count))
             frame.read_cells(key + frame.words, range(frame.count))
-            number_key(&self.keys.table, key, 2 * frame.words)
-            self.make_nodes(1)
-            self.nodes[0].profile, self.totals[1] = &START, 1
+            self.keys.value_for(key)
+            self.node(0).profile, self.total(0, True)[0] = &START, 1
 
-    cdef int make_nodes(self, int limbs) except -1:
-        """Allocate for all keys."""
-        self.limbs, self.node_memory = limbs, Arena(self.frame.control)
-        self.totals = <uint64_t*>self.node_memory.array(self.keys.table.size, 16 * limbs)
-        self.nodes = <ProfileNode*>self.node_memory.array(self.keys.table.size, sizeof(ProfileNode))
-        return 0
+    cdef inline ProfileNode* node(self, size_t number) noexcept nogil:
+        """The node of a profile."""
+        return <ProfileNode*>self.keys.value_at(number)
+
+    cdef inline uint64_t* total(self, size_t number, bint running) noexcept nogil:
+        """The ways that arrive at a profile, or those of them that make no line."""
+        return self.keys.value_at(number) + NODE_WORDS + running * self.limbs
 
     def following(self):
         """The next layer, still to be built. It takes over this one's profiles."""
         if self.blocks is None:
             raise ValueError("this layer has been followed already")
-        cdef ProfileLayer layer = ProfileLayer(self.frame, False)
-        cdef Control control = self.frame.control
-        self.move_memory = self.source_blocks = None
+        limbs = (self.ways((), ())[1] * self.frame.columns).bit_length() // 64 + 1
+        cdef ProfileLayer layer = ProfileLayer(self.frame, limbs)
         cdef size_t number, most_moves = 0
+        self.move_memory = self.source_blocks = None
         for number in range(self.keys.table.size):  # one move may come with its mirror image
-            most_moves += (self.nodes[number].profile != NULL) * (self.frame.columns + 1)
-        layer.move_memory = Buffer(control, most_moves * sizeof(Inflow))
-        cdef Buffer edge_memory = Buffer(control, most_moves * sizeof(Edge))
-        cdef Edge* edges = <Edge*>edge_memory.data
+            most_moves += (self.node(number).profile != NULL) * (self.frame.columns + 1)
+        layer.move_memory = Buffer(self.frame.control, most_moves * sizeof(Inflow))
         with nogil:
-            self.list_moves(layer, edges)
-        layer.make_nodes((self.ways((), ())[1] * self.frame.columns).bit_length() // 64 + 1)
-        with nogil:
-            self.link_moves(layer, edges)
+            self.list_moves(layer)
         layer.colour = 1 - self.colour
         layer.block_size = block_size(sum([(<Buffer>block).size for block in self.blocks]))
         layer.source_blocks, self.blocks = self.blocks, None
         return layer
 
-    cdef int list_moves(self, ProfileLayer layer, Edge* edges) except -1 nogil:
+    cdef int list_moves(self, ProfileLayer layer) except -1 nogil:
         """Make every move from every profile. Targets are numbered as they turn up, so each source
         is finished with soon."""
         cdef Watch watch = new_watch(self.frame.control, POLL_STEPS)
@@ -148,13 +135,13 @@ cdef class ProfileLayer:
             if interrupted(&watch, self.frame.count * self.frame.words):
                 poll(self.frame.control)
             empty = self.keys.table.keys + source * 2 * self.frame.words
-            for cell in range(self.frame.count if self.nodes[source].profile != NULL else 0):
+            for cell in range(self.frame.count if self.node(source).profile != NULL else 0):
                 if (has_bit(empty, cell) and cells[cell].barred != self.colour
                         and (cells[cell].is_lowest or not has_bit(empty, cell - 1))):
-                    self.add_move(layer, edges, source, cell)
+                    self.add_move(layer, source, cell)
         return 0
 
-    cdef int add_move(self, ProfileLayer to, Edge* edges, size_t source, int cell) except -1 nogil:
+    cdef int add_move(self, ProfileLayer layer, size_t source, int cell) except -1 nogil:
         """Of a target and its mirror image, the one with the lower key is kept."""
         cdef uint64_t[3 * CELL_WORDS] key  # the empty cells, their image, and the first again
         cdef int words = self.frame.words, image = self.frame.cells[cell].mirror, word = 0
@@ -166,67 +153,48 @@ cdef class ProfileLayer:
         while word < words - 1 and key[word] == key[words + word]:
             word += 1
         if key[word] <= key[words + word]:
-            to.add_edge(edges, key, Edge(source, 0, cell, False))
+            self.link(source, layer, key, cell, False)
         if key[word] >= key[words + word] and not was_symmetric:
-            to.add_edge(edges, key + words, Edge(source, 0, image, True))
+            self.link(source, layer, key + words, image, True)
         return 0
 
-    cdef int add_edge(self, Edge* edges, const uint64_t* key, Edge edge) except -1 nogil:
-        """List a move to the profile with this key."""
-        self.keys.reserve(1)
-        edge.target = number_key(&self.keys.table, key, 2 * self.frame.words)
-        edges[self.moves] = edge
-        self.moves += 1
+    cdef int link(self, size_t source, ProfileLayer layer, const uint64_t* key, int cell,
+                  bint mirrored) except -1 nogil:
+        """Give the profile with this key in the next layer a move, and the ways that it brings."""
+        cdef ProfileNode* node = self.node(source)
+        cdef uint64_t* value = layer.keys.value_for(key)
+        cdef int64_t target = (value - layer.keys.value_at(0)) // layer.keys.value_words
+        cdef Inflow* move = <Inflow*>layer.move_memory.data + layer.moves
+        move[0] = Inflow(node.profile, layer.node(target).moves, [NULL, NULL], cell, self.colour,
+                         mirrored)
+        layer.node(target).moves = move
+        layer.moves, layer.entries = layer.moves + 1, layer.entries + node.profile.count
+        add_multiple(value + NODE_WORDS, self.total(source, True), min(self.limbs, layer.limbs), 1)
+        if node.shelf != NULL:
+            node.shelf.last_use = max(node.shelf.last_use, target)
         return 0
 
-    cdef int link_moves(self, ProfileLayer layer, Edge* edges) except -1 nogil:
-        """Give each target its moves, and the ways that they bring."""
-        cdef Inflow* move = <Inflow*>layer.move_memory.data
-        cdef ProfileNode* source
-        cdef Edge edge
-        cdef size_t index
-        cdef Watch watch = new_watch(self.frame.control, POLL_STEPS)
-        for index in range(layer.moves):
-            if interrupted(&watch, self.limbs):
-                poll(self.frame.control)
-            edge = edges[index]
-            source = &self.nodes[edge.source]
-            move[index] = Inflow(source.profile, layer.nodes[edge.target].moves, [NULL, NULL],
-                                 edge.cell, self.colour, edge.mirrored)
-            layer.nodes[edge.target].moves = &move[index]
-            layer.entries += source.profile.count
-            add_multiple(layer.total(edge.target, 0), self.total(edge.source, 1),
-                         min(self.limbs, layer.limbs), 1)
-            if source.shelf != NULL:
-                source.shelf.last_use = max(source.shelf.last_use, <int64_t>edge.target)
-        return 0
-
-    cdef inline uint64_t* total(self, size_t number, bint running) noexcept nogil:
-        """The ways that arrive at a profile, or those of them that are still running."""
-        return self.totals + (2 * number + running) * self.limbs
-
-    def expect(self, int threads):
-        """Say how many threads will build this layer."""
-        self.worker_memory, self.threads = Buffer(self.frame.control, 8 * threads), threads
+    def build(self, list mergers not None):
+        """Build all profiles, on a thread for each merger."""
+        self.worker_memory, self.mergers = Buffer(self.frame.control, 8 * len(mergers)), mergers
         self.working_on = <int64_t*>self.worker_memory.data
+        on_threads(self.frame.control, self._work, len(mergers))
 
-    def build(self, list mergers not None, int thread):
-        """Build profiles until none is left. Every thread calls this once."""
-        if not 0 <= thread < self.threads:
-            raise ValueError("this thread was not expected")
+    def _work(self, int thread):
+        """Build profiles until none is left."""
         try:
-            self.build_share(<Merger?>mergers[thread], thread)
+            self.build_share(<Merger?>self.mergers[thread], thread)
         finally:  # after a failure, the other threads must find nothing left to do
             atomic_write(&self.next_number, self.keys.table.size)
 
-    cdef int build_share(self, Merger merger, int thread) except -1:
+    cdef void build_share(self, Merger merger, int thread):
         """Build the profiles that one thread takes."""
         cdef Buffer block = None
         cdef Shelf* shelf = NULL
         cdef int64_t number
         cdef size_t size
         cdef Watch watch = new_watch(self.frame.control, POLL_BYTES)
-        merger.use(self.frame.first, self.frame.second)
+        merger.rows.line_set, merger.columns.line_set = self.frame.first, self.frame.second
         with nogil:
             while self.take_number(thread, &number):
                 size = self.merge(merger, number)
@@ -238,11 +206,11 @@ cdef class ProfileLayer:
                     with gil:
                         block = self.new_block(sizeof(Shelf) + size)
                     shelf = <Shelf*>block.data
-                self.nodes[number].shelf = shelf
-                self.nodes[number].profile = merger.store(<char*>shelf + shelf.used,
-                                                          self.total(number, True))
+                self.node(number).shelf = shelf
+                self.node(number).profile = merger.store(<char*>shelf + shelf.used,
+                                                         self.total(number, True))
                 shelf.used += size
-        return self.free_sources()
+        self.free_sources()
 
     cdef bint take_number(self, int thread, int64_t* number) noexcept nogil:
         """Give a thread the next profile to build, if one is left."""
@@ -255,7 +223,7 @@ cdef class ProfileLayer:
         cdef int limbs = self.limbs
         while limbs > 1 and self.total(number, False)[limbs - 1] == 0:
             limbs -= 1
-        return merger.merge(self.nodes[number].moves,
+        return merger.merge(self.node(number).moves,
                             self.keys.table.keys + number * 2 * self.frame.words, limbs)
 
     cdef Buffer new_block(self, size_t size):
@@ -266,25 +234,24 @@ cdef class ProfileLayer:
         self.blocks.append(block)
         return block
 
-    cdef int free_sources(self) except -1:
+    cdef void free_sources(self):
         """Free the blocks of the layer before that no thread can need any more."""
         cdef int64_t unfinished = INT64_MAX
         cdef Buffer block
         cdef int thread
-        for thread in range(self.threads):
+        for thread in range(len(self.mergers)):
             unfinished = min(unfinished, atomic_read(&self.working_on[thread]))
         self.source_blocks = [block for block in self.source_blocks
                               if (<Shelf*>block.data).last_use >= unfinished]
-        return 0
 
     def ways(self, filled, empty):
         """The move sequences that arrive in this layer, and those of them that make no line.
         Only profiles count in which the given cells are filled, and empty."""
         cdef uint64_t[CELL_WORDS] filled_bits, empty_bits
         cdef int side, words = self.frame.words
-        cdef Buffer memory = Buffer(self.frame.control, 16 * (self.limbs + 1))
-        cdef uint64_t* arrived = <uint64_t*>memory.data
-        cdef uint64_t* running = arrived + self.limbs + 1
+        cdef Arena memory = Arena(self.frame.control)
+        cdef uint64_t* arrived = <uint64_t*>memory.array(self.limbs + 1, 8)
+        cdef uint64_t* running = <uint64_t*>memory.array(self.limbs + 1, 8)
         cdef const uint64_t* key
         cdef size_t number
         self.frame.read_cells(filled_bits, filled)
@@ -352,7 +319,7 @@ cdef class SampledProfile:
         memcpy(child.empty, self.empty, sizeof(self.empty))
         flip_bit(child.empty, cell)
         child.colour = 1 - self.colour
-        merger.use(self.frame.first, self.frame.second)
+        merger.rows.line_set, merger.columns.line_set = self.frame.first, self.frame.second
         for lead in range(LEADS):
             first = NULL
             for colour in range(2):
@@ -367,7 +334,7 @@ cdef class SampledProfile:
                 child.build(merger, first, lead)
         return child if child.memory else None
 
-    cdef int build(self, Merger merger, Inflow* moves, int lead) except -1:
+    cdef void build(self, Merger merger, Inflow* moves, int lead):
         """Build one of the profiles. Its ways mean nothing, and may overflow."""
         cdef Buffer block
         cdef size_t size
@@ -382,7 +349,6 @@ cdef class SampledProfile:
             if lead == EVEN:
                 self.entries, self.load = merger.shape.count, load_of(&merger.shape)
                 self.size = size - self.entries * merger.shape.way_bytes
-        return 0
 
 
 cdef size_t load_of(Profile* profile) noexcept:

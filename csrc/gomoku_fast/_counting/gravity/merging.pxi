@@ -17,6 +17,12 @@ cdef enum:
     LOOK_AHEAD = 12  # strips
 
 
+ctypedef fused Limbs:  # the hot loop is compiled for ways of 1 limb, of 2, and of any number
+    uint8_t
+    uint16_t
+    int
+
+
 cdef struct Profile:
     States colours[2]
     uint32_t* starts  # the first entry of each row, and then the number of entries
@@ -83,10 +89,6 @@ cdef class Merger:
     def __cinit__(self, Control control not None):
         self.control, self.rows, self.columns = control, Stepper(control), Stepper(control)
         self.space = Workspace(control)
-
-    cdef void use(self, LineSet first, LineSet second):
-        """Take the lines of colours 0 and 1."""
-        self.rows.line_set, self.columns.line_set = first, second
 
     cdef size_t merge(self, Inflow* moves, const uint64_t* empty, int limbs) except 0 nogil:
         """Build the profile with these empty cells, in which `limbs` hold the sum of all ways.
@@ -172,10 +174,10 @@ cdef class Merger:
         cdef Watch watch = new_watch(self.control, POLL_ENTRIES)
         self.shape.count, self.latest[COMPLETED] = 0, ~<uint64_t>self.spare_sum
         while strip < self.strip_count:
-            if self.limbs == 1:  # the compiler drops the inner loops
-                count = add_batch(self, &strip, 1)
+            if self.limbs == 1:
+                count = add_batch(self, &strip, <uint8_t>1)
             elif self.limbs == 2:
-                count = add_batch(self, &strip, 2)
+                count = add_batch(self, &strip, <uint16_t>2)
             else:
                 count = add_batch(self, &strip, self.limbs)
             if interrupted(&watch, count):
@@ -244,8 +246,9 @@ cdef void place_strips(Inflow* move, Reader* reader, uint32_t* places, Strip* to
         first = last
 
 
-cdef inline size_t add_batch(Merger merger, size_t* next_strip, size_t limbs) noexcept nogil:
+cdef inline size_t add_batch(Merger merger, size_t* next_strip, Limbs given) noexcept nogil:
     """Add the next strips to the sums, and return how many entries they had."""
+    cdef size_t limbs = given if Limbs is int else sizeof(Limbs)
     cdef const Strip* strip = merger.strips + next_strip[0]
     cdef const Strip* last = merger.strips + merger.strip_count
     cdef size_t known = merger.shape.count, size = 1 + limbs

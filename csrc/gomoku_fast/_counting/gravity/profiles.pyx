@@ -1,17 +1,18 @@
 """The native half of the count under gravity. docs/counting.md has the method."""
 cimport cython
-from libc.stdint cimport INT64_MAX, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport INT64_MAX, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from gomoku_fast._runtime.control cimport (
     Arena, Buffer, Control, Watch, interrupted, new_watch, poll,
 )
-from gomoku_fast._runtime.key_table cimport KeyTable, hash_key, number_key, same_key
+from gomoku_fast._runtime.key_table cimport KeyTable, hash_key, same_key
 from gomoku_fast._runtime.limbs cimport add_multiple, as_integer
 from gomoku_fast._runtime.native cimport (
     atomic_add, atomic_read, atomic_write, highest_bit, lowest_bit, prefetch,
 )
 
+from gomoku_fast._runtime.budget import on_threads
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded
 from gomoku_fast._runtime.limits import limit_met
 
@@ -61,12 +62,11 @@ cdef class Workspace:
                 self.grow(name, size + size // 4 + 1)
         return self.arrays[<int>name]
 
-    cdef int grow(self, int name, size_t size) except -1:
+    cdef void grow(self, int name, size_t size):
         """Free an array, and make a larger one."""
         self.buffers[name], self.sizes[name] = None, 0
         self.buffers[name] = Buffer(self.control, size)
         self.arrays[name], self.sizes[name] = (<Buffer>self.buffers[name]).data, size
-        return 0
 
     cdef inline void* zeros(self, Room name, size_t size) except NULL nogil:
         """As `room`, but cleared."""

@@ -75,7 +75,7 @@ cdef class Numbering:
         self.control, self.tables, self.zero_memory = control, [], Buffer(control, 8 * words)
         self.shards.zeros, self.shards.words = <uint64_t*>self.zero_memory.data, words
 
-    cdef int start(self, int threads, size_t batch_size, size_t expected) except -1:
+    cdef void start(self, int threads, size_t batch_size, size_t expected):
         """Forget all keys, and prepare for about `expected` new ones."""
         cdef KeyTable table
         cdef int shard
@@ -91,16 +91,14 @@ cdef class Numbering:
             self.shards.tables[shard] = &table.table
             with nogil:
                 table.reset(self.shards.words, expected // threads, False)
-        return 0
 
-    cdef int use_threads(self, int threads) except -1:
+    cdef void use_threads(self, int threads):
         """Have a table for each thread."""
         if len(self.tables) != threads:
             self.tables, self.batch_memory = [KeyTable(self.control) for _ in range(threads)], None
         self.shards.count = threads
-        return 0
 
-    cdef int take_memory(self, Numbering finished, int threads) except -1:
+    cdef void take_memory(self, Numbering finished, int threads):
         """Take over what a numbering no longer needs when only its keys are still read."""
         self.use_threads(threads)
         if len(finished.tables) == threads:
@@ -109,27 +107,26 @@ cdef class Numbering:
         finished.batch_memory = None
         for shard in range(len(finished.tables)):
             (<KeyTable>self.tables[shard % threads]).take_slots(finished.tables[shard])
-        return 0
 
-    cdef int number_batches(self) except -1:
+    cdef void number_batches(self):
         """Put the number of every submitted key into its link, and empty the batches."""
         cdef uint32_t thread
         on_threads(self.control, self._number_shard, self.shards.count)
         for thread in range(self.shards.count):
             self.batches[thread].size = 0
-        return 0
 
     def _number_shard(self, int shard):
         """One thread's share of all batches."""
         cdef uint32_t thread
+        cdef KeyTable table = self.tables[shard]
         with nogil:
             for thread in range(self.shards.count):
                 poll(self.control)
-                self.number_keys(&self.batches[thread], shard)
+                self.number_keys(&self.batches[thread], shard, table)
 
-    cdef int number_keys(self, KeyBatch* batch, int shard) except -1 nogil:
+    cdef int number_keys(self, KeyBatch* batch, int shard, KeyTable owner) except -1 nogil:
         """Number the keys of one batch that belong to one shard."""
-        cdef Keys* table = self.shards.tables[shard]
+        cdef Keys* table = &owner.table
         cdef uint32_t chosen[GROUP]
         cdef uint32_t count = self.shards.count
         cdef size_t found, seen = 0, words = self.shards.words
@@ -139,9 +136,7 @@ cdef class Numbering:
                 chosen[found] = <uint32_t>seen
                 found += batch.shards[seen] == shard
                 seen += 1
-            if 2 * (table.size + found) > table.mask + 1:
-                with gil:
-                    make_room(self.tables[shard], found)
+            owner.reserve(found)
             if words == 1:  # a constant lets the compiler unroll
                 number_group(table, batch[0], chosen, found, 1, count, shard)
             elif words == 2:
@@ -159,9 +154,3 @@ cdef class Numbering:
         if longest * self.shards.count >> (32 - FLAG_BITS):
             raise MemoryBudgetExceeded(limit_met("states", 2**29))
         return longest * self.shards.count
-
-
-cdef int make_room(KeyTable table, size_t extra) except -1:
-    """Let a full table grow, while the other threads go on."""
-    with nogil:
-        return table.reserve(extra)

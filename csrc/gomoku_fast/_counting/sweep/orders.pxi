@@ -95,15 +95,16 @@ cdef double count_leaves(Frontier* cut, int first, int stop, uint64_t* branches,
     return weight * count
 
 
-def sample_width(Control control not None, frontier, list inner not None, list opened not None,
-                 int branches):
-    """About how many states there are. A line is (its mask, its colours).
+def sample_width(Control control not None, frontier, before, after, int branches):
+    """About how many states there are between two sets of lines, each (its mask, its colours).
 
-    The `opened` lines come before the cut, and the `inner` ones after it, inside the frontier. A
-    state is a union of the tails that the opened lines have in the frontier. Going through those
-    lines, a tree reaches each union once if no choice may fill a tail that was passed over. Its
-    leaves are counted by following a few hundred branches, each of which stands for ever more.
+    A state is a union of the tails that the lines `before` have in the frontier. Going through
+    those lines, a tree reaches each union once if no choice may fill a tail that was passed over.
+    Its leaves are counted by following a few hundred branches, each of which stands for ever more.
     """
+    inner = [line for line in after if line[0] & frontier == line[0]]
+    opened = [line for line in before if line[0] & frontier]
+    opened.sort(key=lambda line: (line[0] & frontier).bit_count())
     cdef list lines = inner + opened
     cdef int first = len(inner), count = len(lines)
     cdef Arena memory = Arena(control)

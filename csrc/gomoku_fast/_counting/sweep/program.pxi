@@ -68,10 +68,10 @@ cdef class Window:
         self.control, self.watch, self.slots = control, new_watch(control, POLL_WORK), 1
         self.reserve(0)
 
-    cdef int reserve(self, size_t more) except -1:
+    cdef void reserve(self, size_t more):
         """Make room for so many more terms."""
         if self.memory is not None and self.size + more <= self.room:
-            return 0
+            return
         self.room = max(self.size + more, TERMS_FOR_A_SLOT * self.slots + FEWEST_TERMS)
         if (self.slots + self.room) >> (32 - FLAG_BITS):
             raise MemoryBudgetExceeded(limit_met("states", 2**29))
@@ -83,7 +83,6 @@ cdef class Window:
                 memcpy(terms, self.terms, self.size * sizeof(Term))
                 memcpy(ranks, self.ranks, 2 * (self.slots + self.size))
         self.memory, self.terms, self.ranks = memory, terms, ranks
-        return 0
 
     cdef Buffer write_out(self, uint32_t* links, size_t width):
         """The operations of all terms. The `links` of the latest layer then lead to slots."""
@@ -265,7 +264,7 @@ cdef class Compiler:
         self.values = Buffer(control, 4 * MOST_SHARDS)  # after the last line, all are 1
         self.window = Window(control)
 
-    cdef int find_sums(self, StateLayer layer) except -1:
+    cdef void find_sums(self, StateLayer layer):
         """Link each state of `layer` to a value or to a sum."""
         self.following = self.values
         self.values = Buffer(self.control, 4 * layer.width)
@@ -275,7 +274,6 @@ cdef class Compiler:
             self.sums.number_batches()
         self.following = self.blocks = layer.rounds = None
         self.sum_count = self.sums.finish()
-        return 0
 
     def _gather(self, int thread):
         """One thread's block."""

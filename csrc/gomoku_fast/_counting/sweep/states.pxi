@@ -29,19 +29,6 @@ cdef struct Step:  # what one line does to a state; a mask has the mover's bits,
     bint may_swap  # both colours have the same lines
 
 
-cdef int widest_frontier(dict first, dict last, int steps) except -1:
-    """The most cells that are in the frontier at once."""
-    cdef int size = 0, widest = 0
-    cdef list changes = [0] * steps
-    for cell, place in first.items():
-        changes[place] += 1
-        changes[last[cell]] -= 1
-    for change in changes:
-        size += change
-        widest = max(widest, size)
-    return widest
-
-
 @cython.final
 @cython.internal
 cdef class Steps:
@@ -71,7 +58,11 @@ cdef class Steps:
                 latest = max(latest, <int>first.setdefault(cell, place))
                 self.last[cell] = place
             self.completed.setdefault(latest, []).append(line)
-        cdef int widest = widest_frontier(first, self.last, len(order))
+        changes = [0] * len(order)  # of the frontier's size
+        for cell, place in first.items():
+            changes[place] += 1
+            changes[self.last[cell]] -= 1
+        cdef int widest = max(accumulate(changes), default=0)
         self.free_bits = list(range(2 * widest - 2, -1, -2))
         cdef int words = max(1, (widest + 31) // 32)
         self.step.words, self.step.may_swap = words, set(lines.values()) == {3}
@@ -82,7 +73,7 @@ cdef class Steps:
             self.step.fatal[colour] = <uint64_t*>self.memory.array(len(order), 8 * words)
         self.mirror = <int*>self.memory.array(2 * widest, sizeof(int))
 
-    cdef int advance(self, int place) except -1:
+    cdef void advance(self, int place):
         """Make `step` that of the next line, which has this place in the order."""
         cdef Step* step = &self.step
         cdef list later = self.inner_lines(place)
@@ -100,9 +91,8 @@ cdef class Steps:
             for cell, bit in self.bits.items():
                 step.mirror[<int>bit] = self.bits[self.mirrors[place][cell]]
                 step.mirror[<int>bit + 1] = step.mirror[<int>bit] + 1
-        return 0
 
-    cdef int move_frontier(self, int place) except -1:
+    cdef void move_frontier(self, int place):
         """Let the line's cells leave or enter the frontier, and fill in the masks of that."""
         cdef Step* step = &self.step
         cdef int word
@@ -120,7 +110,6 @@ cdef class Steps:
                 self.bits[cell] = self.free_bits.pop()
         self.mark(step.after, line, 0)
         step.fresh = len(fresh)
-        return 0
 
     cdef list inner_lines(self, int place):
         """The later lines that meet this one, and lie wholly in the frontier after it."""
@@ -249,7 +238,7 @@ cdef class LinkBlock:
 cdef class StateLayer:
     """Cuts `width` states into blocks, which threads take in rounds."""
 
-    cdef list rounds  # each a list of Blocks, one for each thread
+    cdef list rounds  # each a list of LinkBlocks, one for each thread
     cdef readonly size_t width
     cdef size_t block_size  # the most states in a block
     cdef int threads
@@ -286,10 +275,9 @@ cdef class Explorer:
     cdef size_t room
     cdef list blocks  # of the current round
 
-    def __cinit__(self, Control control not None, Steps steps not None):
-        self.control, self.steps = control, steps
-        self.source = Numbering(control, steps.step.words)
-        self.target = Numbering(control, steps.step.words)
+    def __cinit__(self, Control control not None, lines, order, mirrors):
+        self.control, self.steps = control, Steps(control, lines, order, mirrors)
+        self.source, self.target = [Numbering(control, self.steps.step.words) for _ in range(2)]
         self.source.start(1, 0, 0)  # the first state is all zeros, as any number left over
 
     cdef Py_ssize_t link(self, StateLayer layer) except -1:
@@ -327,15 +315,12 @@ cdef class Explorer:
         batch.links = block.links
 
 
-def explore(Control control not None, dict lines not None, list order not None,
-            dict mirrors not None, int threads):
+def explore(Control control not None, lines, order, mirrors, int threads):
     """The layer before each line of `order`."""
-    cdef Steps steps = Steps(control, lines, order, mirrors)
-    cdef Explorer explorer = Explorer(control, steps)
-    cdef int place
+    cdef Explorer explorer = Explorer(control, lines, order, mirrors)
     layers, width = [], 1
     for place in range(len(order)):
-        steps.advance(place)
+        explorer.steps.advance(place)
         layers.append(StateLayer(control, width, threads))
         width = explorer.link(layers[place])
     return layers
