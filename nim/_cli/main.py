@@ -20,6 +20,8 @@ from nim._cli.console.set_up import DOCTOR_LEVELS, given_set_up
 from nim._cli.replay import replay_command
 from nim._game.notation import read_piles
 
+_DUTCH = {"mens": "human", "makkelijk": "easy"}  # for --opponent
+
 
 @click.group(
     cls=BilingualGroup,
@@ -32,7 +34,7 @@ from nim._game.notation import read_piles
         tournament_command,
     ],
     invoke_without_command=True,
-    context_settings=HELP_SETTINGS,
+    context_settings={**HELP_SETTINGS, "token_normalize_func": lambda word: _DUTCH.get(word, word)},
     epilog=examples(
         "drnim",
         "drnim --opponent perfect --piles 4x15 --no-repeat",

@@ -1,6 +1,8 @@
 """Dr. NIM: perfect within his range, and honest beyond it."""
 
 import threading
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -10,7 +12,6 @@ from gomoku_fast._runtime.errors import MemoryBudgetExceeded
 from gomoku_fast._runtime.language import tr
 from gomoku_fast._runtime.notebook import Tabular
 from gomoku_fast._runtime.workers import Progress, reporter
-from nim._doctor.miniature import miniatures
 from nim._engines.jobs import run_job
 from nim._game.moves import Move
 from nim._game.position import Position
@@ -22,6 +23,9 @@ from nim._solving.solver import Solver
 # In units of effort. They count work and not seconds, so his moves are the same on any machine.
 _EXACT_RANGE = 200_000_000
 _MINIATURE_RANGE = 15_000_000
+_PERIOD = 4
+_FLOORS = (1000, 96, 48, 32, 24, 16, 12, 8, 4)  # multiples of _PERIOD that no one move empties
+_EQUAL_PILES = (8, 6, 4, 2)
 
 
 @dataclass(frozen=True)
@@ -102,3 +106,30 @@ def _proved(winner: int, move: Move | None) -> Advice:
     """The advice that follows from perfect play."""
     assert move is not None, "the game is not over"
     return Advice(move, proved=True, winner=winner)
+
+
+def miniatures(game: Game) -> Iterator[tuple[Game, list[int]]]:
+    """Ever smaller likenesses, each with the real pile for each of its piles.
+
+    Winners tend to repeat with period 4 in each large pile, and two equal piles tend to cancel,
+    but that is not proved. Each likeness has only moves that are legal in `game`. The last has at
+    most 16 piles of at most 7.
+    """
+    position = game.position
+    steps = [(floor, _EQUAL_PILES[0]) for floor in _FLOORS]
+    steps += [(_FLOORS[-1], equal) for equal in _EQUAL_PILES[1:]]
+    for floor, equal in steps:
+        sizes = [min(size, floor + size % _PERIOD) for size in position.piles]
+        kept = _without_pairs(sizes, equal)
+        yield Game(replace(position, piles=tuple(sizes[pile] for pile in kept))), kept
+
+
+def _without_pairs(sizes: list[int], most_equal: int) -> list[int]:
+    """The piles that stay when equal ones leave in pairs, down to `most_equal` of each size."""
+    room = {size: min(piles, most_equal - piles % 2) for size, piles in Counter(sizes).items()}
+    kept = []
+    for pile, size in enumerate(sizes):
+        if room[size]:
+            room[size] -= 1
+            kept.append(pile)
+    return kept

@@ -6,7 +6,7 @@ import pytest
 
 from gomoku_fast._runtime import workers
 from nim import BudgetExceeded, DrNim, Game, Rules, Take, advise, solve
-from nim._doctor.miniature import miniatures
+from nim._doctor.advice import miniatures
 from tests.models.nim import State
 from tests.nim.support import (
     ALL_RULES,

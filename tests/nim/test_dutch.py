@@ -7,7 +7,7 @@ import pytest
 
 from tests.commands import run
 from tests.nim.test_console import set_up, transcript
-from tests.terminal.support import terminal
+from tests.terminal.support import call, terminal
 
 FAULTY = """input(); print('ready')
 while True:
@@ -69,6 +69,8 @@ def test_dutch_answers_work_in_english():
     )
     assert " is not a" not in text
     assert set_up("computer|makkelijk||||||")[0].level == "easy"
+    assert "Dr. NIM" in call("drnim", "--opponent", "makkelijk", typed="1\n").stdout
+    assert "Player 2" in call("drnim", "--opponent", "mens", typed="1\n").stdout
     assert set_up("mens|Ans|Bo|||||")[0].names == ("Ans", "Bo")
 
 
