@@ -53,11 +53,16 @@ def test_two_threads_against_one(benchmark, compare):
     assert ours == alone
 
 
-def test_ten_seconds_estimate_15x15_within_ten_percent(benchmark):
-    result = benchmark.pedantic(estimate, (Board(),), {"seconds": 10, "seed": 1}, rounds=1)
+@pytest.mark.parametrize(
+    ("rules", "target", "known"),
+    [((15, 15, 5), 0.005, 423.593), ((19, 19, 5), 0.015, 750.939), ((15, 15, 4), 0.02, 409.06)],
+)
+def test_the_interval_of_an_estimate_after_one_second(benchmark, rules, target, known):
+    options = {"seconds": 1, "seed": 1, "threads": 1}
+    result = benchmark.pedantic(estimate, (Board(*rules),), options, rounds=1)
     benchmark.extra_info["margin"] = margin = 10 ** (result.log10_high - result.log10_games) - 1
-    assert margin <= 0.1
-    assert 423.4 < result.log10_games < 423.8  # the range of a plain sampler's runs
+    assert margin <= target
+    assert result.log10_games == pytest.approx(known, abs=target)  # as long runs found
 
 
 def test_a_playout_against_a_loop_of_random_moves(benchmark, compare):

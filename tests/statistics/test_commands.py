@@ -7,8 +7,8 @@ import math
 import pytest
 
 from gomoku_fast import Board, Estimate, simulate
-from gomoku_fast._cli.reports import estimate_text
-from gomoku_fast._statistics.lengths import win_lengths
+from gomoku_fast._cli.commands.estimate import estimate_text
+from gomoku_fast._statistics.graph import win_lengths
 from tests.commands import interrupt, run
 from tests.terminal.support import call, terminal
 
@@ -41,13 +41,19 @@ def test_estimate_is_labelled_and_near_the_exact_count():
 @pytest.mark.parametrize(
     ("logs", "converged", "expected"),
     [
-        ((423.59, 423.58, 423.6), True, "3.801e423 to 3.982e423 (-2.3% to +2.3%)"),
-        ((6.99999, 6.9, 7.0), True, "about 1.000e7 games"),
-        ((math.log10(20),) * 3, True, "20 to 20 (within 0.01%)"),
+        ((423.59, 423.58, 423.6), True, "3.80e423 to 3.99e423 (-2.3% to +2.3%)"),
+        ((423.59, 423.58, 423.6), True, "about 3.9e423 games"),
+        ((423.593, 423.5929, 423.5931), True, "about 3.917e423 games"),
+        ((423.593, 423.5929, 423.5931), True, "3.9165e423 to 3.9184e423 (-0.023% to +0.023%)"),
+        ((6.99999, 6.9, 7.0), True, "about 1e7 games"),
+        ((5.4068, 5.406, 5.4076), True, "about 255,200 games"),
+        ((math.log10(20),) * 3, True, "20 to 20 ("),
         ((5000, 4999, 9000), False, "far too low"),
     ],
 )
-def test_an_interval_is_rounded_outwards(logs, converged, expected):
+def test_only_supported_digits_are_printed_and_the_interval_is_rounded_outwards(
+    logs, converged, expected
+):
     assert expected in estimate_text(Estimate(*logs, 10, converged))
 
 
@@ -142,7 +148,8 @@ def test_bad_input_is_explained(tmp_path, arguments, cause):
     ],
 )
 def test_ctrl_c_ends_the_command(arguments):
-    status, errors = interrupt("gomoku", *arguments.split())
+    late = "import gomoku_fast._statistics.estimation, gomoku_fast._statistics.graph"
+    status, errors = interrupt("gomoku", *arguments.split(), preload=late)
     assert (status, errors.strip()) == (130, "Interrupted.")
 
 
@@ -166,3 +173,8 @@ def test_a_short_terminal_shows_the_bars_of_15x15_and_has_every_length_above_the
     assert (unfolded, rows[-1][1], ends[-1][0] < 225) == (expected, "0", True)
     groups = [line.split()[1] for line in lines[lines.index("") + 3 : -5]]
     assert sum(map(int, groups)) == 1000
+
+
+def test_simulate_takes_and_prints_the_dutch_names_of_players():
+    flags = ("--black", "willekeurig", "--games", 1)
+    assert "willekeurig tegen willekeurig" in run("gomoku", "--lang=nl", "simulate", *flags).stdout

@@ -5,12 +5,14 @@ import random
 import statistics
 
 import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 
-from gomoku_fast import Board, BudgetExceeded, Estimate, count, estimate
+from gomoku_fast import Board, BudgetExceeded, Estimate, Position, count, estimate
 from gomoku_fast._runtime.control import Control
-from gomoku_fast._statistics.estimation import interval, student_quantile
-from gomoku_fast._statistics.monte_carlo import Population
-from tests.models.gomoku import random_position
+from gomoku_fast._statistics.estimation import Sampler, interval, student_quantile
+from gomoku_fast._statistics.monte_carlo import Colourings, Walkers
+from tests.models.gomoku import Model, random_position, random_set_up
 from tests.statistics.support import position
 
 # Rules, and the empty cells of a random position with them.
@@ -34,14 +36,68 @@ def countable(name):
     return board, math.log10(count(board).games)
 
 
+def assert_unbiased(estimator, games, runs):
+    ratios = [math.exp(estimator.log_games(1, n) - math.log(games)) for n in range(runs)]
+    error = statistics.stdev(ratios) / math.sqrt(runs)
+    assert abs(statistics.fmean(ratios) - 1) < 4 * error + 1e-6
+    return error
+
+
 @pytest.mark.parametrize("name", COUNTABLE)
-@pytest.mark.parametrize("plan", [(1, 30, 1), (3, 4, 5)], ids=["one walker", "few probes"])
-def test_even_the_smallest_runs_are_unbiased(name, plan):
+@pytest.mark.parametrize("size", [(1, 30, 1), (3, 4, 5)], ids=["one walker", "few probes"])
+def test_even_the_smallest_walks_are_unbiased(name, size):
     board, exact = countable(name)
-    population = Population(board, *plan, Control())
-    ratios = [math.exp(population.log_games(1, n) - exact * math.log(10)) for n in range(2000)]
-    error = statistics.stdev(ratios) / math.sqrt(len(ratios))
-    assert abs(statistics.fmean(ratios) - 1) < 4 * error + 1e-9
+    assert_unbiased(Walkers(board, *size, Control()), 10**exact, 2000)
+
+
+@pytest.mark.parametrize("name", [name for name, (rules, _) in COUNTABLE.items() if not rules[3]])
+@pytest.mark.parametrize("lanes", [1, 8, 16])
+def test_even_the_smallest_colourings_are_unbiased_in_any_lanes(name, lanes):
+    board, exact = countable(name)
+    colourings = Colourings(board, 16, Control(), lanes)
+    if colourings.lanes != lanes:
+        pytest.skip("this processor or compiler has fewer lanes")
+    assert assert_unbiased(colourings, 10**exact, 4000) < 0.03
+
+
+@settings(max_examples=60, derandomize=True, database=None, deadline=None)
+@given(
+    st.sampled_from(
+        [(3, 3, 2), (2, 6, 3), (5, 3, 3), (4, 6, 4), (7, 7, 5), (1, 20, 9), (20, 2, 9)]
+    ),
+    st.integers(3, 6),
+    st.integers(),
+)
+def test_colourings_agree_with_the_model_from_set_up_positions(rules, empty, seed):
+    board = random_set_up(random.Random(seed), *rules, False, empty=empty)
+    assume(not board.is_over and 3 <= board.empty_count <= 6)
+    assert_unbiased(Colourings(board, 256, Control()), sum(Model.of(board).count().values()), 50)
+
+
+def test_lines_too_long_for_the_lanes():
+    board = Board(1, 24, 9)
+    board.play_text("c1 x1 d1 w1 e1 v1 f1 u1 g1 t1 h1")
+    colourings = Colourings(board, 256, Control())
+    assert count(board).games < 0.98 * math.factorial(13)
+    assert (colourings.lanes, assert_unbiased(colourings, count(board).games, 200) < 0.002) == (
+        1,
+        True,
+    )
+
+
+def test_a_board_on_which_one_side_threatens_everywhere():
+    board = Position.parse("xx.xx.xx.xx.xx.xx.xx.xx.xx.xx.xx.xx.xx.x....", turn="white")
+    result, exact = estimate(board, runs=20, seed=1), math.log10(count(board).games)
+    assert abs(result.log10_games - exact) < result.log10_high - result.log10_low < 0.05
+
+
+@pytest.mark.parametrize("budget", [{"runs": 2, "seed": 1}, {"seconds": 0.1}])
+def test_where_every_colouring_dies_the_walkers_take_over(budget):
+    board = Board(12, 12, 2)
+    sampler = Sampler(board, 1, 1)
+    runs = sampler.run(sampler.size(1e5), 2, Control(), lambda: None)
+    assert (runs.logs, sampler.spread(runs)) == ([math.log(144)] * 2, math.inf)
+    assert estimate(board, **budget).log10_games > 40  # twenty moves of a hundred choices each
 
 
 @pytest.mark.parametrize("name", COUNTABLE)
@@ -56,13 +112,16 @@ def test_the_estimate_is_close_and_its_interval_narrow(name):
     assert board.moves == moves
 
 
-def test_the_interval_covers_about_95_percent_of_the_time():
+@pytest.mark.parametrize("by_colouring", [False, True])
+def test_the_interval_covers_about_95_percent_of_the_time(by_colouring):
     board, exact = countable("5x5")
-    population = Population(board, 4, 25, 3, Control())
-    hits = 0
+    samples = 16 if by_colouring else 4
+    size = (samples,) if by_colouring else (samples, 25, 3)
+    estimator, hits = (Colourings if by_colouring else Walkers)(board, *size, Control()), 0
     for seed in range(1000):
-        bounds = interval([population.log_games(seed, n) for n in range(16)], 4, math.inf)
-        hits += bounds.low <= exact * math.log(10) <= bounds.high
+        logs = [estimator.log_games(seed, n) for n in range(16)]
+        bounds = interval(logs, samples, statistics.stdev(logs), math.inf)
+        hits += bounds.log10_low <= exact <= bounds.log10_high
     assert 925 <= hits <= 985
 
 

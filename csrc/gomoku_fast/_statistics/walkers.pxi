@@ -1,12 +1,9 @@
-# One unbiased estimate of the number of games, by sequential Monte Carlo.
+# One unbiased estimate of the number of games under any rules, by sequential Monte Carlo.
 #
 # A game tree has 1 + sum(legal moves - 1) leaves, summed over its unfinished nodes. A population
 # of walkers samples the nodes of each depth. A walker takes only moves that do not win, and
 # multiplies its weight by how many there were; now and then the population is drawn anew by weight.
 #
-# Under freestyle without gravity all line-free positions of one depth are reached by equally many
-# move orders, so a walker may also swap cells at random as long as no line appears. That separates
-# the copies of one walker.
 # With gravity a column is taken in proportion to its room, as the games that fill the
 # board do, and the walker's `log_paths` makes up for that preference.
 cdef enum:
@@ -18,11 +15,6 @@ cdef struct Walker:
     double log_weight  # what it is drawn by; -INFINITY once it has only winning moves
     double log_paths  # the move sequences that it stands for
     Spot* moves  # its moves, and without gravity the empty cells after them
-
-
-cdef struct LogSum:  # a sum too large for a double: amount * exp(scale)
-    double scale
-    double amount
 
 
 cdef struct Walk:
@@ -37,44 +29,7 @@ cdef struct Walk:
     int rows
     int cols
     bint gravity
-    bint stirs  # only under freestyle does every order of a position's stones reach it
     int probes  # the most empty cells that a walker examines for one move
-
-
-cdef inline void add_term(LogSum* total, double log_factor, double amount) noexcept nogil:
-    """Add amount * exp(log_factor)."""
-    if log_factor > total.scale:
-        total.amount *= exp(total.scale - log_factor)
-        total.scale = log_factor
-    total.amount += amount * exp(log_factor - total.scale)
-
-
-cdef void stir(Walk* walk, Spot* moves, int made, int swaps) noexcept nogil:
-    """Try to swap a stone with any other cell, `swaps` times.
-
-    The test for lines sees both cells as holding the stone, so that it is the same test for the
-    swap back. The chain is therefore symmetric, and keeps line-free positions equally likely.
-    """
-    cdef Stones* stones = walk.stones
-    cdef int first, second, colour
-    for _ in range(swaps):
-        first, second = random_below(&walk.rng, made), random_below(&walk.rng, walk.empty)
-        colour = (walk.mover + first) & 1
-        if second < made and not (first ^ second) & 1:
-            second ^= 1  # the opponent's stone next in the list, as equal stones change nothing
-            if second == made:
-                continue
-        if ends_game(stones, colour, moves[second]):
-            continue
-        if second < made:
-            if ends_game(stones, colour ^ 1, moves[first]):
-                continue
-            lift(stones, colour ^ 1, moves[second])
-        lift(stones, colour, moves[first])
-        put(stones, colour, moves[second])
-        if second < made:
-            put(stones, colour ^ 1, moves[first])
-        moves[first], moves[second] = moves[second], moves[first]
 
 
 cdef bint step_freely(Walk* walk, Walker* walker, int made) noexcept nogil:
@@ -84,8 +39,6 @@ cdef bint step_freely(Walk* walk, Walker* walker, int made) noexcept nogil:
     cdef int colour = (walk.mover + made) & 1, safe = 0, number, other
     cdef Spot spot
     add_term(&walk.games, walker.log_paths, left - 1)
-    if walk.stirs:
-        stir(walk, walker.moves, made, <int64_t>walk.probes * made // (2 * walk.empty))
     for number in range(probes if probes < left else 0):
         other = number + random_below(&walk.rng, left - number)
         cells[number], cells[other] = cells[other], cells[number]
@@ -169,16 +122,14 @@ cdef bint refill(Walk* walk, Walker* parents, int count, Walker* children, int w
 
 
 @cython.final
-cdef class Population:
-    """The walkers of one thread. Each call of `log_games` is an independent run."""
+cdef class Walkers(Estimator):
+    """The walkers of one thread."""
 
     cdef ScratchBoard scratch
-    cdef Control control
     cdef Walker* generations[2]
     cdef Walk walk
     cdef int walkers  # at the first move
     cdef int stride  # moves between two refills
-    cdef bint running  # changed only under the GIL
 
     def __cinit__(self, LinkedBoard board not None, walkers, probes, stride,
                   Control control not None):
@@ -191,7 +142,6 @@ cdef class Population:
         self.walk.empty, self.walk.mover = scratch.empty, scratch.mover
         self.walk.rows, self.walk.cols = scratch.rows, scratch.cols
         self.walk.gravity = scratch.gravity
-        self.walk.stirs = scratch.twin.grid.rule == FREESTYLE
         self.allocate(self.size_at(1))
 
     cdef int allocate(self, int64_t size) except -1:
@@ -213,39 +163,27 @@ cdef class Population:
         cdef double growth = 1 if self.walk.gravity else sqrt(<double>self.walk.probes / left)
         return <int>ceil(self.walkers * min(max(growth, 1.0), <double>MOST_GROWTH))
 
-    cdef void run(self) noexcept nogil:
+    cdef LogSum run(self, Rng rng) noexcept nogil:
         """Take the population from the start to the last move but one."""
         cdef Walk* walk = &self.walk
         cdef Walker root = Walker(0, 0, self.scratch.spots)
         cdef Walker* walkers = &root
         cdef Walker* children
         cdef int count = 1, made = 0, stage = 0, wanted, end, number
+        walk.rng, walk.games = rng, LogSum(0, 1)
         while made < walk.empty - 1 and not interrupted(&walk.watch, 0):
             # Stages shrink near the end, where weights drift apart fastest.
             end = made + min(self.stride, 1 + (walk.empty - made) // 8)
             children, wanted = self.generations[stage & 1], self.size_at(walk.empty - made)
             if not refill(walk, walkers, count, children, wanted,
                           made if walk.gravity else walk.empty):
-                return
+                break
             walkers, count = children, wanted
             for number in range(count):
                 if interrupted(&walk.watch, 0):
-                    return
+                    break
                 if walk.gravity:
                     memcpy(walk.room, self.scratch.room, walk.cols * sizeof(int))
                 advance(walk, &walkers[number], made, end)
             made, stage = end, stage + 1
-
-    def log_games(self, uint64_t seed, uint64_t number):
-        """The natural logarithm of run `number`'s estimate; None if the job was stopped."""
-        if self.running:
-            raise RuntimeError("a population serves one thread at a time")
-        self.running = True
-        self.walk.rng = seeded_rng(seed, number)
-        self.walk.games = LogSum(0, 1)
-        with nogil:
-            self.run()
-        self.running = False
-        if interrupted(&self.walk.watch, 0):
-            return None
-        return self.walk.games.scale + log(self.walk.games.amount)
+        return walk.games

@@ -19,7 +19,7 @@ from gomoku_fast._terminal.progress import progress_bar
 from gomoku_fast._terminal.text import percent, table
 
 if TYPE_CHECKING:
-    from gomoku_fast._statistics.lengths import WinLengths
+    from gomoku_fast._statistics.graph import WinLengths
 
 _RANGE = re.compile(r"([0-9]{1,9})(?:(?:-|\.\.)([0-9]{1,9}))?")
 _RECTANGLE = re.compile(r"([0-9]{1,9})[xX]([0-9]{1,9})")
@@ -45,7 +45,7 @@ def _read_sizes(
     context: click.Context, option: click.Parameter, text: str
 ) -> list[tuple[int, int]]:
     """The (rows, cols) in a list such as "3-9,6x7", from small to large."""
-    from gomoku_fast._statistics.lengths import size_order
+    from gomoku_fast._statistics.graph import size_order
 
     sizes: set[tuple[int, int]] = set()
     for item in text.replace(",", " ").split() or [text]:
@@ -96,8 +96,7 @@ def _read_sizes(
 def command(output: Path, as_csv: bool, **options: Any) -> None:
     """Draw how long random play takes to win, by board size."""
     with exit_on_ctrl_c():
-        from gomoku_fast._statistics.graph import draw_graph, require_matplotlib
-        from gomoku_fast._statistics.lengths import win_lengths
+        from gomoku_fast._statistics.graph import draw_graph, require_matplotlib, win_lengths
 
         require_matplotlib()
     with progress_bar(phrase("Playing")) as progress:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gomoku_fast._cli.pictures import kind_of, output_option, write_picture
-from gomoku_fast._cli.player_options import move_time_option, nodes_option
+from gomoku_fast._cli.player_options import PlayerChoice, move_time_option, nodes_option
 from gomoku_fast._cli.position import describe, position_options
 from gomoku_fast._launch import exit_on_ctrl_c
 from gomoku_fast._runtime.language import phrase, tr, tr_plural
@@ -41,9 +41,9 @@ _OTHER_LINES = 11  # that share a screen with the bars: headings, the totals and
 
 def _side_option(side: str) -> Decorator:
     """The flag that names one side's player."""
-    names = click.Choice(COMPUTER_NAMES, case_sensitive=False)
+    names, usual = PlayerChoice(COMPUTER_NAMES, case_sensitive=False), phrase("random")
     return click.option(
-        f"--{side}", type=names, default="random", show_default=True, help=f"Who plays {side}."
+        f"--{side}", type=names, default=usual, show_default=True, help=f"Who plays {side}."
     )
 
 

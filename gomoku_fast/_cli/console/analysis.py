@@ -3,7 +3,8 @@
 import time
 
 from gomoku_fast._board import Board
-from gomoku_fast._cli.reports import GAMES_ARE, estimate_text
+from gomoku_fast._cli.commands.estimate import estimate_text
+from gomoku_fast._cli.reports import GAMES_ARE
 from gomoku_fast._counting.count import count, hurried_forecast
 from gomoku_fast._counting.recursive import count_as_the_exercise
 from gomoku_fast._runtime.budget import format_duration, format_memory
