@@ -86,4 +86,4 @@ def test_a_huge_board_in_a_file_is_not_built_beyond_the_budget(tmp_path, monkeyp
     monkeypatch.setattr(Board, "from_position", lambda _: pytest.fail("the board was built"))
     budget = process_overhead() + (40 << 20)
     done = call("gomoku", "count", "--load", tmp_path / "huge", "--memory", budget)
-    assert (done.returncode, "1000x1000" in done.stderr) == (3, True)
+    assert (done.returncode, "for its boards" in done.stderr) == (3, True)
