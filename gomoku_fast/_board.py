@@ -82,17 +82,15 @@ class Board(LinkedBoard):
 
     def play_random(self, rng: random.Random | None = None) -> tuple[int, int]:
         """Play a uniformly random legal move (randomzet), and return it."""
-        if rng is None:
-            return LinkedBoard._random_move(self, random.randrange, True)
-        instance("rng", rng, random.Random)
-        return LinkedBoard._random_move(self, rng.randrange, True)
+        if rng is not None:
+            instance("rng", rng, random.Random)
+        return LinkedBoard._random_move(self, (rng or random).randrange, True)
 
     def playout(self, rng: random.Random | None = None) -> Stone | None:
         """The winner of one random game from here, or None for a draw. The board stays as it is."""
-        if rng is None:
-            return playout_winner(self, random.getrandbits(64))
-        instance("rng", rng, random.Random)
-        return playout_winner(self, rng.getrandbits(64))
+        if rng is not None:
+            instance("rng", rng, random.Random)
+        return playout_winner(self, (rng or random).getrandbits(64))
 
     def legal_mask(self) -> NDArray[bool_]:
         """A NumPy array in which [row, col] says whether that move is legal."""

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from gomoku_fast._runtime.language import local_digits, phrase, tr, tr_plural
-from gomoku_fast._terminal.text import grouped, percent, table
 
 if TYPE_CHECKING:
     from gomoku_fast._statistics.estimation import Estimate
@@ -15,7 +14,6 @@ if TYPE_CHECKING:
 
 GAMES_ARE = phrase("Counting games: move sequences to the end, not positions.")
 
-_BAR_WIDTH = 40
 _PLAIN_BELOW = 6  # decimal digits; larger estimates get an exponent
 _DIGITS = 4
 
@@ -24,32 +22,6 @@ def outcome_labels() -> list[str]:
     """The labels of Black's wins, White's wins and the draws, padded to one width."""
     labels = [tr("Black wins:"), tr("White wins:"), tr("Draws:")]
     return [label.ljust(max(map(len, labels))) for label in labels]
-
-
-def simulation_text(result: Simulation) -> str:
-    """A histogram of every length, and then the totals, which so stay on a short screen."""
-    outcomes = zip(
-        outcome_labels(), (result.black_wins, result.white_wins, result.draws), strict=True
-    )
-    summary = [[label, grouped(n), percent(n, result.games)] for label, n in outcomes]
-    totals = [row.games for row in result.by_length]
-    rows = [[tr("moves"), tr("games")], *([str(z), grouped(n)] for z, n in enumerate(totals))]
-    most = max(totals)
-    bars = ["", *(_bar(games, most) for games in totals)]
-    lines = zip(table(rows).split("\n"), bars, strict=True)
-    return "\n".join(
-        [
-            *(f"{line}  {bar}".rstrip() for line, bar in lines),
-            "",
-            tr_plural(
-                "{number:,} game, of {mean:.2f} moves on average",
-                "{number:,} games, of {mean:.2f} moves on average",
-                result.games,
-                mean=result.mean_length,
-            ),
-            table(summary),
-        ]
-    )
 
 
 def simulation_csv(result: Simulation) -> str:
@@ -78,11 +50,6 @@ def estimate_text(result: Estimate) -> str:
     if not result.converged:
         lines.append(tr("The runs disagree widely, so the estimate may be far too low."))
     return "\n".join(lines)
-
-
-def _bar(games: int, most: int) -> str:
-    """A histogram's bar; a dot if there are games, but too few for one mark."""
-    return "#" * round(_BAR_WIDTH * games / most) or "." * bool(games)
 
 
 def _power(log10: float, rounding: Callable[[float], int]) -> str:

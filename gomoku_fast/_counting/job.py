@@ -15,15 +15,10 @@ from typing import NamedTuple, TypeAlias, TypeVar
 from gomoku_fast._counting.results import Endings
 from gomoku_fast._engines.lines import possible_lines
 from gomoku_fast._engines.needs import Need, suits
+from gomoku_fast._game import position
 from gomoku_fast._game.linked_board import LinkedBoard, rules_of
 from gomoku_fast._game.notation import Cell
-from gomoku_fast._game.position import (
-    Position,
-    charge_boards,
-    checked_source,
-    private_board,
-    stones_on,
-)
+from gomoku_fast._game.position import Position, charge_boards, private_board
 from gomoku_fast._runtime.budget import check_forecast, new_control, short_of_memory, thread_count
 from gomoku_fast._runtime.checks import whole_number
 from gomoku_fast._runtime.control import Control
@@ -190,8 +185,8 @@ def begin_job(
     Asking the system for its defaults would outlast an instant count.
     """
     route = whole_number("route", route, 0, ROUTES - 1)
-    rules = rules_of(checked_source(source))
-    is_instant = rules.rows * rules.cols - stones_on(source) <= INSTANT_UP_TO
+    rules = rules_of(position.checked_source(source))
+    is_instant = rules.rows * rules.cols - position.stones_on(source) <= INSTANT_UP_TO
     control = new_control(time_limit, memory, instant=is_instant)
     charge_boards(control, rules, 1 + isinstance(source, LinkedBoard))
     threads = thread_count(1 if is_instant and threads is None else threads)

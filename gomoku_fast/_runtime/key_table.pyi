@@ -1,7 +1,4 @@
-from typing import Self, final
-
-from gomoku_fast._runtime.control import Control
+from typing import final
 
 @final
-class KeyTable:
-    def __new__(cls, control: Control) -> Self: ...
+class KeyTable: ...

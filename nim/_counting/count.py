@@ -2,10 +2,9 @@
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from gomoku_fast._runtime.budget import check_forecast, new_control
-from gomoku_fast._runtime.control import Control
 from gomoku_fast._runtime.language import phrase
 from gomoku_fast._runtime.workers import Progress, reporter
 from nim._counting.counter import GameCounter
@@ -21,32 +20,21 @@ def count_games(
     game: GameState, memory: int | str | None, time_limit: float | None, progress: Progress | None
 ) -> int:
     """Count the games that can follow a private copy."""
-    report = reporter(progress)
-    control = new_control(time_limit, memory)
+    report, control = _weighted(reporter(progress), game.piles), new_control(time_limit, memory)
     counter = GameCounter(game, control)
-    check_speed, report = _forecaster(counter, game, control), _weighted(report, game.piles)
-
-    def tick(layers: float) -> None:
-        if layers < 1:
-            check_speed()
-        report(layers)
-
-    return run_job(control, counter.run, counter.total_work, tick)
-
-
-def _forecaster(counter: GameCounter, game: GameState, control: Control) -> Callable[[], None]:
-    """A function that refuses the count once its speed so far shows that it cannot end in time."""
     positions = counter.sets * _statuses_per_set(game)
     clocks = (time.monotonic, time.process_time)  # other programs slow one, other threads speed one
     began = [clock() for clock in clocks]
 
-    def check_speed() -> None:
+    def tick(layers: float) -> None:
+        """Refuse the count once its speed so far shows that it cannot end in time."""
         spent = min(clock() - then for clock, then in zip(clocks, began, strict=True))
-        if spent > _TRIAL_SECONDS and 0 < (done := counter.positions) < positions:
+        if layers < 1 and spent > _TRIAL_SECONDS and 0 < (done := counter.positions) < positions:
             seconds = spent * (positions / done - 1) / _LATER_SPEED_UP
             check_forecast(control, seconds, phrase("more than"))
+        report(layers)
 
-    return check_speed
+    return run_job(control, counter.run, counter.total_work, tick)
 
 
 def _statuses_per_set(game: GameState) -> int:

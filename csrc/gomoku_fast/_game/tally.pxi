@@ -23,7 +23,7 @@ cdef int[10][5] SPLITS = [
 ]
 
 
-cdef struct Tally:
+cdef struct Tallying:
     Grid* grid
     uint64_t (*wins)[2]  # by further move, from 0, and by winner
     uint64_t others  # the draws, and all that count_games counts; 64 bits last for centuries
@@ -37,8 +37,8 @@ cdef struct Prospects:  # of one player, on the last five cells, by their slots
     bint together[5][5]  # stones on these two cells win
 
 
-cdef void tally_from(Tally* tally, int depth) noexcept nogil:
-    """Tally every game that continues an unfinished position, `depth` moves after the start."""
+cdef void tally_from(Tallying* tally, int depth) noexcept nogil:
+    """Tallying every game that continues an unfinished position, `depth` moves after the start."""
     cdef Grid* grid = tally.grid
     cdef Cell* cell
     cdef int slot
@@ -59,7 +59,7 @@ cdef void tally_from(Tally* tally, int depth) noexcept nogil:
         undo_cell(grid, cell)
 
 
-cdef inline bint take_shortcut(Tally* tally, int depth) noexcept nogil:
+cdef inline bint take_shortcut(Tallying* tally, int depth) noexcept nogil:
     """Count the position in one go, if the shortcut suits it."""
     cdef Grid* grid = tally.grid
     cdef uint64_t games
@@ -77,8 +77,8 @@ cdef list tally_all(Grid* grid, Control control, Shortcut shortcut):
     """The other games, and then Black's and White's wins on each further move."""
     cdef int depth, deepest = min(grid.empty_count, 2 * MAX_DEPTH)  # a shortcut goes deeper
     cdef Buffer wins = Buffer(control, 2 * deepest * sizeof(uint64_t))
-    cdef Tally tally = Tally(grid, <uint64_t (*)[2]>wins.data, 0, shortcut,
-                             new_watch(control, POLL_MOVES), False)
+    cdef Tallying tally = Tallying(grid, <uint64_t (*)[2]>wins.data, 0, shortcut,
+                                   new_watch(control, POLL_MOVES), False)
     if game_over(grid):
         return [1]
     with nogil:
@@ -130,9 +130,9 @@ cdef inline bint wins_with_three(Grid* grid, int stone, const int* slots) noexce
     return wins
 
 
-cdef inline void count_split(Tally* tally, int stone, const int* slots, Prospects* mine,
+cdef inline void count_split(Tallying* tally, int stone, const int* slots, Prospects* mine,
                              Prospects* theirs, uint64_t* wins) noexcept nogil:
-    """Tally the 12 orders that give three cells to the mover, and the other two away."""
+    """Tallying the 12 orders that give three cells to the mover, and the other two away."""
     cdef int a = slots[0], b = slots[1], c = slots[2], d = slots[3], e = slots[4]
     cdef int their_starts = 2 - theirs.alone[d] - theirs.alone[e]
     cdef int safe_pairs = 3 - mine.together[a][b] - mine.together[a][c] - mine.together[b][c]
@@ -145,8 +145,8 @@ cdef inline void count_split(Tally* tally, int stone, const int* slots, Prospect
         tally.others += reaching_four
 
 
-cdef void count_last_five(Tally* tally, int stone, int depth) noexcept nogil:
-    """Tally the 120 orders of the last five moves, without playing them."""
+cdef void count_last_five(Tallying* tally, int stone, int depth) noexcept nogil:
+    """Tallying the 120 orders of the last five moves, without playing them."""
     cdef uint64_t[5] wins = [0, 0, 0, 0, 0]  # on each of those moves
     cdef Prospects mine, theirs
     cdef int first, third, split, their_wins = 0, replies

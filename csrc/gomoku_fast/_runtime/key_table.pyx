@@ -17,10 +17,14 @@ cdef enum:
 
 @cython.final
 cdef class KeyTable:
-    """Owns a Keys. It keeps its memory from one use to the next."""
+    """Owns a Keys, with its memory from one use to the next. Without `words`, call `reset`."""
 
-    def __cinit__(self, Control control not None):
+    def __cinit__(self, Control control not None, int words=0, size_t value_words=1,
+                  size_t expected=0, bint narrow=False):
         self.control = control
+        if words:
+            self.reset(words, expected, narrow)
+            self.lay_values(value_words)
 
     cdef int reset(self, int words, size_t expected, bint narrow) except -1 nogil:
         """Empty the table, for about `expected` keys of `words` words."""

@@ -100,16 +100,12 @@ cdef class GameCounter:
 
     cdef void begin(self, list fields):
         """Make the layers, with one way to reach the position that has these fields."""
-        cdef KeyTable layer
         self.bits = max(max(fields) + 2 * MOST, PROSPECTS).bit_length()
         self.key_words = self.pile_count // (64 // self.bits) + 1
         self.parent, self.child, self.key = [
             Buffer(self.control, 8 * len(fields)) for _ in range(3)]
-        self.layers = [KeyTable(self.control) for _ in range(self.max_take + 1)]
+        self.layers = [KeyTable(self.control, self.key_words) for _ in range(self.max_take + 1)]
         self.by_drop = Buffer(self.control, len(self.layers) * sizeof(void*))
-        for layer in self.layers:
-            layer.reset(self.key_words, 0, False)
-            layer.lay_values(1)
         for place, field in enumerate(fields):
             (<uint32_t*>self.child.data)[place] = field
         self.ways_to_child(self.layers[0])[0] = 1

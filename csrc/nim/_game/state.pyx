@@ -13,7 +13,7 @@ from nim._game.rules cimport (
 from gomoku_fast._runtime.checks import instance, whole_number
 from gomoku_fast._runtime.errors import IllegalMove
 from gomoku_fast._runtime.language import tr
-from nim._game.faults import NOTHING_TO_UNDO, explain
+from nim._game import faults
 from nim._game.moves import as_move, move_fields
 from nim._game.position import Position, checked_fields
 
@@ -96,7 +96,7 @@ cdef class GameState:
         if not (0 <= pile < self.pile_count and 1 <= stones <= self.max_take and self.largest()
                 and is_legal(self.status, self.sizes[<Py_ssize_t>pile], change)):
             position = GameState.position.__get__(self)
-            raise IllegalMove(explain(position, pile, stones, adding, first_pile))
+            raise IllegalMove(faults.explain(position, pile, stones, adding, first_pile))
         self.make(pile, change)
 
     cdef int make(self, Py_ssize_t pile, int64_t change) except -1:
@@ -119,7 +119,7 @@ cdef class GameState:
         """Take back the last move, with any skips after it, and return it."""
         self.ready()
         if self.history.size == 0:
-            raise IndexError(tr(NOTHING_TO_UNDO))
+            raise IndexError(tr(faults.NOTHING_TO_UNDO))
         cdef Pair pair = self.unmake()
         return as_move(pair.first, pair.second)
 

@@ -1,3 +1,4 @@
+# cython: infer_types=True
 """Exact winners and best moves: the table, and a search through the opening that leads into it.
 
 The table leaves out players who may add only 0, 1 or 2 stones so far. That lasts for their first
@@ -73,9 +74,7 @@ cdef class Solver:
         if size > control.memory_left:
             raise short_of_memory("piles", size, control.memory_left)
         cdef WinnerTable table = WinnerTable(self.shapes, self.rule_set, control)
-        cdef KeyTable opening = KeyTable(control)
-        opening.reset(1, 0, False)
-        opening.lay_values(1)
+        cdef KeyTable opening = KeyTable(control, 1)
         cdef Buffer scratch = Buffer(control, 4 * table.width)
         if self.table is None:
             self.opening, self.scratch, self.control = opening, scratch, control
@@ -186,7 +185,6 @@ cdef class Chooser:
     cdef list distinct_moves(self):
         """The moves on the first pile of each size."""
         cdef dict places = {}
-        cdef Py_ssize_t pile
         cdef int change
         for pile in range(self.game.pile_count):
             places.setdefault(self.game.sizes[pile], []).append(pile)

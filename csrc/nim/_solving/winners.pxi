@@ -69,7 +69,6 @@ cdef uint64_t with_skips(uint64_t word, uint64_t wins, int64_t largest) noexcept
     """`word`, with the verdict of each mover who is skipped read from `wins`."""
     cdef Status status
     cdef uint64_t verdict
-    cdef int bit
     for bit in range(SIDES * SIDES):
         status = new_status(side_of_row(bit // SIDES), side_of_row(bit % SIDES), 0)
         if is_stuck(status, largest):
@@ -109,10 +108,8 @@ cdef class WinnerTable:
         self.memory = Arena(control)
         self.words = <uint64_t*>self.memory.array(count_sets(bounds), 8 * self.stride)
         self.ranks = <int64_t**>self.memory.array(self.width, sizeof(int64_t*))
-        cdef int64_t* column
         cdef int64_t size, bound, bound_below = 0
         cdef Watch watch = new_watch(control, SETS_PER_CHECK)
-        cdef int place
         for place in range(self.width):
             bound = bounds[place]
             self.ranks[place] = column = <int64_t*>self.memory.array(bound + 2, 8)
@@ -127,7 +124,6 @@ cdef class WinnerTable:
     cdef void fill(self, Control control):
         """Sweep each shape, the largest first."""
         cdef uint32_t* bounds = <uint32_t*>self.memory.array(self.width, 4)
-        cdef uint32_t* piles
         cdef bint adding = False
         for shape in reversed(self.shapes):
             piles = <uint32_t*>self.memory.array(self.width, 4)
@@ -208,7 +204,6 @@ cdef class WinnerTable:
     cdef int64_t rank_of(self, const uint32_t* piles) noexcept nogil:
         """The number of a set."""
         cdef int64_t rank = 0
-        cdef int place
         for place in range(self.width):
             rank += self.ranks[place][piles[place]]
         return rank

@@ -15,18 +15,9 @@ from copy import copy
 from itertools import accumulate, chain, groupby, product
 from typing import NamedTuple
 
+from gomoku_fast._counting import job
 from gomoku_fast._counting.gravity.profiles import Frame, Merger, ProfileLayer, SampledProfile
-from gomoku_fast._counting.job import (
-    Cost,
-    Job,
-    LineCells,
-    Part,
-    Setting,
-    add_up,
-    lines_of,
-    moved,
-    ways_to_spread,
-)
+from gomoku_fast._counting.job import Cost, Job, LineCells, Part, Setting
 from gomoku_fast._counting.results import Endings, tally_endings
 from gomoku_fast._engines.needs import GRAVITY, LASTING_LINES
 from gomoku_fast._game.linked_board import LinkedBoard
@@ -65,10 +56,11 @@ class Slicer:
     """A position's empty cells and lines, and its slices."""
 
     def __init__(self, board: LinkedBoard, merges_mirrors: bool = True) -> None:
-        self.cells, *self.lines = lines_of(board)
+        self.cells, *self.lines = job.lines_of(board)
         self._itself = list(range(len(self.cells)))
         self.columns = [list(each) for _, each in groupby(self._itself, lambda n: self.cells[n][1])]
-        self._mirror = (merges_mirrors and self._mirror_cells(board.cols)) or self._itself
+        self.mirror = (merges_mirrors and self._mirror_cells(board.cols)) or self._itself
+        self.is_symmetric = self.mirror != self._itself  # then mirror images are merged
         self.groups = self._cells_to_fix()
         self.order = list(chain(*self.groups))
         depths = list(accumulate(map(len, self.groups), initial=0))
@@ -80,7 +72,7 @@ class Slicer:
         mirror = [numbers.get((row, cols - 1 - col), -1) for row, col in self.cells]
         if -1 in mirror:
             return None
-        same = all(sorted(moved(line, mirror) for line in each) == each for each in self.lines)
+        same = all(sorted(job.moved(line, mirror) for line in each) == each for each in self.lines)
         return mirror if same else None
 
     def _cells_to_fix(self) -> list[LineCells]:
@@ -95,22 +87,12 @@ class Slicer:
             for height, cell in enumerate(column)
         }
         cells = sorted(worth, key=lambda cell: (-worth[cell], cell))
-        return list(dict.fromkeys(tuple(sorted({cell, self._mirror[cell]})) for cell in cells))
-
-    @property
-    def is_symmetric(self) -> bool:
-        """Whether mirror images are merged."""
-        return self._mirror != self._itself
+        return list(dict.fromkeys(tuple(sorted({cell, self.mirror[cell]})) for cell in cells))
 
     def image(self, name: Part) -> Part:
         """The mirror image of a slice."""
         colours = dict(divmod(number, 2) for number in name)
-        return tuple(2 * cell + colours[self._mirror[cell]] for cell in colours)
-
-    def image_places(self, name: Part) -> list[int]:
-        """For each fixed cell of a slice, the place of its mirror image among them."""
-        cells = [number // 2 for number in name]
-        return [cells.index(self._mirror[cell]) for cell in cells]
+        return tuple(2 * cell + colours[self.mirror[cell]] for cell in colours)
 
     def cut(self, name: Part, cells: Iterable[int]) -> list[Part]:
         """The slices of a slice that fix some more cells. Of two mirror images, one is left out."""
@@ -120,13 +102,15 @@ class Slicer:
     def frame(self, name: Part, control: Control) -> Frame:
         """The native form of a slice."""
         barred = {number // 2: 1 - number % 2 for number in name}
-        mirror = self._mirror if self.image(name) == name else self._itself
+        mirror = self.mirror if self.image(name) == name else self._itself
         lowest = {column[0] for column in self.columns}
         cells = [(mirror[cell], cell in lowest, barred.get(cell, -1)) for cell in self._itself]
         images = []
         for colour, every in enumerate(self.lines):
             lost = {cell for cell in barred if barred[cell] == colour}
-            images.append({line: moved(line, mirror) for line in every if lost.isdisjoint(line)})
+            images.append(
+                {line: job.moved(line, mirror) for line in every if lost.isdisjoint(line)}
+            )
         return Frame(control, cells, *images)
 
 
@@ -155,7 +139,7 @@ class SliceForecast:
         self.is_complete = False  # otherwise it stopped early, and its figures are too low
         self._slicer, self._control, self._threads = slicer, setting.control, setting.threads
         self._rng, self._rooms = random.Random(0), [len(column) for column in slicer.columns]
-        self._possible = ways_to_spread(self._rooms, sum(self._rooms))
+        self._possible = job.ways_to_spread(self._rooms, sum(self._rooms))
         self._work_per_profile = _WORK_PER_LINE * sum(map(len, slicer.lines))
         self._largest = [1]  # the entries of a profile, by moves
         self._held, self._spent = self._control.memory_used, 0.0  # bytes of others, and our work
@@ -384,12 +368,12 @@ class GravityJob(Job):
             advance(sum(work[moves : moves + 1]) / sum(work))
         result = [running, *wins, *witnesses]
         has_twin = image(part) == part and image(piece) != piece
-        return add_up([result, self._mirrored(part, result)]) if has_twin else result
+        return job.add_up([result, self._mirrored(part, result)]) if has_twin else result
 
     def _mirrored(self, part: Part, result: list[int]) -> list[int]:
         """The result of a part's mirror image."""
-        size = self.board.empty_count + 1
-        return result[:size] + [result[size + place] for place in self._slicer.image_places(part)]
+        size, cells = self.board.empty_count + 1, [number // 2 for number in part]
+        return result[:size] + [result[size + cells.index(self._slicer.mirror[c])] for c in cells]
 
     def combine(self, results: dict[Part, list[int]]) -> Endings:
         """Add up the parts and their mirror images.
@@ -404,7 +388,7 @@ class GravityJob(Job):
                 other = every.get((*part[:place], number ^ 1, *part[place + 1 :]), result)
                 if other[size + place] != result[size + place]:
                     raise ArithmeticError("the parts of this count contradict each other")
-        return tally_endings(self.board, add_up(every.values())[:size])
+        return tally_endings(self.board, job.add_up(every.values())[:size])
 
     def forecast(self, rough: bool = False) -> Cost:
         """From the sample that chose the slices, or a larger one if the count may be in time."""

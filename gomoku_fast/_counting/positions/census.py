@@ -17,7 +17,7 @@ from gomoku_fast._counting.job import ROUTES, Cost, LineCells, Setting, begin_jo
 from gomoku_fast._counting.positions.merging import Merging
 from gomoku_fast._counting.sweep.job import SweepJob
 from gomoku_fast._counting.sweep.planning import MOVER, OPPONENT, Problem
-from gomoku_fast._counting.sweep.points import task_of
+from gomoku_fast._counting.sweep.points import sweep_of
 from gomoku_fast._engines.lines import any_line_possible
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.position import Position
@@ -77,7 +77,7 @@ def count_positions(
 
 def positions_by_ply(board: LinkedBoard, setting: Setting, advance: Progress) -> list[int]:
     """By the sweep, from an unfinished position, which is ply 0, to the last ply that has any."""
-    (problem, points), cells = task_of(board, setting, more_stones=1), board.empty_count
+    (problem, points), cells = sweep_of(board, setting, more_stones=1), board.empty_count
     if not problem.lines:
         return [math.comb(cells, t) * math.comb(t, t // 2) for t in range(cells + 1)]
     job = SweepJob(board, setting, (problem, points))

@@ -6,15 +6,8 @@ from collections.abc import Iterator
 from itertools import accumulate, product
 from typing import NamedTuple
 
-from gomoku_fast._counting.job import (
-    Cost,
-    Job,
-    Part,
-    Setting,
-    check_size,
-    sampled_games,
-    ways_to_spread,
-)
+from gomoku_fast._counting import job
+from gomoku_fast._counting.job import Cost, Job, Part, Setting
 from gomoku_fast._counting.positions.plies import Plies
 from gomoku_fast._counting.results import Endings, endings_by_winner
 from gomoku_fast._game.linked_board import LinkedBoard
@@ -62,15 +55,13 @@ class Merging(Job):
         self._up_to_symmetry = up_to_symmetry
         self._depth = board.empty_count if depth is None else min(depth, board.empty_count)
         self._last_kept = self._depth if kept else self._depth - 1
-        check_size(board)
+        job.check_size(board)
         charge_boards(setting.control, board.rules, 1)
         self._find_symmetries(setting.route)
         self._sizes = [1.0, *(size / len(self._symmetries) for size in self._expected_sizes())]
-        self.shares = 0
+        is_in_reach = max(self._sizes) < _COUNTLESS / len(self._symmetries)
+        self.shares = _common_denominator(board) if by_chance and is_in_reach else 0
         setting.admit(self.forecast(), phrase("roughly"), _DOUBT)
-        if by_chance:  # only now, as on a hopeless board this alone would take long
-            self.shares = _common_denominator(board)
-            setting.admit(self.forecast(), phrase("roughly"), _DOUBT)
 
     def forecast(self, rough: bool = False) -> Cost:
         """From the expected number of positions."""
@@ -96,8 +87,8 @@ class Merging(Job):
     def _expected_sizes(self) -> Iterator[float]:
         """For each kept move: the ways to place its stones, times the share of games that last."""
         board = self.board
-        lengths = list(map(len, sampled_games(board, self._last_kept)))
-        shapes = ways_to_spread(column_rooms(board), self._last_kept) if board.gravity else None
+        lengths = list(map(len, job.sampled_games(board, self._last_kept)))
+        shapes = job.ways_to_spread(column_rooms(board), self._last_kept) if board.gravity else None
         for moves in range(1, max(lengths) + 1):
             places = shapes[moves] if shapes else math.comb(board.empty_count, moves)
             alive = sum(length >= moves for length in lengths)

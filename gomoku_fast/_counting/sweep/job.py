@@ -10,7 +10,7 @@ from typing import NamedTuple
 from gomoku_fast._counting.job import ROUTES, Cost, Job, Part, Setting
 from gomoku_fast._counting.results import Endings, tally_endings
 from gomoku_fast._counting.sweep.planning import DOUBT, PlanForecast
-from gomoku_fast._counting.sweep.points import Passes, Task, task_of
+from gomoku_fast._counting.sweep.points import Passes, Sweep, sweep_of
 from gomoku_fast._engines.needs import LASTING_LINES
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded
@@ -19,7 +19,7 @@ from gomoku_fast._runtime.workers import Progress
 
 _PARTS = 256  # at most, unless there are more slices
 _SAMPLED_SLICES, _COMPARED_CUTS = 6, 3
-_BRIEFLY = 0.3  # the patience for the forecast of a slice
+_BRIEFLY = 0.1  # the patience for the forecast of a slice
 _WORTH_A_TRY = 1.3  # times the budget: a plan that fails costs less than a needless cut
 _SURE_TO_FIT = 0.5
 
@@ -35,15 +35,15 @@ class Cut(NamedTuple):
 class SweepJob(Job):
     """A part is (its first ring, one past its last, *its slice).
 
-    The count of positions brings a `task` of its own.
+    The count of positions brings a problem and points of its own.
     """
 
     needs = (LASTING_LINES,)
     runs_alone = True
 
-    def __init__(self, board: LinkedBoard, setting: Setting, task: Task | None = None) -> None:
+    def __init__(self, board: LinkedBoard, setting: Setting, sweep: Sweep | None = None) -> None:
         super().__init__(board, setting)
-        self._problem, self._points = problem, points = task or task_of(board, setting)
+        self._problem, self._points = problem, points = sweep or sweep_of(board, setting)
         self._loaded: tuple[Part, Passes] | None = None
         self._too_large: set[Part] = set()
         self._forecasts = {Part(): PlanForecast.best(problem, points.passes, setting)}
@@ -68,6 +68,8 @@ class SweepJob(Job):
             cut = self._weigh([number // 3 for number in setting.saved_part[2:]])
             self._fits(cut.largest)
             return cut
+        if not whole.states and self._fits(()):  # it is tiny
+            return Cut({(): (1, 0)}, (), whole.seconds(self._points.passes))
         if not self._may_fit(()):
             finest = self._problem.largest_slice(whole.cells_to_fix(self._problem))
             setting.admit(Cost(memory=self._forecast_of(finest).memory), doubt=self._leeway)
@@ -115,11 +117,11 @@ class SweepJob(Job):
 
     def _fits(self, name: Part) -> bool:
         """Whether a slice fits. If the job runs here and there is time, a trial decides."""
-        has_time = self._forecast_of(name).seconds(passes=0) < self.setting.patience
-        if self._may_fit(name) and self.setting.runs_here and has_time:
+        setting, may_fit = self.setting, self._may_fit(name)
+        if may_fit and setting.runs_here and self._forecast_of(name).seconds(0) < setting.patience:
             with suppress(MemoryBudgetExceeded):
                 self._load(name)
-        return self._may_fit(name) and name not in self._too_large
+        return may_fit and name not in self._too_large
 
     def _load(self, name: Part) -> Passes | None:
         """The plan of a slice, which takes the place of any other; None if it has no colouring."""

@@ -294,7 +294,7 @@ class _OrderSearch:
         """How long one core may search."""
         setting, work = self._setting, self._best.seconds(self._passes)
         is_hopeless = work > min(_HOPELESS_SECONDS, 10 * setting.seconds_left * setting.threads)
-        limit = _SHORT_SEARCH if is_hopeless else min(_LONGEST_SEARCH, setting.patience / 3)
+        limit = _SHORT_SEARCH if is_hopeless else min(_LONGEST_SEARCH, setting.patience)
         return min(limit, _SEARCH_SHARE * work)
 
     def _candidates(self) -> Iterator[tuple[PlanForecast, float]]:

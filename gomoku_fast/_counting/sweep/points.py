@@ -25,7 +25,7 @@ from gomoku_fast._runtime.workers import Progress, run_workers
 
 _PRIMES_PER_ROUTE = 1 << 26  # the range of numbers from which one route takes its primes
 _SHORT = 3  # cells; longer lines leave so few gaps that the exact number gains little
-_TASK = 200_000  # operations that a thread takes at once, and that are worth starting it
+_PORTION = 200_000  # operations that a thread takes at once, and that are worth starting it
 _TIMED = 2_000_000  # operations; a smaller plan is timed over several passes
 _EVALUATOR_EXTRAS = 1 << 17  # bytes, beside the slots
 _MANY_LINES = 30
@@ -109,10 +109,10 @@ def _is_prime(number: int) -> bool:
     return all(chain[0] <= 1 or number - 1 in chain for chain in chains)
 
 
-Task: TypeAlias = tuple[Problem, Points]
+Sweep: TypeAlias = tuple[Problem, Points]
 
 
-def task_of(board: LinkedBoard, setting: Setting, more_stones: int = 0) -> Task:
+def sweep_of(board: LinkedBoard, setting: Setting, more_stones: int = 0) -> Sweep:
     """The problem of a board, and points that suffice if a colour has so many more stones."""
     problem = Problem.of(*lines_of(board))
     stones = most_stones(problem, setting.control) + more_stones
@@ -153,7 +153,7 @@ class Passes:
         self.planning_seconds = time.perf_counter() - began
         self.work = self.plan.operations + planning.PASS_OVERHEAD  # of one pass
         fitting = control.memory_left // (self.plan.slots * SLOT_BYTES + _EVALUATOR_EXTRAS)
-        useful = int(min(points.passes, self.work * points.passes / _TASK))
+        useful = int(min(points.passes, self.work * points.passes / _PORTION))
         self.threads = max(1, min(setting.threads, fitting, useful))
         cells = len(problem.cells) - sum(problem.fixed), *problem.fixed[MOVER : OPPONENT + 1]
         self._control, path = control, vector_path()
@@ -161,7 +161,7 @@ class Passes:
 
     def sums(self, rings: range, advance: Progress) -> list[int]:
         """For each ring the sums of P, P / z and P z. `advance` gets each share that is done."""
-        turns, step = self._points.turns, PAIRS_IN_A_PASS * (1 + _TASK // self.work)
+        turns, step = self._points.turns, PAIRS_IN_A_PASS * (1 + _PORTION // self.work)
         queues = []
         for modulus in self._points.moduli:
             first, stop = max(rings.start, modulus.rings.start), min(rings.stop, modulus.rings.stop)

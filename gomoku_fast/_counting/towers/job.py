@@ -26,7 +26,7 @@ from gomoku_fast._runtime.control import Control
 from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._runtime.workers import Progress
 
-Stones: TypeAlias = tuple[int, int]
+StoneCounts: TypeAlias = tuple[int, int]
 """How many there are of each colour."""
 
 FIGURES = 3  # in a result, for each number of stones
@@ -107,16 +107,16 @@ class TowersJob(Job):
         sequences of moves that lead to them, and the moves that can follow those sequences."""
         control, towers = self.setting.control, self._towers
         with self._one_builder:
-            judge = bags.Judge(control, self._circuit())
+            counter = bags.LayoutCounter(control, self._circuit())
         left, right = (
             bags.kinds_of(control, [towers.column(base) for base in half], self.board.rows)
             for half in towers.halves(piece)
         )
         result: list[int] = []
-        blocks: dict[Stones, Block] = {}
+        blocks: dict[StoneCounts, Block] = {}
         for stones in range(self.board.empty_count + 1):
             blocks = dict(_following(blocks, left, right, stones, control))
-            result += add_up([[0] * FIGURES, *map(judge.weigh, blocks.values())])
+            result += add_up([[0] * FIGURES, *map(counter.weigh, blocks.values())])
         return [_without_repeats(figure, piece) for figure in result]
 
     def combine(self, results: dict[Part, list[int]]) -> Endings:
@@ -136,12 +136,12 @@ class TowersJob(Job):
 
 
 def _following(
-    blocks: dict[Stones, Block],
-    left: dict[Stones, Kind],
-    right: dict[Stones, Kind],
+    blocks: dict[StoneCounts, Block],
+    left: dict[StoneCounts, Kind],
+    right: dict[StoneCounts, Kind],
     stones: int,
     control: Control,
-) -> Iterator[tuple[Stones, Block]]:
+) -> Iterator[tuple[StoneCounts, Block]]:
     """The blocks of so many stones, by those of their left half. `blocks` is used up for them."""
     colour = (stones + 1) % 2
     for first, second in sorted(left, reverse=True):
@@ -153,7 +153,7 @@ def _following(
 
 
 def _without_repeats(figure: int, name: Bases) -> int:
-    """The judge tries half of all layouts, and takes towers on equal bases for different ones."""
+    """The counter tries half of all layouts, and takes towers on equal bases for different ones."""
     share, rest = divmod(2 * figure, math.prod(map(math.factorial, Counter(name).values())))
     if rest:
         raise ArithmeticError("a slice of this count contradicts itself")

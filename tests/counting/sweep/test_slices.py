@@ -2,7 +2,7 @@
 
 import pytest
 
-from gomoku_fast import Board, BudgetExceeded, count
+from gomoku_fast import Board, BudgetExceeded, count, forecast
 from gomoku_fast._counting import job
 from gomoku_fast._counting.count import hurried_forecast
 from gomoku_fast._counting.job import Setting
@@ -78,8 +78,15 @@ def test_no_budget_is_said_to_help_with_the_empty_gomoku_board(limits):
 
 
 def test_a_waiting_player_gets_a_forecast_without_a_plan(plans):
-    forecast = hurried_forecast(Board(7, 7, 5), lambda share: None)
-    assert (plans, forecast.seconds > 0, forecast.memory > 50 << 20) == ([], True, True)
+    plan = hurried_forecast(Board(7, 7, 5), lambda share: None)
+    assert (plans, plan.seconds > 0, plan.memory > 50 << 20) == ([], True, True)
+
+
+def test_a_dry_run_makes_a_plan_only_if_that_is_quick(plans):
+    assert forecast(Board(8, 8, 5), time_limit=None, memory="8G").memory > 1 << 30
+    assert plans == []
+    forecast(BOARD)
+    assert len(plans) == 1
 
 
 def test_a_long_count_is_refused_with_a_forecast():
@@ -89,7 +96,7 @@ def test_a_long_count_is_refused_with_a_forecast():
 
 @pytest.mark.parametrize("depth", [3, 5])
 def test_the_time_of_a_cut_is_near_the_sum_over_all_its_slices(depth):
-    sweep = SweepJob(Board(7, 7, 5), Setting(Control(), patience=0.3))
+    sweep = SweepJob(Board(7, 7, 5), Setting(Control(), patience=0.1))
     cut = sweep._weigh(sweep._forecasts[()].cells_to_fix(sweep._problem)[:depth])
     each = [sweep._forecast_of(name).seconds(sweep._points.passes) for name in cut.slices]
     assert cut.seconds == pytest.approx(sum(each), rel=0.15)

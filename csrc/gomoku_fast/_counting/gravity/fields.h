@@ -1,8 +1,6 @@
 /* Numbers that take only as many bytes as they need, lowest byte first, at any address.
    Both functions touch eight bytes, so an array of fields ends with that much slack. */
-#ifndef GOMOKU_FAST_FIELDS_H
-#define GOMOKU_FAST_FIELDS_H
-
+#pragma once
 #include <stdint.h>
 #include <string.h>
 
@@ -22,5 +20,3 @@ static inline void store_field(uint8_t *place, uint64_t word) {
     word = LOWEST_FIRST(word);
     memcpy(place, &word, 8);
 }
-
-#endif

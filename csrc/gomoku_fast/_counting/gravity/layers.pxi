@@ -87,10 +87,8 @@ cdef class ProfileLayer:
 
     def __cinit__(self, Frame frame not None, int limbs=0):
         cdef uint64_t[2 * CELL_WORDS] key
-        self.frame, self.keys, self.blocks = frame, KeyTable(frame.control), []
-        self.limbs = max(1, limbs)
-        self.keys.reset(2 * frame.words, 1, False)
-        self.keys.lay_values(NODE_WORDS + 2 * self.limbs)
+        self.frame, self.limbs, self.blocks = frame, max(1, limbs), []
+        self.keys = KeyTable(frame.control, 2 * frame.words, NODE_WORDS + 2 * self.limbs)
         if limbs == 0:
             frame.read_cells(key, range(frame.count))
             frame.read_cells(key + frame.words, range(frame.count))
@@ -128,9 +126,6 @@ cdef class ProfileLayer:
         is finished with soon."""
         cdef Watch watch = new_watch(self.frame.control, POLL_STEPS)
         cdef FrameCell* cells = self.frame.cells
-        cdef const uint64_t* empty
-        cdef size_t source
-        cdef int cell
         for source in range(self.keys.table.size):
             if interrupted(&watch, self.frame.count * self.frame.words):
                 poll(self.frame.control)
@@ -238,7 +233,6 @@ cdef class ProfileLayer:
         """Free the blocks of the layer before that no thread can need any more."""
         cdef int64_t unfinished = INT64_MAX
         cdef Buffer block
-        cdef int thread
         for thread in range(len(self.mergers)):
             unfinished = min(unfinished, atomic_read(&self.working_on[thread]))
         self.source_blocks = [block for block in self.source_blocks
@@ -252,8 +246,6 @@ cdef class ProfileLayer:
         cdef Arena memory = Arena(self.frame.control)
         cdef uint64_t* arrived = <uint64_t*>memory.array(self.limbs + 1, 8)
         cdef uint64_t* running = <uint64_t*>memory.array(self.limbs + 1, 8)
-        cdef const uint64_t* key
-        cdef size_t number
         self.frame.read_cells(filled_bits, filled)
         self.frame.read_cells(empty_bits, empty)
         with nogil:
@@ -270,7 +262,6 @@ cdef class ProfileLayer:
 cdef bint has_cells(const uint64_t* key, const uint64_t* filled, const uint64_t* empty,
                     int words) noexcept nogil:
     """Whether a set of empty cells has none of `filled`, and all of `empty`."""
-    cdef int word
     for word in range(words):
         if key[word] & filled[word] or ~key[word] & empty[word]:
             return False

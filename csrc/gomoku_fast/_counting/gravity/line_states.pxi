@@ -118,7 +118,6 @@ cdef class Stepper:
     cdef inline void find_image(self, int line) noexcept nogil:
         """Find the open lines, of those chosen so far, whose remainders contain this line's."""
         cdef Lists cells = self.line_set.cells
-        cdef int word, index
         cdef uint64_t bits
         for word in range(self.words):
             bits = field_mask(8)
@@ -128,7 +127,6 @@ cdef class Stepper:
 
     cdef inline bint is_repeated(self, int line) noexcept nogil:
         """Whether a line with the same remainder has been chosen."""
-        cdef int word
         cdef uint64_t bits
         self.find_image(line)
         for word in range(self.words):
@@ -173,7 +171,6 @@ cdef class Stepper:
         this colour's `own`, or the other's."""
         cdef Lists cells = self.line_set.cells, through = self.line_set.through
         cdef int word, index, line
-        cdef uint64_t* table
         for word in range(self.words):
             table = self.tables + word * table_size(source.line_count)
             for index in range(table_size(source.line_count) // VALUES):
@@ -223,7 +220,6 @@ cdef inline int table_size(int line_count) noexcept nogil:
 
 cdef inline void extend_table(uint64_t* table, int size, uint64_t image) noexcept nogil:
     """Double a table, for one more bit of the byte."""
-    cdef int value
     for value in range(size):
         table[size + value] = table[value] | image
 
@@ -241,7 +237,6 @@ cdef inline void step_states(Stepper stepper, States* source, uint64_t* stepped,
     cdef uint64_t bits, image, last_mask = field_mask(size - 8 * (source_words - 1))
     cdef const uint8_t* state = source.bits
     cdef const uint64_t* tables = stepper.tables
-    cdef const uint64_t* table
     cdef size_t _index
     for _index in range(source.count):
         for word in range(words):

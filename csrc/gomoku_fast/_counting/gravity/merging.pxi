@@ -106,7 +106,6 @@ cdef class Merger:
         """Provide for the arrivals, the strips and the sums."""
         cdef size_t rows = 0, columns = 0, entries = 0, count = 0, longest = 0
         cdef Inflow* move = moves
-        cdef int colour
         while move != NULL:
             rows += move.source.colours[0].count
             columns += move.source.colours[1].count
@@ -303,7 +302,6 @@ cdef inline void number_entries(Merger merger, size_t count, size_t size) noexce
     cdef const uint64_t* batch = merger.batch
     cdef uint32_t* numbers = merger.numbers
     cdef uint64_t pair, old, new, known = merger.shape.count
-    cdef size_t index
     for index in range(count):
         pair = batch[index * size]
         old, new = latest[<uint32_t>pair], (pair | 0xFFFFFFFFU) - known
@@ -316,9 +314,7 @@ cdef inline void number_entries(Merger merger, size_t count, size_t size) noexce
 cdef inline void add_entries(uint64_t* sums, const uint64_t* batch, size_t count,
                              const uint32_t* numbers, size_t size) noexcept nogil:
     """Add each entry to its sum."""
-    cdef uint64_t* total
     cdef uint64_t word, carry
-    cdef size_t index, limb
     for index in range(count):
         total, carry = sums + <uint32_t>~numbers[index] * size, 0
         total[0] = batch[index * size]
@@ -331,8 +327,6 @@ cdef inline void add_entries(uint64_t* sums, const uint64_t* batch, size_t count
 cdef size_t lay_out(Profile* profile, uint8_t* place) noexcept nogil:
     """The bytes of a profile. Unless `place` is NULL, point its arrays into the memory there."""
     cdef size_t size = sizeof(Profile) + 4 * (profile.colours[0].count + 2)
-    cdef States* states
-    cdef int colour
     for colour in range(2):
         states = &profile.colours[colour]
         if place != NULL:

@@ -1,3 +1,4 @@
+# cython: infer_types=True
 """The native half of the count under gravity. docs/counting.md has the method."""
 cimport cython
 from libc.stdint cimport INT64_MAX, int64_t, uint8_t, uint16_t, uint32_t, uint64_t

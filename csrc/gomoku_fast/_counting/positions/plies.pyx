@@ -1,3 +1,4 @@
+# cython: infer_types=True
 """All positions after one more move at a time, each with the move sequences that lead to it.
 
 A key has two bits for each cell that can differ: 0 if it is empty, and otherwise 1 + its colour.
@@ -36,7 +37,6 @@ cdef inline void set_stone(uint64_t* key, int place, int stone) noexcept nogil:
 cdef void divide(uint64_t* number, size_t limbs, uint32_t divisor) noexcept nogil:
     """Divide a long number in place, half a limb at a time."""
     cdef uint64_t high, low, rest = 0
-    cdef size_t limb
     for limb in reversed(range(limbs)):
         high = rest << 32 | number[limb] >> 32
         low = high % divisor << 32 | number[limb] & 0xFFFFFFFFU
@@ -87,17 +87,10 @@ cdef class Plies:
             if self.cells[place].stone != EMPTY:
                 set_stone(self.images, place, self.cells[place].stone)
         self.divides, self.running, self.positions, self.classes = shares > 0, shares or 1, 1, 1
-        self.layer = self.new_layer(1, self.running.bit_length() // 64 + 1)
+        self.layer = KeyTable(control, self.words, shares.bit_length() // 64 + 1, 1, count <= 16)
         for place in range(<int>self.layer.value_words):
             limb = self.running >> 64 * place & 0xFFFFFFFFFFFFFFFF
             self.layer.value_for(self.images)[place] = limb
-
-    cdef KeyTable new_layer(self, size_t expected, int limbs):
-        """An empty table for about so many keys."""
-        cdef KeyTable layer = KeyTable(self.control)
-        layer.reset(self.words, expected, self.cell_count <= 16)
-        layer.lay_values(limbs)
-        return layer
 
     def advance(self, bint keep):
         """Make one more move: the sequences that Black wins by it, that White wins, and the rest.
@@ -112,7 +105,8 @@ cdef class Plies:
         self.limbs = max(self.limbs, <int>self.layer.value_words)
         self.sums = <uint64_t*>self.memory.array(3 * self.limbs, 8)
         self.layer.slot_memory, self.positions = None, 0
-        self.reached = self.new_layer(self.layer.table.size, self.limbs) if keep else None
+        self.reached = KeyTable(self.control, self.words, self.limbs, self.layer.table.size,
+                                self.layer.table.narrow) if keep else None
         with nogil:
             for number in range(self.layer.table.size):
                 self.expand(number)
@@ -127,7 +121,6 @@ cdef class Plies:
     cdef int expand(self, size_t number) except -1 nogil:
         """Hand one position's sequences to its successors."""
         cdef uint64_t* ways = self.layer.value_at(number)
-        cdef uint64_t* value
         cdef uint64_t any_way = 0
         cdef size_t known, limb, limbs = self.layer.value_words
         cdef int child, children
@@ -163,7 +156,6 @@ cdef class Plies:
     cdef int list_children(self) noexcept nogil:
         """Describe each legal move of the position that is set up, and return their number."""
         cdef Grid* grid = &self.board.grid
-        cdef uint64_t* key
         cdef int place, count = 0
         for place in range(self.cell_count):
             if is_open(grid, self.cells[place]):

@@ -15,7 +15,7 @@ cdef enum:
     POLL_OPERATIONS = 1 << 16
 
 
-cdef struct Stretch:
+cdef struct OperationRun:
     const Operation* first
     size_t count
 
@@ -47,7 +47,6 @@ cdef void raise_all(uint64_t* results, const uint64_t* bases, uint64_t exponent,
                     uint64_t prime) noexcept nogil:
     """Multiply a result for each pair by a power; side by side, the divisions overlap."""
     cdef uint64_t squares[PAIRS]
-    cdef int pair
     for pair in range(PAIRS):
         squares[pair] = bases[pair]
     while exponent:
@@ -61,7 +60,6 @@ cdef void raise_all(uint64_t* results, const uint64_t* bases, uint64_t exponent,
 cdef void invert_all(uint64_t* results, const uint64_t* values, uint64_t prime) noexcept nogil:
     """The inverse of a value for each pair, from one inversion of their product."""
     cdef uint64_t product = 1
-    cdef int pair
     for pair in range(PAIRS):
         results[pair], product = product, product * values[pair] % prime
     product = inverse(product, prime)
@@ -79,7 +77,7 @@ cdef class Evaluator:
     cdef Control control
     cdef Plan plan  # keeps the operations alive
     cdef Machine machine
-    cdef Stretch* stretches
+    cdef OperationRun* stretches
     cdef size_t stretch_count
     cdef Arena memory
     cdef uint64_t cells[3]
@@ -95,10 +93,10 @@ cdef class Evaluator:
         self.memory = Arena(control)
         self.machine.values = <uint32_t*>self.memory.array(plan.slots, SLOT_BYTES)
         self.machine.weights = <uint32_t*>self.memory.array(2 * weights, SLOT_BYTES)
-        self.stretches = <Stretch*>self.memory.array(self.stretch_count, sizeof(Stretch))
+        self.stretches = <OperationRun*>self.memory.array(self.stretch_count, sizeof(OperationRun))
         for index, stretch in enumerate(plan.stretches):
-            self.stretches[index] = Stretch(<Operation*>stretch.data,
-                                            stretch.size // sizeof(Operation) - LOOK_AHEAD)
+            self.stretches[index] = OperationRun(<Operation*>stretch.data,
+                                                 stretch.size // sizeof(Operation) - LOOK_AHEAD)
         for index in range(<size_t>LANES):
             self.machine.values[index] = 1
 
@@ -108,9 +106,7 @@ cdef class Evaluator:
         cdef uint64_t ratios[LANES]
         cdef uint64_t powers[LANES]
         cdef uint64_t prime = self.machine.prime
-        cdef uint32_t* mover
         cdef uint32_t* opponent  # has the same weights in the other half
-        cdef int forced, lane
         invert_all(inverses, pairs.free, prime)
         for lane in range(LANES):
             ratios[lane] = pairs.x[lane // PAIRS][lane % PAIRS] * inverses[lane % PAIRS] % prime
@@ -126,21 +122,19 @@ cdef class Evaluator:
 
     cdef int run_plan(self) except -1 nogil:
         """One pass."""
-        cdef Stretch left
         cdef size_t index, count
         for index in range(self.stretch_count):
             left = self.stretches[index]
             while left.count:
                 count = min(left.count, <size_t>POLL_OPERATIONS)
                 run_operations(self.path, self.machine, left.first, count)
-                left = Stretch(left.first + count, left.count - count)
+                left = OperationRun(left.first + count, left.count - count)
                 if interrupted(&self.watch, count):
                     poll(self.control)
         return 0
 
     cdef void read_result(self, const Pairs* pairs, int side, uint64_t* values) noexcept nogil:
         """P at the first or the second point of each pair."""
-        cdef int pair
         for pair in range(PAIRS):
             values[pair] = self.machine.values[PAIRS * <size_t>(self.plan.result ^ side) + pair]
         raise_all(values, pairs.free, self.cells[0], self.machine.prime)
@@ -152,7 +146,6 @@ cdef class Evaluator:
         """Add `count` pairs, from number `first` on, to the sums that begin with its s."""
         cdef uint64_t values[PAIRS]
         cdef uint64_t prime = self.machine.prime
-        cdef uint64_t* row
         cdef Pairs pairs
         cdef size_t pair, number, side
         for pair in range(<size_t>PAIRS):
@@ -197,7 +190,6 @@ cdef class Evaluator:
 cdef void solve_newton(uint64_t* values, uint64_t* inverses, int count,
                        uint64_t prime) noexcept nogil:
     """Turn the values at the nodes 1, 4, 9, ... into coefficients, by divided differences."""
-    cdef int level, index
     for index in range(1, 2 * count):
         inverses[index] = 1 if index == 1 else (
             (prime - prime // index) * inverses[prime % index] % prime)
@@ -218,14 +210,10 @@ def interpolate(Control control not None, unsigned int prime, list values not No
     """
     cdef int index, term, count = len(values), terms = len(known)
     cdef Arena memory = Arena(control)
-    cdef uint64_t* rest = <uint64_t*>memory.array(count, 8)
-    cdef uint64_t* coefficients = <uint64_t*>memory.array(terms, 8)
+    cdef uint64_t* rest = as_words(memory, values, 1)
+    cdef uint64_t* coefficients = as_words(memory, known, 1)
     cdef uint64_t* inverses = <uint64_t*>memory.array(2 * count, 8)
     cdef uint64_t node, part
-    for term in range(terms):
-        coefficients[term] = known[term]
-    for index in range(count):
-        rest[index] = values[index]
     with nogil:
         for index in range(count):
             node, part = (index + 1) * (index + 1), 0
@@ -240,7 +228,6 @@ def interpolate(Control control not None, unsigned int prime, list values not No
 def free_weight_vanishes(unsigned int prime, unsigned int root, int turns, int most_s):
     """Whether 1 + s z + s / z is 0 at some point, so that the sweep could not divide by it."""
     cdef uint64_t cosine
-    cdef int turn
     for turn in range(1, 2 * turns, 2):
         cosine = power(root, turn, prime) + power(root, 4 * turns - turn, prime)
         if prime - inverse(cosine, prime) <= <uint64_t>most_s:

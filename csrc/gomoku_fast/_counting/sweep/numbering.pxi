@@ -110,14 +110,12 @@ cdef class Numbering:
 
     cdef void number_batches(self):
         """Put the number of every submitted key into its link, and empty the batches."""
-        cdef uint32_t thread
         on_threads(self.control, self._number_shard, self.shards.count)
         for thread in range(self.shards.count):
             self.batches[thread].size = 0
 
     def _number_shard(self, int shard):
         """One thread's share of all batches."""
-        cdef uint32_t thread
         cdef KeyTable table = self.tables[shard]
         with nogil:
             for thread in range(self.shards.count):
@@ -148,7 +146,6 @@ cdef class Numbering:
     cdef Py_ssize_t finish(self) except -1:
         """One more than the highest number."""
         cdef size_t longest = 0
-        cdef uint32_t shard
         for shard in range(self.shards.count):
             longest = max(longest, self.shards.tables[shard].size)
         if longest * self.shards.count >> (32 - FLAG_BITS):

@@ -25,7 +25,6 @@ cdef struct Frontier:  # a mask has one bit for each cell, and a branch has a ma
 cdef inline bint covers(const uint64_t* mask, const uint64_t* part, int words) noexcept nogil:
     """Whether `mask` has all bits of `part`."""
     cdef uint64_t missing = 0
-    cdef int word
     for word in range(words):
         missing |= part[word] & ~mask[word]
     return missing == 0
@@ -34,7 +33,6 @@ cdef inline bint covers(const uint64_t* mask, const uint64_t* part, int words) n
 cdef inline bint meets(const uint64_t* first, const uint64_t* second, int words) noexcept nogil:
     """Whether two masks have a bit in common."""
     cdef uint64_t common = 0
-    cdef int word
     for word in range(words):
         common |= first[word] & second[word]
     return common != 0
@@ -45,7 +43,6 @@ cdef inline bint take(const Frontier* cut, int line, int colour, const uint64_t*
     """Whether a branch may take a line in a colour; if so, `child` is the result."""
     cdef int index, words = cut.words
     cdef const uint64_t* own = branch + colour * words
-    cdef const uint64_t* tail
     if (not cut.colours[line] >> colour & 1 or covers(own, cut.tails + line * words, words)
             or meets(branch + (1 - colour) * words, cut.lines + line * words, words)):
         return False
@@ -123,9 +120,9 @@ def sample_width(Control control not None, frontier, before, after, int branches
     return width
 
 
-cdef uint64_t* as_words(Arena memory, list masks, int words) except NULL:
-    """Some masks in a row, each in so many words."""
-    cdef bytes packed = b"".join([mask.to_bytes(8 * words, "little") for mask in masks])
+cdef uint64_t* as_words(Arena memory, list numbers, int words) except NULL:
+    """Some numbers in a row, each in so many words."""
+    cdef bytes packed = b"".join([each.to_bytes(8 * words, byteorder) for each in numbers])
     return <uint64_t*>memcpy(memory.array(len(packed), 1), <char*>packed, len(packed))
 
 
@@ -150,8 +147,6 @@ cdef struct Annealing:
 
 cdef void place_cells(Annealing order, int moved) noexcept nogil:
     """Find out where each cell enters and leaves the frontier."""
-    cdef int cut, member
-    cdef Span* cell
     memset(order.cells, 0, order.cell_count * sizeof(Span))
     for member in range(order.starts[moved], order.starts[moved + 1]):
         order.cells[order.members[member]].is_moved = True
@@ -179,7 +174,6 @@ cdef double score_cuts(Annealing order, int moved) noexcept nogil:
     """Fill in the scores of all cuts, and return the cost if the moved line comes first."""
     cdef int index, late = 0, early = 0
     cdef double cost = 0
-    cdef Span cell
     memset(order.late, 0, order.count * sizeof(int))
     memset(order.early, 0, order.count * sizeof(int))
     for index in range(order.cell_count):
@@ -250,7 +244,6 @@ cdef int* as_ints(Arena memory, numbers) except NULL:
 
 cdef void enter(uint16_t* gaps, size_t size, size_t bit) noexcept nogil:
     """Let one more cell be a gap or not."""
-    cdef size_t block, index
     for block in range(size // bit // 2):
         for index in range(2 * block * bit, (2 * block + 1) * bit):
             gaps[index + bit] = gaps[index] + 1
@@ -258,7 +251,6 @@ cdef void enter(uint16_t* gaps, size_t size, size_t bit) noexcept nogil:
 
 cdef void leave(uint16_t* gaps, size_t size, size_t bit) noexcept nogil:
     """Forget whether a cell is a gap."""
-    cdef size_t block, index
     for block in range(size // bit // 2):
         for index in range(2 * block * bit, (2 * block + 1) * bit):
             gaps[index] = min(gaps[index], gaps[index + bit])

@@ -1,3 +1,4 @@
+# cython: infer_types=True
 """The native half of the sweep: it makes a plan, and runs it. docs/counting.md has the method."""
 cimport cython
 from libc.math cimport exp
@@ -12,6 +13,7 @@ from gomoku_fast._runtime.native cimport bit_count, lowest_bit, prefetch
 from gomoku_fast._runtime.rng cimport Rng, random_below, random_share, seeded_rng
 
 from itertools import accumulate, chain
+from sys import byteorder
 
 from gomoku_fast._runtime.budget import on_threads
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded

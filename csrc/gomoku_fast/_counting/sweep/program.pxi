@@ -105,7 +105,6 @@ cdef class Window:
     cdef int sort_terms(self, uint32_t* starts, size_t ranks) except -1 nogil:
         """Put the terms in order of rank. Equal ones keep theirs, so operands stay ahead."""
         cdef const uint16_t* rank = self.ranks + self.slots
-        cdef size_t index
         for index in range(self.size):
             starts[rank[index] + 1] += 1
         for index in range(ranks):
@@ -119,7 +118,6 @@ cdef class Window:
     cdef int count_readers(self, const uint32_t* links, size_t width) except -1 nogil:
         """Find out how often each value is read, and which slots are free."""
         cdef Value* values = self.values
-        cdef size_t index
         values[0].readers = 1  # a value is kept by a read that never comes
         for index in range(width):
             values[links[index] >> FLAG_BITS].readers = 1
@@ -146,9 +144,7 @@ cdef class Window:
         """Give each result a slot, in the order in which the operations will run."""
         cdef Operation* operations = <Operation*>memory
         cdef Value* results = self.values + self.slots
-        cdef size_t index
         cdef uint32_t rest, taken, slot
-        cdef Term term
         for index in range(self.size):
             if index + 2 * AHEAD < self.size:
                 prefetch(self.terms + self.order[index + 2 * AHEAD])
@@ -171,7 +167,6 @@ cdef class Window:
     cdef int relink(self, uint32_t* links, size_t width) except -1 nogil:
         """Let each link lead to its value's slot, and rank the slots for the next window."""
         cdef double scale = <double>ranks_for(self.slots) / (width + 1)
-        cdef size_t state
         cdef uint32_t slot
         for state in reversed(range(width)):
             slot = self.values[links[state] >> FLAG_BITS].slot
@@ -246,23 +241,41 @@ cdef inline Sum sum_of(const Shards* shards, size_t number) noexcept nogil:
 
 
 @cython.final
-@cython.internal
-cdef class Compiler:
-    """Knows the value of each state in one layer, and works out those of the layer before."""
+cdef class Plan:
+    """The program for the `layers` of an exploration, which it uses up.
+
+    While it is made, it knows the value of each state in one layer, and works out the layer before.
+    """
+
+    cdef list stretches  # Buffers of Operations, each followed by LOOK_AHEAD blank ones
+    cdef readonly size_t operations
+    cdef readonly size_t slots
+    cdef uint32_t result  # 2 * the slot in which the program leaves its value + the half
+    cdef int most_forced  # by one operation
 
     cdef Control control
-    cdef Plan plan
     cdef Numbering sums
+    cdef size_t sum_count
     cdef Buffer following  # for each state of the later layer, the link to its value
     cdef Buffer values  # and of the earlier layer
     cdef Window window
     cdef list blocks  # of the current round
-    cdef size_t sum_count
 
-    def __cinit__(self, Control control not None, Plan plan not None):
-        self.control, self.plan, self.sums = control, plan, Numbering(control, 2)
+    def __cinit__(self, Control control not None, list layers not None):
+        cdef StateLayer layer
+        self.control, self.sums, self.window = control, Numbering(control, 2), Window(control)
         self.values = Buffer(control, 4 * MOST_SHARDS)  # after the last line, all are 1
-        self.window = Window(control)
+        self.stretches = []
+        while layers:
+            layer = layers.pop()
+            self.find_sums(layer)
+            terms = self.add_sums(layer.width)
+            if self.window.size + terms > self.window.room or not layers:
+                stretch = self.window.write_out(<uint32_t*>self.values.data, layer.width)
+                self.stretches.append(stretch)
+        cdef uint32_t link = (<uint32_t*>self.values.data)[0]
+        self.slots, self.result = self.window.slots, 2 * (link >> FLAG_BITS) + (link & SWAPPED)
+        self.sums = self.values = self.window = None
 
     cdef void find_sums(self, StateLayer layer):
         """Link each state of `layer` to a value or to a sum."""
@@ -284,17 +297,17 @@ cdef class Compiler:
                    self.sums.shards, &self.sums.batches[thread])
         block.memory = None
 
-    cdef Py_ssize_t add_sums(self, size_t width) except -1:
+    cdef size_t add_sums(self, size_t width) except? 0:
         """Turn the sums into terms of the window, and return how many those are."""
         cdef Buffer results = Buffer(self.control, 4 * self.sum_count)
         cdef size_t index, terms = 0
-        cdef Sum sum
         with nogil:
             for index in range(self.sum_count):
                 sum = sum_of(&self.sums.shards, index)
                 terms += (sum.forced[0] != 0) + (sum.forced[1] != 0)
                 check_stop(self.window)
         self.window.reserve(terms)
+        self.operations += terms
         with nogil:
             self.write_terms(<uint32_t*>results.data)
             self.resolve_sums(width, <uint32_t*>results.data)
@@ -302,16 +315,14 @@ cdef class Compiler:
 
     cdef int write_terms(self, uint32_t* results) except -1 nogil:
         """Add the terms of each sum one by one, and note the link to its value."""
-        cdef size_t index
         cdef uint32_t colour
-        cdef Sum sum
         for index in range(self.sum_count):
             sum = sum_of(&self.sums.shards, index)
             for colour in range(2):
                 if sum.forced[colour]:
                     sum.rest = add_term(self.window, Term(sum.rest, sum.taken[colour],
                                                           2 * sum.forced[colour] + colour))
-                    self.plan.most_forced = max(self.plan.most_forced, sum.forced[colour])
+                    self.most_forced = max(self.most_forced, sum.forced[colour])
             results[index] = sum.rest
             check_stop(self.window)
         return 0
@@ -319,38 +330,8 @@ cdef class Compiler:
     cdef int resolve_sums(self, size_t width, const uint32_t* results) except -1 nogil:
         """Replace each link to a sum by the link to its value."""
         cdef uint32_t* values = <uint32_t*>self.values.data
-        cdef size_t state
         for state in range(width):
             if values[state] & IS_SUM:
                 values[state] = results[values[state] >> FLAG_BITS] | values[state] & SWAPPED
             check_stop(self.window)
         return 0
-
-
-@cython.final
-cdef class Plan:
-    """The program for the `layers` of an exploration, which it uses up."""
-
-    cdef list stretches  # Buffers of Operations, each followed by LOOK_AHEAD blank ones
-    cdef readonly size_t operations
-    cdef readonly size_t slots
-    cdef uint32_t result  # 2 * the slot in which the program leaves its value + the half
-    cdef int most_forced  # by one operation
-
-    def __cinit__(self, Control control not None, list layers not None):
-        cdef Compiler compiler = Compiler(control, self)
-        cdef Window window = compiler.window
-        cdef StateLayer layer
-        cdef size_t terms
-        cdef uint32_t* links
-        self.stretches = []
-        while layers:
-            layer = layers.pop()
-            compiler.find_sums(layer)
-            terms = compiler.add_sums(layer.width)
-            self.operations += terms
-            if window.size + terms > window.room or not layers:
-                links = <uint32_t*>compiler.values.data
-                self.stretches.append(window.write_out(links, layer.width))
-        cdef uint32_t link = (<uint32_t*>compiler.values.data)[0]
-        self.slots, self.result = window.slots, 2 * (link >> FLAG_BITS) + (link & SWAPPED)

@@ -95,7 +95,6 @@ cdef class Steps:
     cdef void move_frontier(self, int place):
         """Let the line's cells leave or enter the frontier, and fill in the masks of that."""
         cdef Step* step = &self.step
-        cdef int word
         cdef tuple line = self.order[place]
         cdef list fresh = [cell for cell in line if cell not in self.bits]
         self.mark(step.before, line, 0)
@@ -201,7 +200,6 @@ cdef inline size_t expand(Step step, Shards source, Shards target, KeyBatch* sha
                           size_t states, uint16_t* forced) noexcept nogil:
     """Submit the successors of a run of states, and return how many take the line."""
     cdef KeyBatch batch = shared[0]
-    cdef const uint64_t* state
     cdef size_t number, head, taken = 0
     cdef int word, colour, cells
     for number in range(first, first + states):
@@ -282,7 +280,6 @@ cdef class Explorer:
 
     cdef Py_ssize_t link(self, StateLayer layer) except -1:
         """Fill in the links of the current layer, move on, and return the new width."""
-        cdef int thread
         if layer.threads != len(self.source.tables) or layer.block_size > self.room:
             self.scratch, self.room = Arena(self.control), layer.block_size + 64
             for thread in range(layer.threads):

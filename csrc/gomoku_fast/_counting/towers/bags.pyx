@@ -1,3 +1,4 @@
+# cython: infer_types=True
 """The native half of the count over bags of towers. docs/counting.md has the method.
 
 A tower is the stones of one column, written as a number: a 1, and then a bit for the colour of
@@ -5,7 +6,7 @@ each stone, from the bottom up. Colour 0 moves first. A bag is some towers, in n
 *kind* have the same number of stones of each colour.
 
 Half of the columns list their bags, kind by kind. A block counts the orders in which the whole bags
-of two kinds can be built, and the judge weighs those by the layouts that have no line.
+of two kinds can be built, and the counter weighs those by the layouts that have no line.
 """
 cimport cython
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
@@ -26,14 +27,14 @@ cdef extern from "gomoku_fast/_counting/towers/gates.h" nogil:
     ctypedef struct Signal:
         pass
 
-    ctypedef struct Stage:
+    ctypedef struct Gates:
         const uint32_t* inputs
         Signal* results
         size_t size
         size_t terms
         size_t factors
 
-    void run_circuit(const Signal* given, const Stage* stages, uint16_t* counts)
+    void run_circuit(const Signal* given, const Gates* stages, uint16_t* counts)
 
 
 cdef enum:
@@ -69,13 +70,17 @@ cdef class Kind:
     cdef size_t credited  # the bags with a weight
     cdef int width
 
+    def __cinit__(self, Buffer memory, int width, size_t first, size_t uncredited, size_t end):
+        self.memory, self.bags, self.width = memory, <Bag*>memory.data + first, width
+        self.credited, self.count = uncredited - first, end - first
+
 
 def kinds_of(Control control not None, list columns not None, int rows):
     """The kinds by their stones of each colour. A column is given as a list of its towers, each
     with whether it is credited; with a tower it must hold all that are shorter at the top."""
     if not (0 < len(columns) <= WIDTH and rows <= MOST_ROWS):
         raise ValueError("the towers do not fit half a bag")
-    cdef KeyTable bags = new_table(control, 1)
+    cdef KeyTable bags = KeyTable(control, 1)  # from towers in order of size, at first to a weight
     cdef uint64_t no_tower = 0
     bags.value_for(&no_tower)[0] = 1
     for column in columns:
@@ -85,14 +90,6 @@ def kinds_of(Control control not None, list columns not None, int rows):
     with nogil:
         link_bags(bags, <Bag*>memory.data, rows)
     return kinds
-
-
-cdef KeyTable new_table(Control control, size_t expected):
-    """A table of bags. A key is the towers in order of size, and its value begins as the weight."""
-    cdef KeyTable bags = KeyTable(control)
-    bags.reset(1, expected, False)
-    bags.lay_values(1)
-    return bags
 
 
 cdef inline uint64_t with_tower(uint64_t key, uint64_t tower) noexcept nogil:
@@ -106,9 +103,8 @@ cdef inline uint64_t with_tower(uint64_t key, uint64_t tower) noexcept nogil:
 
 cdef KeyTable with_column(KeyTable bags, list column):
     """The bags that one more column makes."""
-    cdef KeyTable wider = new_table(bags.control, bags.table.size)
+    cdef KeyTable wider = KeyTable(bags.control, 1, 1, bags.table.size)
     cdef uint64_t key, tower, is_credited
-    cdef size_t number
     for tower, is_credited in column:
         with nogil:
             poll(bags.control)
@@ -151,24 +147,14 @@ cdef dict place_bags(KeyTable bags, Buffer memory, int width):
     kinds = {}
     for number in range(<size_t>KINDS):
         if starts[2 * number] < starts[2 * number + 2]:
-            kinds[divmod(number, STONES)] = new_kind(memory, starts + 2 * number, width)
+            kinds[divmod(number, STONES)] = Kind(memory, width, starts[2 * number],
+                                                 starts[2 * number + 1], starts[2 * number + 2])
     return kinds
-
-
-cdef Kind new_kind(Buffer memory, const uint32_t* starts, int width):
-    """The kind whose two groups begin and end at `starts`."""
-    cdef Kind kind = Kind()
-    kind.memory, kind.bags, kind.width = memory, <Bag*>memory.data + starts[0], width
-    kind.credited, kind.count = starts[1] - starts[0], starts[2] - starts[0]
-    return kind
 
 
 cdef int link_bags(KeyTable bags, Bag* placed, int rows) except -1 nogil:
     """Give each bag its towers, and the places of the bags with one stone fewer."""
     cdef uint64_t key, tower, rest, lower
-    cdef size_t number
-    cdef int column
-    cdef Bag* bag
     for number in range(bags.table.size):
         if number & TOWER_MASK == 0:
             poll(bags.control)
@@ -203,7 +189,6 @@ cdef class Block:
     def __cinit__(self, Control control not None, Kind left not None, Kind right not None,
                   int colour, Block left_source, Block right_source):
         cdef Watch watch = new_watch(control, POLL_ENTRIES)
-        cdef size_t place
         self.left, self.right = left, right
         self.digits = max(digits_after(left_source), digits_after(right_source))
         self.memory = Buffer(control, 8 * self.digits * left.count * (right.count + 1))
@@ -225,8 +210,6 @@ cdef class Block:
         """The last stone is the top of a left tower, or of a right one."""
         cdef const uint32_t* sources = self.left.bags[place - 1].sources[colour]
         cdef size_t count = self.right.count
-        cdef int digit, column
-        cdef uint64_t* row
         for digit in range(self.digits):
             row = self.row(place, digit)
             if right_source is not None and digit < right_source.digits:
@@ -251,7 +234,6 @@ cdef inline void gather(uint64_t* row, const uint64_t* source, const Bag* bags, 
                         int colour) noexcept nogil:
     """Begin each entry with the orders that end on a right tower."""
     cdef const uint32_t* places
-    cdef size_t index
     for index in range(count):
         places = bags[index].sources[colour]
         row[index + 1] = (source[places[0]] + source[places[1]]
@@ -260,14 +242,12 @@ cdef inline void gather(uint64_t* row, const uint64_t* source, const Bag* bags, 
 
 cdef inline void add_row(uint64_t* row, const uint64_t* source, size_t count) noexcept nogil:
     """Add the orders that end on one left tower."""
-    cdef size_t place
     for place in range(1, count + 1):
         row[place] += source[place]
 
 
 cdef inline void carry(uint64_t* row, uint64_t* lower, size_t count) noexcept nogil:
     """Take over what does not fit in the digit below."""
-    cdef size_t place
     for place in range(1, count + 1):
         row[place] += lower[place] >> DIGIT_BITS
         lower[place] &= DIGIT_MASK
@@ -276,34 +256,32 @@ cdef inline void carry(uint64_t* row, uint64_t* lower, size_t count) noexcept no
 cdef inline uint64_t any_bits(const uint64_t* row, size_t count) noexcept nogil:
     """The entries of a row, or-ed together."""
     cdef uint64_t bits = 0
-    cdef size_t place
     for place in range(1, count + 1):
         bits |= row[place]
     return bits
 
 
 @cython.final
-cdef class Judge:
+cdef class LayoutCounter:
     """Runs a circuit, whose first inputs say which cells hold a stone of each colour."""
 
     cdef Control control
     cdef Arena memory
     cdef object inputs
     cdef Signal* cells  # by column, row and colour
-    cdef Stage stages[STAGES]
+    cdef Gates stages[STAGES]
     cdef int rows
     cdef size_t steps
     cdef uint16_t with_line[LANES]
 
     def __cinit__(self, Control control not None, circuit):
         cdef const uint32_t[::1] inputs
-        cdef int index
         self.control, self.rows, self.inputs = control, circuit.rows, circuit.stages
         self.memory = Arena(control)
         self.cells = <Signal*>self.memory.array(2 * circuit.rows * circuit.cols, sizeof(Signal))
         for index in range(STAGES):
             size, terms, factors, inputs = circuit.stages[index]
-            self.stages[index] = Stage(NULL, <Signal*>self.memory.array(size, sizeof(Signal)),
+            self.stages[index] = Gates(NULL, <Signal*>self.memory.array(size, sizeof(Signal)),
                                        size, terms, factors)
             if len(inputs):
                 self.stages[index].inputs = &inputs[0]
@@ -315,7 +293,6 @@ cdef class Judge:
         cdef Buffer memory = Buffer(self.control, 8 * LIMBS * BY_OPEN_COLUMNS * block.digits)
         cdef uint64_t* sums = <uint64_t*>memory.data
         cdef uint64_t reached
-        cdef int digit, open_columns
         with nogil:
             reached = self.weigh_block(block, sums)
         sequences = moves = 0
@@ -377,7 +354,6 @@ cdef class Judge:
         cdef size_t lane, digit, digits = block.digits, stride = block.right.count + 1
         cdef uint64_t any_order, reached = 0
         cdef uint32_t factor, layouts = self.stages[STAGES - 1].size
-        cdef uint64_t* total
         for lane in range(count):
             factor = (layouts - self.with_line[lane]) * left.weight * right[lane].weight
             any_order = 0

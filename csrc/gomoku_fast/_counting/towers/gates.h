@@ -1,8 +1,6 @@
 /* Runs the circuit of circuit.py. A signal has one bit, or *lane*, for each of many bags, so that
    every gate works on all of them at once. */
-#ifndef GOMOKU_FAST_GATES_H
-#define GOMOKU_FAST_GATES_H
-
+#pragma once
 #include <stddef.h>
 #include <stdint.h>
 
@@ -22,10 +20,10 @@ typedef struct { /* each result is an "or" of `terms`, and each term an "and" of
     const uint32_t *inputs; /* for every factor: where it lies among the signals before, in bytes */
     Signal *results;
     size_t size, terms, factors;
-} Stage;
+} Gates;
 
 /* Compute the results of a stage. With constant `terms` or `factors`, their loops vanish. */
-INLINED void run_stage(const Signal *given, Stage stage, size_t terms, size_t factors) {
+INLINED void run_stage(const Signal *given, Gates stage, size_t terms, size_t factors) {
     const uint32_t *input = stage.inputs;
     for (size_t result = 0; result < stage.size; result++) {
         Signal total = {0};
@@ -67,9 +65,9 @@ static inline void read_lanes(const Signal *sum, size_t size, uint16_t *counts) 
 }
 
 /* For each lane, count the results of the last stage that are true. */
-static void run_circuit(const Signal *given, const Stage *stages, uint16_t *counts) {
+static void run_circuit(const Signal *given, const Gates *stages, uint16_t *counts) {
     Signal sum[SUM_BITS];
-    for (const Stage *stage = stages; stage < stages + STAGES; given = stage++->results) {
+    for (const Gates *stage = stages; stage < stages + STAGES; given = stage++->results) {
         if (stage->terms == 2 && stage->factors == 2) run_stage(given, *stage, 2, 2);
         else if (stage->terms == 3 && stage->factors == 1) run_stage(given, *stage, 3, 1);
         else if (stage->terms == 4 && stage->factors == 1) run_stage(given, *stage, 4, 1);
@@ -79,4 +77,3 @@ static void run_circuit(const Signal *given, const Stage *stages, uint16_t *coun
     add_signals(stages[STAGES - 1].results, stages[STAGES - 1].size, sum);
     read_lanes(sum, stages[STAGES - 1].size, counts);
 }
-#endif
