@@ -8,7 +8,14 @@ TESTS ?=
 BIN := $(abspath $(VENV))/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: count build test test-slow lint sanitize tsan bench network windows arm macos lowest clean
+# These reach all native code. The others add only Python and child processes to that.
+NATIVE_TESTS = $(addprefix tests/,counting engine game patterns players solving statistics \
+	nim/test_doctor.py nim/test_game.py nim/test_oracle.py nim/test_safety.py nim/test_variants.py \
+	runtime/test_workers.py test_set_up_positions.py) --ignore-glob '*command*' --ignore-glob '*cluster*'
+STUBS = $(subst /,.,$(basename $(shell find gomoku_fast nim -name '*.pyi')))
+
+.PHONY: count build test test-slow lint sanitize tsan bench network sdist wheel
+.PHONY: windows arm macos lowest clean
 
 count: build  ## count the games of a board: make count ARGS="-m 3 -n 3 -k 3"
 	@$(BIN)/python -m gomoku_fast count $(ARGS)
@@ -28,10 +35,10 @@ lint: build $(VENV)/.has-lint $(VENV)/.has-test  ## style, types and stubs
 	$(BIN)/ruff format --check .
 	$(BIN)/cython-lint csrc
 	$(BIN)/mypy
-	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml gomoku_fast nim
+	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml $(STUBS)
 
-sanitize: $(VENV)/.has-test  ## the tests under AddressSanitizer, UBSan and bounds checks
-	bash .ci/sanitize address,undefined
+sanitize: $(VENV)/.has-test  ## the tests of native code under AddressSanitizer, UBSan and bounds checks
+	bash .ci/sanitize address,undefined $(or $(TESTS),$(NATIVE_TESTS))
 
 # The test of lost workers counts 6x7, which under ThreadSanitizer outlasts the test's deadline.
 tsan: $(VENV)/.has-test  ## the tests of the threaded paths under ThreadSanitizer
@@ -47,6 +54,14 @@ network: build $(VENV)/.has-bench  ## fit the search player's network to games o
 		|| exit; done
 	PYTHONPATH=. $(BIN)/python benchmarks/engine/fit_network.py gomoku_fast/_patterns/network.bin \
 		build/games-?.npz
+
+sdist: $(VENV)/.has-ship  ## make the sdist, and unpack it in build/sdist
+	rm -rf build/sdist && mkdir -p build/sdist
+	$(BIN)/python -m build --quiet --sdist --no-isolation --outdir build/sdist
+	tar -xf build/sdist/*.tar.gz -C build/sdist --strip-components 1
+
+wheel: build $(VENV)/.has-ship  ## pack the compiled modules, install them elsewhere, and run every command
+	bash .ci/install wheel
 
 windows arm macos: $(VENV)/.has-cross  ## a cross-build, and the tests under Wine or qemu
 	bash .ci/cross $@ $(TESTS)

@@ -7,6 +7,7 @@ from pathlib import Path
 import polib
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
 
 SOURCES = Path("csrc")
 
@@ -54,16 +55,28 @@ def compile_catalogues() -> None:
     first.save_as_mofile(str(target))
 
 
-if __name__ == "__main__":  # Cython's worker processes may import this file
-    compile_catalogues()
-    setup(
-        ext_modules=cythonize(
-            [extension(source) for source in sorted(SOURCES.rglob("*.pyx"))],
+class BuildExtensions(build_ext):
+    """Runs Cython only when something is compiled, and so not for an sdist."""
+
+    def run(self) -> None:
+        """Turn each .pyx into C, and compile that."""
+        translated = cythonize(
+            self.extensions,
             include_path=[str(SOURCES)],
             # Cython does not notice changed directives, so each set has its own folder.
             build_dir="build/checked" if SANITIZERS else "build/cython",
             compiler_directives=DIRECTIVES,
             nthreads=os.cpu_count(),
-        ),
-        options={"build_ext": {"parallel": os.cpu_count()}},
+        )
+        for module, in_c in zip(self.extensions, translated, strict=True):
+            module.sources = in_c.sources
+        self.parallel = os.cpu_count()
+        super().run()
+
+
+if __name__ == "__main__":  # Cython's worker processes may import this file
+    compile_catalogues()
+    setup(
+        ext_modules=[extension(source) for source in sorted(SOURCES.rglob("*.pyx"))],
+        cmdclass={"build_ext": BuildExtensions},
     )

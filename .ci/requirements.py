@@ -1,6 +1,6 @@
 """Prints what pyproject.toml requires, to install it without installing the project itself.
 
-With no argument: what building and running need. Otherwise: the named extra.
+With no argument: what building and running need. Otherwise: the named dependency group.
 With GOMOKU_FAST_LOWEST set, each lower bound is the only version allowed; see `make lowest`.
 """
 
@@ -11,7 +11,7 @@ from pathlib import Path
 
 settings = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text())
 if len(sys.argv) > 1:
-    wanted = settings["project"]["optional-dependencies"][sys.argv[1]]
+    wanted = settings["dependency-groups"][sys.argv[1]]
 else:
     wanted = settings["build-system"]["requires"] + settings["project"]["dependencies"]
 if os.environ.get("GOMOKU_FAST_LOWEST"):
