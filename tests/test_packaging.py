@@ -1,5 +1,6 @@
 """What holds for the product as a whole: light imports, and help with examples."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -27,6 +28,14 @@ def test_the_commands_load_rich_only_when_they_draw():
     loaded = loaded_by("import gomoku_fast._cli.main, nim._cli.main")
     assert "click" in loaded
     assert not loaded & {"rich", "matplotlib", "distributed"}
+
+
+def test_the_help_lists_every_command_and_loads_none():
+    modules = Path(gomoku_fast.__file__).parent.glob("_cli/commands/[a-z]*.py")
+    listed = re.findall(r"^  ([a-z]+)  ", run("gomoku", "--help").stdout, re.M)
+    assert sorted(listed) == sorted(path.stem for path in modules)
+    asking = "from gomoku_fast._cli.main import gomoku; gomoku(['--help'], standalone_mode=False)"
+    assert "gomoku_fast._board" not in loaded_by(asking)
 
 
 @pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.name)

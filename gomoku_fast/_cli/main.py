@@ -1,7 +1,6 @@
 """The entry point of `gomoku`."""
 
 import importlib
-import pkgutil
 import re
 from collections.abc import Iterator, Mapping
 from typing import NoReturn
@@ -9,7 +8,6 @@ from typing import NoReturn
 import click
 
 from gomoku_fast import __version__
-from gomoku_fast._cli import commands
 from gomoku_fast._cli.player_options import delay_option
 from gomoku_fast._launch import exit_on_ctrl_c
 from gomoku_fast._runtime.language import dutch, phrase, tr
@@ -18,24 +16,40 @@ from gomoku_fast._terminal.exits import run
 from gomoku_fast._terminal.language_flag import BilingualGroup, language_option
 from gomoku_fast._terminal.options import HELP_SETTINGS, examples
 
+# Each has a module in `commands`. Loading all of them would outlast a small count, or --help.
+_SUMMARIES = {
+    "play": phrase("Play a game against a friend or the computer."),
+    "hint": phrase("Show the best moves of a position."),
+    "analyse": phrase("Find the mistakes in a game."),
+    "show": phrase("Show a game, or draw it."),
+    "solve": phrase("Prove who wins under perfect play."),
+    "count": phrase("Count exactly how many games can follow a position."),
+    "estimate": phrase("Estimate that number, on a board that is too large."),
+    "positions": phrase("Count the different positions."),
+    "perft": phrase("Count the move sequences up to a depth."),
+    "simulate": phrase("Let the computer play itself."),
+    "chances": phrase("Work out the chances of random play."),
+    "plot": phrase("Draw how long random games last."),
+}
+
 
 class _Commands(Mapping[str, click.Command]):
-    """A command for each module in `commands`. Loading all of them would outlast a small count."""
-
-    _names = tuple(module.name for module in pkgutil.iter_modules(commands.__path__))
+    """The commands, each loaded when it is first asked for."""
 
     def __getitem__(self, name: str) -> click.Command:
-        if name not in self._names:
+        if name not in _SUMMARIES:
             raise KeyError(name)
         with exit_on_ctrl_c():
-            command: click.Command = importlib.import_module(f"{commands.__name__}.{name}").command
+            command: click.Command = importlib.import_module(
+                f"{__package__}.commands.{name}"
+            ).command
         return command
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._names)
+        return iter(_SUMMARIES)
 
     def __len__(self) -> int:
-        return len(self._names)
+        return len(_SUMMARIES)
 
 
 class _Gomoku(BilingualGroup):
@@ -43,9 +57,14 @@ class _Gomoku(BilingualGroup):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         """A command by its name, or by the Dutch word that the console has for it."""
-        if cmd_name not in self.commands:
-            cmd_name = {dutch(name): name for name in self.commands}.get(cmd_name, cmd_name)
+        if cmd_name not in _SUMMARIES:
+            cmd_name = {dutch(name): name for name in _SUMMARIES}.get(cmd_name, cmd_name)
         return super().get_command(ctx, cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """List the commands by their summaries, with playing first."""
+        with formatter.section(tr("Commands")):
+            formatter.write_dl([(name, tr(summary)) for name, summary in _SUMMARIES.items()])
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Refuse such as -h 3, which would otherwise print the help."""

@@ -15,7 +15,7 @@ from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.notation import Cell
 from gomoku_fast._runtime.control import Control
 from gomoku_fast._solving.provers import cells_that_matter
-from gomoku_fast._solving.solver import ENDLESS, Proof, Solver, Task, after
+from gomoku_fast._solving.solver import ENDLESS, Proof, ProofTask, Solver, after
 
 _TRIVIAL = 9  # with so few cells in play a proof takes no time to speak of, and has no limit
 _ENDGAME = 30  # empty cells, under another rule than freestyle
@@ -190,7 +190,7 @@ class Deliberation:
 
     def _for_each(self, work: Callable[[Cell], None], moves: list[Cell]) -> None:
         """Share what is left among some moves."""
-        tasks: list[Task] = [partial(work, move) for move in moves]
+        tasks: list[ProofTask] = [partial(work, move) for move in moves]
         self._solver.attempt_all(tasks)
         self._report()
 

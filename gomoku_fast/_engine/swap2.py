@@ -17,7 +17,7 @@ SEARCHES = 14  # the most that one decision takes
 _SLIGHT_LEAD = 80  # a score at which the side to move wins about three games in five
 _SPREAD = 3  # the opening's stones lie at most this far from one cell
 
-Judge: TypeAlias = Callable[[LinkedBoard], Candidate]  # gives the best move of a position
+BestMove: TypeAlias = Callable[[LinkedBoard], Candidate]  # gives the best move of a position
 
 
 def check_swap2(rules: Rules) -> None:
@@ -28,7 +28,7 @@ def check_swap2(rules: Rules) -> None:
         )
 
 
-def even_stones(board: LinkedBoard, stones: int, judge: Judge, rng: random.Random) -> list[Cell]:
+def even_stones(board: LinkedBoard, stones: int, judge: BestMove, rng: random.Random) -> list[Cell]:
     """The most even of some random ways to add so many stones, near those on the board."""
     tries = [_random_stones(board, stones, rng) for _ in range(SEARCHES - 1)]
     return list(min(tries, key=lambda after: abs(judge(after).score)).moves[-stones:])

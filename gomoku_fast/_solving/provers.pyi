@@ -1,31 +1,11 @@
 from collections.abc import Iterator
 from typing import final
 
-from typing_extensions import disjoint_base
-
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._runtime.control import Control
 
 @final
 class ProofTable: ...
-
-@disjoint_base
-class Prover: ...
-
-@final
-class GravityProver(Prover): ...
-
-@final
-class DfpnProver(Prover): ...
-
-@final
-class AnyRuleProver(Prover): ...
-
-@final
-class LineBoard: ...
-
-@final
-class Regions: ...
 
 def proof_table(control: Control, board: LinkedBoard, one_word: bool = ...) -> ProofTable: ...
 def prove(

@@ -20,7 +20,7 @@ from gomoku_fast._runtime.budget import DEFAULT_TIME_LIMIT, new_control
 from gomoku_fast._runtime.language import tr
 from gomoku_fast._runtime.notebook import Tabular
 from gomoku_fast._runtime.workers import Progress, reporter
-from gomoku_fast._solving.solver import Proof, Result, Solver, Task, after
+from gomoku_fast._solving.solver import Proof, ProofTask, Result, Solver, after
 
 
 @dataclass(frozen=True)
@@ -145,7 +145,9 @@ class SolvingJob:
             if twins.keys().isdisjoint(images := {s.image(move, board.rules) for s in symmetries}):
                 twins[move] = images
         for measured in (False, True) if board.gravity else (False,):
-            tasks: list[Task] = [partial(self._prove, *each, measured) for each in twins.items()]
+            tasks: list[ProofTask] = [
+                partial(self._prove, *each, measured) for each in twins.items()
+            ]
             for task in self._solver.attempt_all(tasks):
                 self._control.check()
                 task()  # which now says why it fails

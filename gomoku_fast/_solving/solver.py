@@ -20,7 +20,7 @@ from gomoku_fast._solving.provers import ProofTable, proof_table, prove, wins_in
 
 T = TypeVar("T")
 Result: TypeAlias = Literal["black", "white"] | Literal["draw"]  # stubtest wants a union
-Task: TypeAlias = Callable[[], object]
+ProofTask: TypeAlias = Callable[[], object]
 
 ENDLESS = 2**63 - 1  # as a number of steps, nodes or bytes
 
@@ -52,7 +52,7 @@ class Solver:
     It keeps a table for the last rules that it saw, so each proof makes the later ones easier.
     """
 
-    def __init__(self, control: Control, tick: Task | None = None) -> None:
+    def __init__(self, control: Control, tick: ProofTask | None = None) -> None:
         self._control, self._tick = control, tick
         self._tables: dict[Rules, ProofTable] = {}
         self.step_limit = ENDLESS  # on the control's work
@@ -61,7 +61,7 @@ class Solver:
         """Give back the memory of the table."""
         self._tables.clear()
 
-    def attempt(self, task: Task, share: float, most_steps: int = ENDLESS) -> bool:
+    def attempt(self, task: ProofTask, share: float, most_steps: int = ENDLESS) -> bool:
         """Whether a task gets done in a share of the time and of the steps that are left."""
         control, step_limit = self._control, self.step_limit
         deadline, steps = time.monotonic() + control.seconds_left, step_limit - control.work_done
@@ -77,7 +77,7 @@ class Solver:
             control.seconds_left, self.step_limit = deadline - time.monotonic(), step_limit
         return True
 
-    def attempt_all(self, tasks: list[Task]) -> list[Task]:
+    def attempt_all(self, tasks: list[ProofTask]) -> list[ProofTask]:
         """Share the budget out, so that a hard task starves no easy one; gives those not done."""
         while True:
             shares = (1 / left for left in range(len(tasks), 0, -1))
@@ -126,7 +126,16 @@ class Solver:
                 return answer
         if control.memory_limit == ENDLESS:
             control.memory_limit = control.memory_used + new_control().memory_limit
-        return run_workers(control, lambda _: next(filter(None, turns)), tick=self._tick)[0]
+
+        def go_on(_: int) -> T | Exception:
+            try:
+                return next(filter(None, turns))
+            except (BudgetExceeded, MemoryError) as error:  # which would stop the whole job
+                return error
+
+        if isinstance(ending := run_workers(control, go_on, tick=self._tick)[0], Exception):
+            raise ending
+        return ending
 
     def _table_for(self, board: LinkedBoard) -> ProofTable:
         """The table for a board's rules, which replaces that for any others."""

@@ -26,7 +26,7 @@ _SWAP2_LIMIT = Limit(nodes=20_000)  # for each position that the computer judges
 _FIRST_STONES, _ALL_STONES = 3, 5  # of a swap2 opening
 
 
-class Stage(Enum):
+class Phase(Enum):
     """What a game is waiting for."""
 
     OPENING = auto()  # a stone of a swap2 opening
@@ -120,24 +120,24 @@ class Game:
         self._stops: set[int] = set()  # its number of moves before each undo
 
     @property
-    def stage(self) -> Stage:
+    def phase(self) -> Phase:
         """What has to happen next."""
         if not self._has_colours:
-            return Stage.OPENING if self.board.move_count < self._opening else Stage.CHOICE
-        return Stage.OVER if self.board.is_over or self.resigned else Stage.MOVE
+            return Phase.OPENING if self.board.move_count < self._opening else Phase.CHOICE
+        return Phase.OVER if self.board.is_over or self.resigned else Phase.MOVE
 
     @property
     def actor(self) -> Seat:
         """Who has to do that."""
         if self._has_colours:
             return self.seats[self.board.turn]
-        is_first = (self.stage is Stage.OPENING) == (self._opening == _FIRST_STONES)
+        is_first = (self.phase is Phase.OPENING) == (self._opening == _FIRST_STONES)
         return self.first if is_first else self.second
 
     @property
     def may_add_stones(self) -> bool:
         """Whether the actor may leave the choice of a colour to the other player."""
-        return self.stage is Stage.CHOICE and self._opening == _FIRST_STONES
+        return self.phase is Phase.CHOICE and self._opening == _FIRST_STONES
 
     def is_human(self, stone: Stone) -> bool:
         """Whether a human plays this colour."""
@@ -145,14 +145,14 @@ class Game:
 
     def play(self, move: Cell) -> None:
         """Make a move, or put down a stone of the opening."""
-        if self.stage is Stage.CHOICE:
+        if self.phase is Phase.CHOICE:
             raise IllegalMove(tr("that is not possible now"))
         self._check_unfinished()
         self.board.play(*move)
 
     def choose(self, colour: Stone | None) -> None:
         """Give the actor a colour, or for None two more stones to put down."""
-        if self.stage is not Stage.CHOICE or not (colour or self.may_add_stones):
+        if self.phase is not Phase.CHOICE or not (colour or self.may_add_stones):
             raise ValueError(tr("that is not possible now"))
         if colour is None:
             self._opening = _ALL_STONES
@@ -162,14 +162,14 @@ class Game:
         self._has_colours = True
 
     def let_computer_act(self) -> None:
-        """Let the actor, which must be a computer, do what the stage asks."""
+        """Let the actor, which must be a computer, do what the phase asks."""
         board, computer = self.board, self.actor.computer
         self._check_unfinished()
         if computer is None:
             raise ValueError(tr("that is not possible now"))
-        if self.stage is Stage.MOVE:
+        if self.phase is Phase.MOVE:
             computer(board)
-        elif self.stage is Stage.CHOICE:
+        elif self.phase is Phase.CHOICE:
             self.choose(chosen_colour(self._judge(board), self.may_add_stones))
         else:
             stones = self._opening - board.move_count
@@ -186,13 +186,13 @@ class Game:
 
     def resign(self) -> None:
         """Let the side to move give up."""
-        if self.stage is not Stage.MOVE:
+        if self.phase is not Phase.MOVE:
             raise ValueError(tr("that is not possible now"))
         self.resigned = self.board.turn
 
     def _check_unfinished(self) -> None:
         """Refuse to go on after the end."""
-        if self.stage is Stage.OVER:
+        if self.phase is Phase.OVER:
             raise IllegalMove(tr("the game is over"))
 
     @property

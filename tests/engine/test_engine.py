@@ -117,6 +117,11 @@ def test_there_are_as_many_candidates_as_were_asked_for(moves, top):
     assert 0 < found.depth < found.nodes <= 20_000
 
 
+def test_the_search_goes_on_after_the_solver_has_given_up():
+    found = Engine(book=False).analyse(Board(*CONNECT_FOUR), Limit(nodes=150_000))
+    assert (found.proved, found.nodes) == (None, 150_000)
+
+
 def test_a_proved_win_comes_with_its_line_to_the_end():
     board = board_after("h8 h9 g7 i9 g9 g8 f7 i7")
     [best] = Engine().analyse(board, Limit(nodes=10**6), top=1).candidates

@@ -3,7 +3,7 @@
 import pytest
 
 from gomoku_fast import Board, Stone
-from gomoku_fast.players._game import Game, Stage, Thinking
+from gomoku_fast.players._game import Game, Phase, Thinking
 
 
 def swap2(first="human", second="human"):
@@ -21,9 +21,9 @@ def swap2(first="human", second="human"):
 )
 def test_a_swap2_opening_asks_the_right_player(choices, actors, black):
     game, choices, asked = swap2(), iter(choices), ""
-    while game.stage is not Stage.MOVE:
+    while game.phase is not Phase.MOVE:
         asked += "1" if game.actor is game.first else "2"
-        if game.stage is Stage.CHOICE:
+        if game.phase is Phase.CHOICE:
             game.choose(next(choices))
         else:
             game.play((0, game.board.move_count))
@@ -32,7 +32,7 @@ def test_a_swap2_opening_asks_the_right_player(choices, actors, black):
     assert game.actor is game.seats[Stone.WHITE]
 
 
-def test_a_request_at_the_wrong_stage_changes_nothing():
+def test_a_request_at_the_wrong_phase_changes_nothing():
     game = swap2()
     for col in range(3):
         for request in (game.resign, game.undo, game.redo, game.let_computer_act):
@@ -46,14 +46,14 @@ def test_a_request_at_the_wrong_stage_changes_nothing():
     for request in (lambda: game.play((5, 5)), lambda: game.choose(None), lambda: game.hint(1)):
         with pytest.raises(ValueError, match=r"the game is over|not possible now"):
             request()
-    assert (game.stage, game.board.move_count, game.undo()) == (Stage.OVER, 3, ())
-    assert game.stage is Stage.MOVE
+    assert (game.phase, game.board.move_count, game.undo()) == (Phase.OVER, 3, ())
+    assert game.phase is Phase.MOVE
 
 
 def test_two_computers_play_an_opening_and_a_rematch_changes_their_places():
     game = swap2("tactical", "random")
-    while game.stage is not Stage.OVER:
+    while game.phase is not Phase.OVER:
         game.let_computer_act()
     assert game.seats[game.board.winner].name == "tactical"
     game.rematch(swapped=True)
-    assert (game.actor.name, game.stage, game.board.moves) == ("random", Stage.OPENING, ())
+    assert (game.actor.name, game.phase, game.board.moves) == ("random", Phase.OPENING, ())

@@ -49,6 +49,7 @@ cdef inline bint is_listed(Grid* grid, Cell* cell) noexcept nogil:
 
 
 @cython.final
+@cython.internal
 cdef class AnyRuleProver(Prover):
     """One attacker's question. Each turn starts again from the root, with what the table holds."""
 

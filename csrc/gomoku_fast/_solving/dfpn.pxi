@@ -230,6 +230,7 @@ cdef uint32_t select(PathNode* frame) noexcept nogil:
 
 
 @cython.final
+@cython.internal
 cdef class DfpnProver(Prover):
     """One attacker's question. The path is kept in `frames`, so the C stack stays flat."""
 

@@ -518,6 +518,7 @@ cdef void read_root(ColumnNode* root, ColumnShape* shape, Packed* packed) noexce
 
 
 @cython.final
+@cython.internal
 cdef class GravityProver(Prover):
     """One attacker's question."""
 

@@ -48,6 +48,7 @@ cdef inline bint spend(Effort* effort, int64_t steps) noexcept nogil:
 include "table.pxi"
 
 
+@cython.internal
 cdef class Prover:
     """Decides, a portion of work at a time, whether one colour can force a line.
 

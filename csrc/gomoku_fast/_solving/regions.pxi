@@ -62,7 +62,7 @@ cdef enum:
     MOST_CHOICE = 6  # empty cells that a group may be made to keep
 
 
-cdef struct Stretch:
+cdef struct SharedCells:
     int first
     int last
     int stride
@@ -78,12 +78,12 @@ cdef struct WidePairing:
     Effort* effort
     int groups
     int64_t visit
-    Stretch* shared  # by group
+    SharedCells* shared  # by group
     int* group_of  # by line
     Claim* claims  # by cell
 
 
-cdef inline int empty_cells(LineTally* board, Stretch stretch) noexcept nogil:
+cdef inline int empty_cells(LineTally* board, SharedCells stretch) noexcept nogil:
     """The number of empty cells in a stretch."""
     cdef int cell = stretch.first, count = 0
     while cell <= stretch.last:
@@ -100,10 +100,10 @@ cdef inline void join_group(WidePairing* pairing, int line, int choice) noexcept
     for crossing in range(board.crossing_from[first], board.crossing_from[first + 1]):
         group = pairing.group_of[board.crossing[crossing]]
         if group >= 0 and pairing.shared[group].stride == stride:
-            if empty_cells(board, Stretch(first, pairing.shared[group].last, stride)) >= choice:
+            if empty_cells(board, SharedCells(first, pairing.shared[group].last, stride)) >= choice:
                 pairing.shared[group].first, pairing.group_of[line] = first, group
                 return
-    pairing.shared[pairing.groups] = Stretch(
+    pairing.shared[pairing.groups] = SharedCells(
         first, line_cell(board, line, board.in_a_row - 1), stride)
     pairing.group_of[line] = pairing.groups
     pairing.groups += 1
@@ -111,7 +111,7 @@ cdef inline void join_group(WidePairing* pairing, int line, int choice) noexcept
 
 cdef inline bint claim_cell(WidePairing* pairing, int group) noexcept nogil:
     """Find the group one more cell: a free one, or else one whose group can find another."""
-    cdef Stretch* stretch = &pairing.shared[group]
+    cdef SharedCells* stretch = &pairing.shared[group]
     cdef Claim* claim
     cdef int cell, displace
     for displace in range(2):
@@ -193,6 +193,7 @@ cdef int reflected(LineTally* board, int cell, int symmetry) noexcept nogil:
 
 
 @cython.final
+@cython.internal
 cdef class Regions:
     """Tries to show that one attacker cannot win, in whatever position the board then has."""
 
@@ -228,7 +229,7 @@ cdef class Regions:
         self.effort.watch = new_watch(control, POLL_STEPS)
         self.listed = <int8_t*>owner.memory.array(board.count, 1)
         self.pairing.board, self.pairing.effort = board, &self.effort
-        self.pairing.shared = <Stretch*>owner.memory.array(board.count, sizeof(Stretch))
+        self.pairing.shared = <SharedCells*>owner.memory.array(board.count, sizeof(SharedCells))
         self.pairing.group_of = <int*>owner.memory.array(board.count, sizeof(int))
         self.pairing.claims = <Claim*>owner.memory.array(board.cells, sizeof(Claim))
         self.list_dead_lines()

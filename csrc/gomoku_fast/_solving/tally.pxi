@@ -138,6 +138,7 @@ cdef void index_crossings(LineTally* board) noexcept nogil:
 
 
 @cython.final
+@cython.internal
 cdef class LineBoard:
     """Owns the memory of one LineTally."""
 

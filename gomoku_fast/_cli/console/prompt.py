@@ -21,7 +21,7 @@ from gomoku_fast._terminal.dialogue import YES_OR_NO, Dialogue, Leave, read_numb
 from gomoku_fast._terminal.progress import progress_bar
 from gomoku_fast._terminal.text import either
 from gomoku_fast.players._analysis import analyse
-from gomoku_fast.players._game import Game, Stage
+from gomoku_fast.players._game import Game, Phase
 
 Commands: TypeAlias = dict[str, Callable[[], object]]
 
@@ -65,7 +65,7 @@ class Prompt:
     def _state(self) -> object:
         """Differs after whatever calls for showing the board again."""
         game = self._game
-        return game.number, game.board.move_count, game.stage
+        return game.number, game.board.move_count, game.phase
 
     def _has_human(self) -> bool:
         """Whether anyone at the keyboard plays."""
@@ -76,9 +76,9 @@ class Prompt:
         game = self._game
         if game.is_swap2:
             self._say(tr(help_text.SWAP2))
-        while game.stage in (Stage.OPENING, Stage.CHOICE):
+        while game.phase in (Phase.OPENING, Phase.CHOICE):
             who = tr("first") if game.actor is game.first else tr("second")
-            (self._put_down if game.stage is Stage.OPENING else self._choose_colour)(who)
+            (self._put_down if game.phase is Phase.OPENING else self._choose_colour)(who)
         sides = (f"{side_name(stone)}: {tr(seat.name)}." for stone, seat in game.seats.items())
         self._say(f"{describe(game.board)}. {' '.join(sides)}")
         if self._has_human():
@@ -115,14 +115,14 @@ class Prompt:
             game.choose(self._dialogue.ask_choice(question, options | more))
         else:
             game.let_computer_act()
-        if game.stage is Stage.MOVE:
+        if game.phase is Phase.MOVE:
             colour = Stone.BLACK if game.seats[Stone.BLACK] is chooser else Stone.WHITE
             self._say(tr("The {who} player takes {side}.", who=who, side=side_name(colour)))
 
     def _play_on(self) -> None:
         """Take turns until the game is over. A human sees the board only when it is their turn."""
         game = self._game
-        while game.stage is Stage.MOVE:
+        while game.phase is Phase.MOVE:
             before = self._state()
             if game.actor.computer is None or not self._has_human():
                 self._show()
@@ -220,7 +220,7 @@ class Prompt:
         """Show the best few moves on the board, and say what is proved about them."""
         board = self._game.board
         with self._dialogue.back_to_prompt():
-            if self._game.stage is Stage.MOVE:
+            if self._game.phase is Phase.MOVE:
                 self._say(tr("Thinking. Ctrl-C returns to the game."))
             is_narrow = board.gravity and board.cols <= _MOST_COLUMNS
             self._say(hint_text(self._game.hint(None if is_narrow else _HINTS), board))
