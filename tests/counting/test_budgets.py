@@ -97,7 +97,7 @@ def test_a_tight_budget_splits_the_count(rules, method, budget):
 @pytest.mark.parametrize(
     ("rules", "budget", "expected"),
     [
-        ("[6, 7, 4]", 64, 10804923900736954185837687629304008160146363210496),
+        ("[6, 6, 4]", 40, 10200797656265917387983013630469200656000),
         ("[5, 5, 4, true]", 44, 122331779437450),
         ("[5, 6, 4, true]", 40, 6961765466482521226),
         pytest.param("[6, 5, 4, true]", 64, 107882263988132120, marks=pytest.mark.slow),

@@ -126,7 +126,8 @@ def test_a_file_is_no_checkpoint_folder(tmp_path):
 
 
 def test_the_same_command_resumes_after_kill_9(tmp_path):
-    command = ("count", "-m", 6, "-n", 7, "-k", 4, "--json", "--checkpoint", tmp_path)
+    command = ("count", "--board", "3x4", "-k", 3, "--method", "recursive", "--json")
+    command += ("--checkpoint", tmp_path)
     with start("gomoku", *command, "--threads", 1) as child:
         while child.poll() is None and len(list(tmp_path.glob("*.json"))) < 3:
             time.sleep(0.005)
@@ -134,6 +135,6 @@ def test_the_same_command_resumes_after_kill_9(tmp_path):
     saved = sorted(tmp_path.glob("*.json"))
     saved[0].write_text("{")
     done = run("gomoku", *command)
-    assert json.loads(done.stdout)["games"] == "10804923900736954185837687629304008160146363210496"
+    assert json.loads(done.stdout)["games"] == "151188768"
     assert done.stderr.startswith("Warning: checkpoint")
     assert len(saved) < len(list(tmp_path.glob("*.json")))

@@ -1,12 +1,15 @@
-"""`gomoku count`, as a child process."""
+"""`gomoku count`."""
 
 import json
 import math
 
 import pytest
 
+from gomoku_fast._cli.commands import count as count_command
+from gomoku_fast._counting import count as counting
 from gomoku_fast._terminal.text import digits
 from tests.commands import interrupt, run, start
+from tests.terminal.support import call
 
 TIC_TAC_TOE = ("-m", 3, "-n", 3, "-k", 3)
 
@@ -19,7 +22,7 @@ def test_the_table():
 
 
 def test_json_has_decimal_strings_and_lengths_that_include_the_moves_made():
-    fields = json.loads(run("gomoku", "count", *TIC_TAC_TOE, "--moves", "b2", "--json").stdout)
+    fields = json.loads(call("gomoku", "count", *TIC_TAC_TOE, "--moves", "b2", "--json").stdout)
     assert fields.pop("by_length")[0] == {
         "length": 5,
         "black_wins": "240",
@@ -39,14 +42,16 @@ def test_more_than_4300_digits_print():
     size = ("-m", 50, "-n", 50, "-k", 51)
     expected = digits(math.factorial(2500))
     assert len(expected) == 7412
-    assert json.loads(run("gomoku", "count", *size, "--json").stdout)["games"] == expected
-    assert f"{expected} (about 1.629e7411)" in run("gomoku", "count", *size).stdout.replace(",", "")
+    assert json.loads(call("gomoku", "count", *size, "--json").stdout)["games"] == expected
+    assert f"{expected} (about 1.629e7411)" in call("gomoku", "count", *size).stdout.replace(
+        ",", ""
+    )
 
 
 def test_a_dry_run():
     size = ("-m", 5, "-n", 5, "-k", 4, "--dry-run")
-    assert "Memory  about" in run("gomoku", "count", *size).stdout
-    fields = json.loads(run("gomoku", "count", *size, "--json").stdout)
+    assert "Memory  about" in call("gomoku", "count", *size).stdout
+    fields = json.loads(call("gomoku", "count", *size, "--json").stdout)
     assert list(fields) == ["method", "seconds", "memory", "parts", "parts_done"]
 
 
@@ -63,7 +68,7 @@ def test_a_dry_run():
     ],
 )
 def test_failures_have_their_status(flags, status, message):
-    done = run("gomoku", "count", *flags)
+    done = call("gomoku", "count", *flags)
     assert (done.returncode, done.stdout) == (status, "")
     assert message in done.stderr
 
@@ -91,12 +96,21 @@ def test_a_closed_pipe_is_silent():
 
 def test_a_dry_run_reads_the_checkpoint_and_leaves_it_alone(tmp_path):
     flags = ["count", "-m", 5, "-n", 5, "-k", 4, "--checkpoint", tmp_path / "parts", "--json"]
-    before = json.loads(run("gomoku", *flags, "--dry-run").stdout)
+    before = json.loads(call("gomoku", *flags, "--dry-run").stdout)
     assert (before["parts_done"], list(tmp_path.iterdir())) == (0, [])
-    run("gomoku", *flags)
-    after = json.loads(run("gomoku", *flags, "--dry-run").stdout)
+    call("gomoku", *flags)
+    after = json.loads(call("gomoku", *flags, "--dry-run").stdout)
     assert after["parts_done"] == after["parts"] == before["parts"]
     assert after["parts"] == len(list((tmp_path / "parts").iterdir()))
+
+
+def test_a_dry_run_by_move_lets_the_first_moves_stand_for_the_others(monkeypatch):
+    flags = ("count", "-m", 4, "-n", 4, "-k", 3, "--by-move", "--dry-run", "--json")
+    assert json.loads(call("gomoku", *flags).stdout)["parts"] == 3
+    planned, forecast = [], counting.forecast
+    monkeypatch.setattr(count_command, "_PLANNING_SECONDS", 0)
+    monkeypatch.setattr(counting, "forecast", lambda b, **o: planned.append(b) or forecast(b, **o))
+    assert (json.loads(call("gomoku", *flags).stdout)["parts"], len(planned)) == (3, 1)
 
 
 def test_a_dry_run_asks_the_scheduler():

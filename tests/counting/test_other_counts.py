@@ -14,8 +14,9 @@ import pytest
 from gomoku_fast import Board, BudgetExceeded, count, count_by_move, count_positions, perft
 from gomoku_fast._counting import by_move
 from gomoku_fast._counting import perft as perft_module
-from tests.commands import run
+from tests.counting.test_agreement import open_position
 from tests.models.gomoku import Model, random_set_up
+from tests.terminal.support import call
 
 CONNECT_FOUR = (6, 7, 4, True)
 SEEDS = pytest.mark.parametrize("seed", range(24))
@@ -24,8 +25,10 @@ SEEDS = pytest.mark.parametrize("seed", range(24))
 def start(seed):
     """A position with six empty cells at most; the small boards are empty, and so symmetric."""
     rng = random.Random(seed)
-    size = rng.choice([(2, 2), (2, 3), (3, 3), (3, 3), (3, 4), (4, 4)])
-    return random_set_up(rng, *size, rng.randint(2, 3), gravity=seed % 3 == 0, empty=6)
+    sizes = [(2, 2), (2, 3), (3, 3), (3, 3), (3, 4), (4, 4)]
+    return open_position(
+        lambda: random_set_up(rng, *rng.choice(sizes), rng.randint(2, 3), seed % 3 == 0, empty=6)
+    )
 
 
 def walk(model, depth=0):
@@ -173,5 +176,5 @@ def test_a_finished_game():
 )
 def test_the_commands(command, field, value, says):
     words = [*command.split(), "--board", "tic-tac-toe"]
-    assert json.loads(run("gomoku", *words, "--json").stdout)[field] == value
-    assert says in run("gomoku", *words).stdout
+    assert json.loads(call("gomoku", *words, "--json").stdout)[field] == value
+    assert says in call("gomoku", *words).stdout

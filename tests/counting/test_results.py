@@ -36,6 +36,7 @@ def test_a_result_adds_up_and_stands_in_the_manual(row):
     assert re.search(f" {about} .* {written} ", (DOCS / "results.md").read_text("utf-8"))
 
 
+@pytest.mark.filterwarnings("error")  # a route that checks nothing warns
 @pytest.mark.parametrize("row", QUICK, ids=name)
 def test_a_quick_result_by_a_third_route(row):
     result = count(board_of(row), route=2)

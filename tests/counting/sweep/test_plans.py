@@ -30,7 +30,7 @@ def small_position(rng, empty):
     """An empty board, which has symmetries, a game under way, or set-up stones."""
     if rng.random() < 1 / 3:
         rows = rng.randint(1, 3)
-        return random_position(rng, rows, empty // rows, rng.randint(2, 3), empty=empty)
+        return Board(rows, empty // rows, rng.randint(2, 3))
     while True:
         rules = rng.randint(3, 6), rng.randint(3, 6), rng.randint(3, 5)
         board = rng.choice([random_position, random_set_up])(rng, *rules, empty=empty)
