@@ -7,7 +7,7 @@ import random
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Self
 
-from gomoku_fast._engines.packed import playout_winner
+from gomoku_fast._common.packed import playout_winner
 from gomoku_fast._game.drawing import draw_board
 from gomoku_fast._game.linked_board import LinkedBoard, cell_array, rules_of, set_up
 from gomoku_fast._game.notation import cell_name, may_be_two_columns, read_moves

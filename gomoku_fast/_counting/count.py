@@ -11,6 +11,8 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import TYPE_CHECKING, TypeVar
 
+from gomoku_fast._common.lines import any_line_possible
+from gomoku_fast._common.needs import LASTING_LINES, require, suits
 from gomoku_fast._counting.checkpoint import Checkpoint, prepare_folder
 from gomoku_fast._counting.gravity.job import GravityJob
 from gomoku_fast._counting.job import INSTANT_UP_TO, METHODS, Cost, Job, Part, Setting, begin_job
@@ -19,8 +21,6 @@ from gomoku_fast._counting.recursive import RecursiveJob, ends_at_once
 from gomoku_fast._counting.results import Endings, Forecast, GameCount, game_count, tally_endings
 from gomoku_fast._counting.sweep.job import SweepJob
 from gomoku_fast._counting.towers.job import TowersJob
-from gomoku_fast._engines.lines import any_line_possible
-from gomoku_fast._engines.needs import LASTING_LINES, require, suits
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.position import Position, column_rooms, position_of
 from gomoku_fast._runtime.budget import DEFAULT_TIME_LIMIT, process_overhead

@@ -12,9 +12,9 @@ from functools import partial
 from itertools import accumulate
 from typing import NamedTuple, TypeAlias, TypeVar
 
+from gomoku_fast._common.lines import possible_lines
+from gomoku_fast._common.needs import Need, suits
 from gomoku_fast._counting.results import Endings
-from gomoku_fast._engines.lines import possible_lines
-from gomoku_fast._engines.needs import Need, suits
 from gomoku_fast._game import position
 from gomoku_fast._game.linked_board import LinkedBoard, rules_of
 from gomoku_fast._game.notation import Cell

@@ -7,10 +7,10 @@ from functools import partial
 from itertools import accumulate
 from typing import NamedTuple, Self
 
+from gomoku_fast._common.needs import LASTING_LINES, PACKED, suits
 from gomoku_fast._engine.evaluation import Candidate, Evaluation, Limit, proved_score
 from gomoku_fast._engine.search import DOUBT_SCORE, PROVED_SCORE, WIN_SCORE
 from gomoku_fast._engine.searcher import Searcher
-from gomoku_fast._engines.needs import LASTING_LINES, PACKED, suits
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.notation import Cell
 from gomoku_fast._runtime.control import Control

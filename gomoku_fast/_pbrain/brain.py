@@ -29,7 +29,7 @@ class Brain:
 
     def __init__(self, settings: Settings, hurry: Callable[[], bool]) -> None:
         self._settings, self._hurry = settings, hurry
-        self._engines: dict[tuple[int | None, int], Engine] = {}  # at most one, by its options
+        self._common: dict[tuple[int | None, int], Engine] = {}  # at most one, by its options
         self._stoppable: Engine | None = None
 
     def warm_up(self, position: Position) -> None:
@@ -96,7 +96,7 @@ class Brain:
     def _engine(self) -> Engine:
         """The engine, with the manager's limits on memory and threads."""
         options = self._settings.limit("max_memory"), self._settings.limit("thread_num") or 1
-        if options not in self._engines:
-            self._engines.clear()
-            self._engines[options] = Engine(*options, seed=native_seed(None))
-        return self._engines[options]
+        if options not in self._common:
+            self._common.clear()
+            self._common[options] = Engine(*options, seed=native_seed(None))
+        return self._common[options]

@@ -7,7 +7,7 @@ give the engine the black stones, under rules that no line can win; `board_for` 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from gomoku_fast._engines.packed import LARGEST_SIDE
+from gomoku_fast._common.packed import LARGEST_SIDE
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.notation import Cell
 from gomoku_fast._game.position import Position, private_board

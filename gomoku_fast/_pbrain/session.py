@@ -6,7 +6,7 @@ from functools import partial
 from itertools import cycle
 
 from gomoku_fast import __version__
-from gomoku_fast._engines.packed import LARGEST_SIDE
+from gomoku_fast._common.packed import LARGEST_SIDE
 from gomoku_fast._game.position import Position, loses_at_once
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._pbrain.brain import Brain

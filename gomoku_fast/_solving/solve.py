@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Self
 
-from gomoku_fast._engines.needs import PACKED, require
+from gomoku_fast._common.needs import PACKED, require
 from gomoku_fast._game.linked_board import LinkedBoard, rules_of
 from gomoku_fast._game.notation import Cell
 from gomoku_fast._game.position import (

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
-from gomoku_fast._engines.needs import LASTING_LINES, PACKED, require
+from gomoku_fast._common.needs import LASTING_LINES, PACKED, require
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.notation import Cell
 from gomoku_fast._game.position import loses_at_once, private_board

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from gomoku_fast._runtime.budget import check_forecast, new_control
 from gomoku_fast._runtime.language import phrase
 from gomoku_fast._runtime.workers import Progress, reporter
+from nim._common.jobs import run_job
 from nim._counting.counter import GameCounter
-from nim._engines.jobs import run_job
 from nim._game.moves import MOST
 from nim._game.state import GameState
 

@@ -12,7 +12,7 @@ from gomoku_fast._runtime.errors import MemoryBudgetExceeded
 from gomoku_fast._runtime.language import tr
 from gomoku_fast._runtime.notebook import Tabular
 from gomoku_fast._runtime.workers import Progress, reporter
-from nim._engines.jobs import run_job
+from nim._common.jobs import run_job
 from nim._game.moves import Move
 from nim._game.position import Position
 from nim._public_game import Game, private_copy

@@ -8,7 +8,7 @@ from gomoku_fast._runtime.budget import DEFAULT_TIME_LIMIT, new_control
 from gomoku_fast._runtime.control import Control
 from gomoku_fast._runtime.notebook import Tabular
 from gomoku_fast._runtime.workers import Progress, reporter
-from nim._engines.jobs import run_job
+from nim._common.jobs import run_job
 from nim._game.moves import Move
 from nim._game.position import Position, Rules
 from nim._game.state import GameState

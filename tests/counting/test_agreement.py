@@ -6,10 +6,10 @@ from collections import Counter
 import pytest
 
 from gomoku_fast import Board, count
+from gomoku_fast._common.lines import any_line_possible
 from gomoku_fast._counting.count import SettledJob, plan_job
 from gomoku_fast._counting.job import Setting
 from gomoku_fast._counting.recursive import count_as_the_exercise
-from gomoku_fast._engines.lines import any_line_possible
 from gomoku_fast._runtime.control import Control
 from tests.models.gomoku import Model, random_position
 

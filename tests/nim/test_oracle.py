@@ -8,9 +8,9 @@ import pytest
 
 from gomoku_fast._runtime.control import Control
 from nim import Game, Rules, solve
+from nim._common.jobs import count_sets, reachable_shapes
 from nim._counting.count import _statuses_per_set
 from nim._counting.counter import GameCounter
-from nim._engines.jobs import count_sets, reachable_shapes
 from nim._solving.formula import by_formula
 from nim._solving.solver import Solver
 from tests.models.nim import State

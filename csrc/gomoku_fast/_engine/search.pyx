@@ -5,7 +5,7 @@ from libc.math cimport log
 from libc.stdint cimport INT64_MAX, int16_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memset
 
-from gomoku_fast._engines.packed cimport NO_CELL, PACKED_CELLS
+from gomoku_fast._common.packed cimport NO_CELL, PACKED_CELLS
 from gomoku_fast._patterns.board cimport (
     CELL_BITS, CELL_MASK, DECIDED, DOUBT, EVERYWHERE, FORCES, FOUR, MAX_PLY, OPEN, PRESSES, PROVED,
     WIN, WINS, MoveList, PatternBoard, PatternPosition, evaluate, find_threats, has_any, has_threat,

@@ -7,7 +7,7 @@
 cimport cython
 from libc.stdint cimport int8_t, int16_t, int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from gomoku_fast._engines.packed cimport PACKED_CELLS, PACKED_SIDE, WORDS, Packed, is_empty
+from gomoku_fast._common.packed cimport PACKED_CELLS, PACKED_SIDE, WORDS, Packed, is_empty
 from gomoku_fast._game.cells cimport Grid
 from gomoku_fast._game.linked_board cimport LinkedBoard
 from gomoku_fast._runtime.control cimport Arena, Buffer

@@ -2,7 +2,7 @@
 cimport cython
 from libc.string cimport memcpy, memset
 
-from gomoku_fast._engines.packed cimport (
+from gomoku_fast._common.packed cimport (
     COLUMNS, FALLING, NO_CELL, RISING, flip_bits, pack, place, run_starts, unplace,
 )
 from gomoku_fast._game.cells cimport BLACK, EMPTY, WHITE, game_over

@@ -9,8 +9,8 @@ from libc.stdint cimport (
 )
 from libc.string cimport memchr, memcpy, memset
 
-from gomoku_fast._engines.lines cimport Line, line_numbers, read_line
-from gomoku_fast._engines.packed cimport NO_CELL, Packed, fits_packed, pack
+from gomoku_fast._common.lines cimport Line, line_numbers, read_line
+from gomoku_fast._common.packed cimport NO_CELL, Packed, fits_packed, pack
 from gomoku_fast._game.cells cimport AXES, BLACK, EMPTY, WHITE, Cell, Grid, game_over, undo_cell
 from gomoku_fast._game.linked_board cimport LinkedBoard
 from gomoku_fast._game.rules cimport FREESTYLE, makes_line, play_cell

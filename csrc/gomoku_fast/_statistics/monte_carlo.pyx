@@ -4,7 +4,7 @@ from libc.math cimport INFINITY, ceil, exp, lgamma, log, sqrt
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from gomoku_fast._engines.packed cimport (
+from gomoku_fast._common.packed cimport (
     FALLING, WORDS, Packed, add_stone, fits_packed, flip_bits, pack, would_win,
 )
 from gomoku_fast._game.cells cimport AXES, EMPTY, Cell, Grid, cell_at, game_over, run_length

@@ -15,10 +15,10 @@ from gomoku_fast._runtime.control cimport (
 from gomoku_fast._runtime.key_table cimport KeyTable
 from gomoku_fast._runtime.limbs cimport add_multiple, as_integer
 from nim._game.rules cimport MOST, PROSPECTS, Status, adds_left, after_move, is_legal
-from nim._engines.sorted_piles cimport end_of_run, resize_pile
+from nim._common.sorted_piles cimport end_of_run, resize_pile
 from nim._game.state cimport GameState
 
-from nim._engines.jobs import TOO_MANY_SETS, count_sets, reachable_shapes, too_large
+from nim._common.jobs import TOO_MANY_SETS, count_sets, reachable_shapes, too_large
 
 MAX_STONES = 10_000_000
 MAX_TAKE = 10_000  # each amount needs a layer of its own

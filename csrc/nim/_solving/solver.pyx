@@ -11,7 +11,7 @@ from gomoku_fast._runtime.control cimport (
     Arena, Buffer, Control, Watch, interrupted, new_watch, poll, report_work,
 )
 from gomoku_fast._runtime.key_table cimport KeyTable
-from nim._engines.sorted_piles cimport end_of_run, resize_pile
+from nim._common.sorted_piles cimport end_of_run, resize_pile
 from nim._game.rules cimport (
     ADD_LEFT, BAN, EXTRA, EXTRA_TURN, MISERE, MOST, PLAYER_SHIFT, PROSPECTS, Side, Status,
     adds_left, after_move, after_skips, is_legal, is_stuck, mover_of, moves_again, new_side,
@@ -20,7 +20,7 @@ from nim._game.rules cimport (
 from nim._game.state cimport GameState
 
 from gomoku_fast._runtime.budget import short_of_memory
-from nim._engines.jobs import TOO_MANY_SETS, count_sets, reachable_shapes, too_large
+from nim._common.jobs import TOO_MANY_SETS, count_sets, reachable_shapes, too_large
 from nim._game.moves import as_move
 
 include "winners.pxi"

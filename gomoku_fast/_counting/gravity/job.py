@@ -15,11 +15,11 @@ from copy import copy
 from itertools import accumulate, chain, groupby, product
 from typing import NamedTuple
 
+from gomoku_fast._common.needs import GRAVITY, LASTING_LINES
 from gomoku_fast._counting import job
 from gomoku_fast._counting.gravity.profiles import Frame, Merger, ProfileLayer, SampledProfile
 from gomoku_fast._counting.job import Cost, Job, LineCells, Part, Setting
 from gomoku_fast._counting.results import Endings, tally_endings
-from gomoku_fast._engines.needs import GRAVITY, LASTING_LINES
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._runtime.control import Control
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded

@@ -13,12 +13,12 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 
+from gomoku_fast._common.lines import any_line_possible
 from gomoku_fast._counting.job import ROUTES, Cost, LineCells, Setting, begin_job, moved
 from gomoku_fast._counting.positions.merging import Merging
 from gomoku_fast._counting.sweep.job import SweepJob
 from gomoku_fast._counting.sweep.planning import MOVER, OPPONENT, Problem
 from gomoku_fast._counting.sweep.points import sweep_of
-from gomoku_fast._engines.lines import any_line_possible
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.position import Position
 from gomoku_fast._runtime.budget import DEFAULT_TIME_LIMIT

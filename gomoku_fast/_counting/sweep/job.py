@@ -7,11 +7,11 @@ from dataclasses import replace
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from gomoku_fast._common.needs import LASTING_LINES
 from gomoku_fast._counting.job import ROUTES, Cost, Job, Part, Setting
 from gomoku_fast._counting.results import Endings, tally_endings
 from gomoku_fast._counting.sweep.planning import DOUBT, PlanForecast
 from gomoku_fast._counting.sweep.points import Passes, Sweep, sweep_of
-from gomoku_fast._engines.needs import LASTING_LINES
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded
 from gomoku_fast._runtime.language import phrase, tr

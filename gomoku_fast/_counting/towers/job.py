@@ -14,11 +14,11 @@ from functools import cache, partial
 from itertools import combinations, pairwise, permutations
 from typing import NamedTuple, TypeAlias, TypeVar
 
+from gomoku_fast._common.needs import GRAVITY, LASTING_LINES, Need
 from gomoku_fast._counting.job import ANY_MACHINE, Cost, Job, Part, Setting, add_up
 from gomoku_fast._counting.results import Endings, tally_endings
 from gomoku_fast._counting.towers import bags
 from gomoku_fast._counting.towers.bags import MOST_COLUMNS, MOST_ROWS, SIGNAL_BYTES, Block, Kind
-from gomoku_fast._engines.needs import GRAVITY, LASTING_LINES, Need
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.rules import Rules
 from gomoku_fast._runtime.budget import MEGABYTE

@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 
 from gomoku_fast import Board, count
+from gomoku_fast._common.lines import any_line_possible
 from gomoku_fast._counting.job import Setting, lines_of
 from gomoku_fast._counting.sweep.job import SweepJob
 from gomoku_fast._counting.sweep.planning import (
@@ -18,7 +19,6 @@ from gomoku_fast._counting.sweep.planning import (
 )
 from gomoku_fast._counting.sweep.plans import VECTOR_PATHS, Plan, anneal, explore
 from gomoku_fast._counting.sweep.points import _is_prime, most_stones, prime_below, vector_path
-from gomoku_fast._engines.lines import any_line_possible
 from gomoku_fast._runtime.control import Control
 from tests.counting.test_agreement import by_outcome
 from tests.models.gomoku import Model, random_position, random_set_up

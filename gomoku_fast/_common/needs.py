@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from gomoku_fast._engines.packed import LARGEST_SIDE
+from gomoku_fast._common.packed import LARGEST_SIDE
 from gomoku_fast._game.rules import Rules
 from gomoku_fast._runtime.errors import BudgetExceeded
 from gomoku_fast._runtime.language import phrase, tr
