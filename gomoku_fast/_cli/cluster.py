@@ -75,7 +75,7 @@ class DaskExecutor(Executor):
         fields = {"address": self._address, "trouble": trouble, "seconds": _WORKER_SECONDS}
         if "running" in states:
             self._could_work, self._has_warned = self._looked, False
-        elif self._looked > self._could_work + _WORKER_SECONDS:
+        elif self._has_warned and self._looked > self._could_work + _WORKER_SECONDS:
             raise OutsideFailure(tr("the cluster at {address} cannot count: {trouble}", **fields))
         elif not self._has_warned and self._looked > self._could_work + _LOOK_SECONDS:
             warn(tr("waiting {seconds} s for the cluster, because {trouble}", **fields))

@@ -8,7 +8,14 @@ from itertools import chain, islice
 
 from gomoku_fast._game.notation import Move, may_be_two_columns, read_moves, two_columns_note
 from gomoku_fast._game.rules import READY_BOARDS, Facts, Rules
-from gomoku_fast._records.record import RESULT_WORDS, FoundMove, Part, Record, RecordError, Request
+from gomoku_fast._records.record import (
+    RESULT_WORDS,
+    FoundMove,
+    GameText,
+    Record,
+    RecordError,
+    Request,
+)
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.errors import IllegalMove, UnreadableMove
 from gomoku_fast._runtime.language import tr
@@ -77,7 +84,7 @@ def _bare_moves(text: str) -> str:
     return _DECORATION.sub(" ", _SWAP.sub("", _RESULT.sub("", _COMMENT.sub("", text))))
 
 
-def _read_game(part: Part, request: Request) -> Record:
+def _read_game(part: GameText, request: Request) -> Record:
     """Replay the moves, on the board that the caller describes unless a tag gives it."""
     tags = {tag[1].lower(): tag[2] for tag in _TAG.finditer(part.text)}
     part, stated = part._replace(text=_TAG.sub("", part.text)), {}
@@ -98,7 +105,7 @@ def _read_game(part: Part, request: Request) -> Record:
     return record
 
 
-def _read_either_way(part: Part, stated: Facts, request: Request) -> Record:
+def _read_either_way(part: GameText, stated: Facts, request: Request) -> Record:
     """Take a line of two numbers for a row and a column, or else all such lines for two columns."""
     record, bare = request.start(stated), _bare_moves(part.text) + "\n"
     rules = record.board.rules
@@ -113,7 +120,9 @@ def _read_either_way(part: Part, stated: Facts, request: Request) -> Record:
     return record
 
 
-def _moves_of_lines(record: Record, part: Part, bare: str, as_columns: bool) -> Iterator[FoundMove]:
+def _moves_of_lines(
+    record: Record, part: GameText, bare: str, as_columns: bool
+) -> Iterator[FoundMove]:
     """The moves in `bare`. The record gets the comments that these lines have in `part`."""
     lines = zip(io.StringIO(bare), io.StringIO(part.text), strict=False)
     for number, (moves, whole) in enumerate(lines, part.line):
@@ -137,7 +146,7 @@ def _moves_in(record: Record, text: str, line: int, as_columns: bool = False) ->
         raise NoMoveList(reason, line=line) from None
 
 
-def _chosen_line(text: str, request: Request) -> Part:
+def _chosen_line(text: str, request: Request) -> GameText:
     """The chosen one of the lines that are neither blank nor a comment."""
     part = request.part(text, (line.start() for line in _GAME_LINE.finditer(text)))
     if not part.games:

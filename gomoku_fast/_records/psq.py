@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from gomoku_fast._game.notation import cell_name
 from gomoku_fast._game.rules import RULE_NAMES
-from gomoku_fast._records.record import FoundMove, Part, Record, RecordError, Request
+from gomoku_fast._records.record import FoundMove, GameText, Record, RecordError, Request
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.language import phrase, tr
 
@@ -46,7 +46,7 @@ def read_rec(text: str, request: Request) -> Record:
     record.players = black, white = black.strip(), white.strip()
     if _MOVE.fullmatch(black) or _MOVE.fullmatch(white):
         raise RecordError(tr("a .rec file starts with two lines of names"), line=1)
-    record.replay(_moves(record, Part(body, 3).lines(), origin=0))
+    record.replay(_moves(record, GameText(body, 3).lines(), origin=0))
     return record
 
 

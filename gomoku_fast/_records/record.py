@@ -128,7 +128,7 @@ def replayed_result(board: Board) -> str:
     return board.winner.value if board.winner else "draw" if board.is_over else "unfinished"
 
 
-class Part(NamedTuple):
+class GameText(NamedTuple):
     """The text of one game, the number of its first line, and how many games its file has."""
 
     text: str
@@ -148,13 +148,13 @@ class Request(NamedTuple):
     game: int = 1
     memory: int | str | None = None
 
-    def part(self, text: str, starts: Iterable[int]) -> Part:
+    def part(self, text: str, starts: Iterable[int]) -> GameText:
         """The chosen game, or else the last, of a text in which games begin at `starts`."""
         start = end = games = 0
         for games, span in enumerate(pairwise(chain(starts, [len(text)])), 1):
             if games <= self.game:
                 start, end = span
-        return Part(text[start:end], text.count("\n", 0, start) + 1, games)
+        return GameText(text[start:end], text.count("\n", 0, start) + 1, games)
 
     def start(
         self,

@@ -38,7 +38,7 @@ cdef struct Prospects:  # of one player, on the last five cells, by their slots
 
 
 cdef void tally_from(Tallying* tally, int depth) noexcept nogil:
-    """Tallying every game that continues an unfinished position, `depth` moves after the start."""
+    """Tally every game that continues an unfinished position, `depth` moves after the start."""
     cdef Grid* grid = tally.grid
     cdef Cell* cell
     cdef int slot
@@ -132,7 +132,7 @@ cdef inline bint wins_with_three(Grid* grid, int stone, const int* slots) noexce
 
 cdef inline void count_split(Tallying* tally, int stone, const int* slots, Prospects* mine,
                              Prospects* theirs, uint64_t* wins) noexcept nogil:
-    """Tallying the 12 orders that give three cells to the mover, and the other two away."""
+    """Tally the 12 orders that give three cells to the mover, and the other two away."""
     cdef int a = slots[0], b = slots[1], c = slots[2], d = slots[3], e = slots[4]
     cdef int their_starts = 2 - theirs.alone[d] - theirs.alone[e]
     cdef int safe_pairs = 3 - mine.together[a][b] - mine.together[a][c] - mine.together[b][c]
@@ -146,7 +146,7 @@ cdef inline void count_split(Tallying* tally, int stone, const int* slots, Prosp
 
 
 cdef void count_last_five(Tallying* tally, int stone, int depth) noexcept nogil:
-    """Tallying the 120 orders of the last five moves, without playing them."""
+    """Tally the 120 orders of the last five moves, without playing them."""
     cdef uint64_t[5] wins = [0, 0, 0, 0, 0]  # on each of those moves
     cdef Prospects mine, theirs
     cdef int first, third, split, their_wins = 0, replies
