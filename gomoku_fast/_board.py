@@ -20,8 +20,12 @@ from gomoku_fast._runtime.errors import IllegalMove
 from gomoku_fast._runtime.pickles import unpack_state
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from numpy import bool_
     from numpy.typing import DTypeLike, NDArray
+
+    from gomoku_fast._engine.evaluation import Candidate
 
 _PICKLE_VERSION = 2  # format 1 had no start position, but the fields of the rules
 
@@ -124,9 +128,9 @@ class Board(LinkedBoard):
         """The board as text (drukaf)."""
         return draw_board(self)
 
-    def to_svg(self, *, numbers: bool = False) -> str:
-        """The board as an SVG picture. With `numbers`, each move's stone shows its number."""
-        return draw_svg(private_board(self), flag("numbers", numbers))
+    def to_svg(self, *, numbers: bool = False, candidates: Iterable[Candidate] = ()) -> str:
+        """The board as an SVG picture, with the moves' `numbers` and an engine's `candidates`."""
+        return draw_svg(private_board(self), flag("numbers", numbers), candidates)
 
     def _repr_svg_(self) -> str:
         """The picture that a notebook shows."""

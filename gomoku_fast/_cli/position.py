@@ -69,6 +69,10 @@ _OPTIONS = (
 )
 
 
+file_argument = click.argument("file", type=click.Path(readable=False), required=False)
+"""Lets a command with the position flags take FILE for --load FILE."""
+
+
 def position_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """Give a command the position flags, and pass it their result as `board`.
 
@@ -79,6 +83,10 @@ def position_options(command: Callable[..., Any]) -> Callable[..., Any]:
     def with_board(**flags: Any) -> Any:
         facts = {name: flags.pop(name) for name in _FACTS}
         sources = {name: flags.pop(name) for name in _SOURCES}
+        if (file := flags.pop("file", None)) is not None:
+            if sources["load"] is not None:
+                raise click.UsageError(tr("Give {other} or --load, not both.", other="FILE"))
+            sources["load"] = file
         if (name := flags.pop("board")) is not None:
             facts = combine_facts(f"--board {name}", board_facts(name), facts)
         facts = {name: value for name, value in facts.items() if value is not None}

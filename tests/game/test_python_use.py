@@ -7,34 +7,70 @@ from xml.etree import ElementTree
 import numpy
 import pytest
 
-from gomoku_fast import Board, IllegalMove, Position, Rules, Stone, chances, count_positions
+from gomoku_fast import (
+    Board,
+    Candidate,
+    IllegalMove,
+    Position,
+    Rules,
+    Stone,
+    chances,
+    count_positions,
+)
 from tests.statistics.support import position
 from tests.terminal.support import call
 
 
 def shapes(picture, kind):
-    return ElementTree.fromstring(picture).findall(f"{{*}}{kind}")
+    return ElementTree.fromstring(picture).findall(f".//{{*}}{kind}")
+
+
+def texts(picture):
+    return [text.text for text in shapes(picture, "text")]
 
 
 def test_a_picture_has_each_stone_at_its_coordinates():
     board = position(3, 4, 3, False, "a1 d3")
     for picture in (board._repr_svg_(), board.position._repr_svg_()):
         labels = {text.text: text.attrib for text in shapes(picture, "text")}
-        black, white = (circle.attrib for circle in shapes(picture, "circle")[:2])
-        assert (black["cx"], white["cx"]) == (labels["a"]["x"], labels["d"]["x"])
-        assert (
-            int(black["cy"]) - int(white["cy"]) == int(labels["1"]["y"]) - int(labels["3"]["y"]) > 0
-        )
-        assert black["fill"] < white["fill"]
+        stones = [(use.get("href"), use.get("x"), use.get("y")) for use in shapes(picture, "use")]
+        assert stones == [
+            ("#gomoku-stone-black", labels["a"]["x"], labels["1"]["y"]),
+            ("#gomoku-stone-white", labels["d"]["x"], labels["3"]["y"]),
+        ]
+        assert int(labels["1"]["y"]) > int(labels["3"]["y"])
         assert "Black is to move." in labels
+
+
+def test_connect_four_has_discs_and_tic_tac_toe_has_crosses():
+    discs, crosses = position(6, 7, 4, True, "d").to_svg(), position(3, 3, 3, False, "a1").to_svg()
+    assert shapes(discs, "use")[0].get("href") == "#gomoku-disc-black"
+    assert shapes(crosses, "use")[0].get("href") == "#gomoku-cross-black"
+    assert "Yellow is to move." in texts(discs)
+
+
+def test_a_picture_keeps_a_proof_apart_from_a_guess():
+    judged = [((0, 0), 29_000, "black", 7), ((0, 1), 29_000, None, None), ((0, 2), -35, None, None)]
+    picture = Board(1, 4, 3).to_svg(candidates=[Candidate(*each, ()) for each in judged])
+    assert texts(picture)[5:9] == ["win", "7", "win?", "-35"]
+    assert ["stroke-dasharray" in tile.attrib for tile in shapes(picture, "rect")[2:]] == [0, 1, 1]
 
 
 def test_show_numbers_the_moves_but_not_the_set_up_stones(tmp_path):
     flags = ("--position", "x../.o./...", "-k", 3, "--moves", "a1 a2", "--numbers")
     assert "Wrote a.svg" in call("gomoku", "show", *flags, "-o", "a.svg", cwd=tmp_path).stdout
-    texts = shapes((tmp_path / "a.svg").read_text(), "text")
-    assert [text.text for text in texts if text.get("fill")] == ["1", "2"]
+    assert texts((tmp_path / "a.svg").read_text())[6:-2] == ["1", "2"]
     assert "needs --output" in call("gomoku", "show", *flags).stderr
+
+
+def test_show_and_analyse_take_a_file_and_show_marks_candidates(tmp_path):
+    (tmp_path / "game.txt").write_text("b2 b1")
+    flags = ("game.txt", "--board", "tic-tac-toe")
+    assert "White has had a lost" in call("gomoku", "analyse", *flags, cwd=tmp_path).stdout
+    call("gomoku", "show", *flags, "--candidates", 7, "-o", "a.svg", cwd=tmp_path)
+    marks = Counter(texts((tmp_path / "a.svg").read_text()))
+    assert (marks["win"], marks["draw"]) == (6, 1)
+    assert "FILE or --load, not both" in call("gomoku", "show", *flags, "--load", "a").stderr
 
 
 @pytest.mark.parametrize("gravity", [False, True])

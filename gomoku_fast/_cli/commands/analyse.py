@@ -9,7 +9,7 @@ from gomoku_fast._board import Board
 from gomoku_fast._cli.explanations import analysis_text, names_of, sgf_comments
 from gomoku_fast._cli.pictures import output_option
 from gomoku_fast._cli.player_options import move_time_option, nodes_option
-from gomoku_fast._cli.position import describe, position_options
+from gomoku_fast._cli.position import describe, file_argument, position_options
 from gomoku_fast._game.notation import cell_name
 from gomoku_fast._records.record import Record
 from gomoku_fast._records.saving import check_fits, save_annotated
@@ -29,10 +29,11 @@ from gomoku_fast.players._analysis import AnalysedMove, analyse
 @click.command(
     "analyse",
     epilog=examples(
-        "gomoku analyse --load game.sgf --output notes.sgf",
+        "gomoku analyse game.sgf --output notes.sgf",
         'gomoku analyse --board tic-tac-toe --moves "b2 b1 a1 c3 a3 a2 c1"',
     ),
 )
+@file_argument
 @position_options
 @move_time_option
 @nodes_option

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from gomoku_fast._cli.pictures import output_option, write_picture
-from gomoku_fast._cli.position import describe, position_options
+from gomoku_fast._cli.position import describe, file_argument, position_options
 from gomoku_fast._runtime.language import tr
 from gomoku_fast._terminal.options import examples, json_option, print_json
 from gomoku_fast._terminal.text import printable
@@ -22,14 +22,26 @@ if TYPE_CHECKING:
 
 @click.command(
     "show",
-    epilog=examples("gomoku show --load game.sgf", 'gomoku show --moves "h8 i9 j10" --json'),
+    epilog=examples("gomoku show game.sgf", 'gomoku show --moves "h8 i9 j10" --json'),
 )
+@file_argument
 @position_options
 @json_option
 @output_option(["svg"], "Also draw the board in an .svg file.")
 @click.option("--numbers", is_flag=True, help="Number the moves in the picture.")
+@click.option(
+    "--candidates",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Think for a second, and mark the N best moves in the picture.",
+)
 def command(
-    board: Board, record: Record, as_json: bool, output: Path | None, numbers: bool
+    board: Board,
+    record: Record,
+    as_json: bool,
+    output: Path | None,
+    numbers: bool,
+    candidates: int | None,
 ) -> None:
     """Show a game: its board, moves and result.
 
@@ -39,10 +51,9 @@ def command(
     from gomoku_fast._records.record import replayed_result
     from gomoku_fast._terminal.dialogue import Dialogue
 
-    if numbers and output is None:
-        raise click.UsageError(
-            tr("--numbers numbers the moves in a picture, so it needs --output.")
-        )
+    if (numbers or candidates) and output is None:
+        flag = "--numbers" if numbers else "--candidates"
+        raise click.UsageError(tr("{flag} is for a picture, so it needs --output.", flag=flag))
     if as_json:
         game = {"moves": moves_text(board).split(), "result": replayed_result(board)}
         now = {"turn": board.turn.value, "position": str(board.position)}
@@ -50,7 +61,11 @@ def command(
     else:
         Dialogue().say(_game_text(board, record))
     if output is not None:
-        write_picture(output, board.to_svg(numbers=numbers).encode(), aside=as_json)
+        from gomoku_fast._engine.engine import Engine
+
+        best = Engine().analyse(board, top=candidates).candidates if candidates else ()
+        picture = board.to_svg(numbers=numbers, candidates=best)
+        write_picture(output, picture.encode(), aside=as_json)
 
 
 def _game_text(board: Board, record: Record) -> str:
