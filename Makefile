@@ -4,6 +4,7 @@ VENV ?= .venv
 ARGS ?= -m 6 -n 6 -k 4
 # Arguments for pytest, as in: make windows TESTS="tests/nim -x"
 TESTS ?=
+BIOME ?= biome
 
 BIN := $(abspath $(VENV))/bin
 export PATH := $(BIN):$(PATH)
@@ -14,11 +15,14 @@ NATIVE_TESTS = $(addprefix tests/,counting engine game patterns players solving 
 	runtime/test_workers.py test_set_up_positions.py) --ignore-glob '*command*' --ignore-glob '*cluster*'
 STUBS = $(subst /,.,$(basename $(shell find gomoku_fast nim -name '*.pyi')))
 
-.PHONY: count build test test-slow lint sanitize tsan bench network sdist wheel
+.PHONY: count web build test test-slow test-browser lint lint-page sanitize tsan bench network sdist wheel
 .PHONY: windows arm macos lowest clean
 
 count: build  ## count the games of a board: make count ARGS="-m 3 -n 3 -k 3"
 	@$(BIN)/python -m gomoku_fast count $(ARGS)
+
+web: build  ## open the board in the browser
+	@$(BIN)/python -m gomoku_fast web
 
 build: $(VENV)/.has-base  ## compile the extensions in place
 	@$(BIN)/python setup.py --quiet build_ext --inplace >&2
@@ -30,12 +34,19 @@ test: build $(VENV)/.has-test  ## the tests
 test-slow: build $(VENV)/.has-test  ## the slower known counts and proofs
 	$(BIN)/python -m pytest -m slow --durations 10
 
+test-browser: build $(VENV)/.has-browser  ## the tests of the page, which need Chromium
+	$(BIN)/python -m pytest -q tests/web/in_browser.py
+
 lint: build $(VENV)/.has-lint $(VENV)/.has-test  ## style, types and stubs
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/cython-lint csrc
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml $(STUBS)
+
+lint-page:  ## the style and the types of the page's code, which need Biome and TypeScript
+	$(BIOME) check --error-on-warnings
+	tsc --noEmit --strict --checkJs --target es2022 gomoku_fast/_web/page/*.[jt]s
 
 sanitize: $(VENV)/.has-test  ## the tests of native code under AddressSanitizer, UBSan and bounds checks
 	bash .ci/sanitize address,undefined $(or $(TESTS),$(NATIVE_TESTS))
@@ -81,6 +92,8 @@ $(BIN)/python:
 $(VENV)/.has-base: pyproject.toml | $(BIN)/python
 	$(BIN)/python .ci/requirements.py | $(BIN)/python -m pip install --quiet -r /dev/stdin >&2
 	@touch $@
+
+$(VENV)/.has-browser: $(VENV)/.has-test
 
 $(VENV)/.has-%: $(VENV)/.has-base
 	$(BIN)/python .ci/requirements.py $* | $(BIN)/python -m pip install --quiet -r /dev/stdin >&2

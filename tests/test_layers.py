@@ -29,7 +29,7 @@ LAYERS = [
     ["nim._doctor"],
     ["nim"],
     ["gomoku_fast._terminal"],
-    ["gomoku_fast._cli", "gomoku_fast._pbrain", "gomoku_fast.__main__"],
+    ["gomoku_fast._cli", "gomoku_fast._web", "gomoku_fast._pbrain", "gomoku_fast.__main__"],
     ["nim._competition"],
     ["nim._cli", "nim.__main__"],
 ]

@@ -19,6 +19,7 @@ from gomoku_fast._terminal.options import HELP_SETTINGS, examples
 # Each has a module in `commands`. Loading all of them would outlast a small count, or --help.
 _SUMMARIES = {
     "play": phrase("Play a game against a friend or the computer."),
+    "web": phrase("Play, analyse, review and count in the browser."),
     "hint": phrase("Show the best moves of a position."),
     "analyse": phrase("Find the mistakes in a game."),
     "show": phrase("Show a game, or draw it."),

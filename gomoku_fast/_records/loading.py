@@ -88,11 +88,20 @@ def read_record(
     if kind not in (None, *FORMATS):
         names, kind = ", ".join(FORMATS), brief(kind)
         raise ValueError(tr("format must be one of {names}, not {kind}", names=names, kind=kind))
-    suffix = os.path.splitext(name)[1].lower()
-    is_database = suffix in (".lib", ".rif") or kind in ("lib", "rif")
-    data = file_content(name, MAX_DATABASE_SIZE if is_database else MAX_FILE_SIZE)
+    return read_named(name, file_content(name, size_limit(name, kind)), request, kind)
+
+
+def size_limit(name: str, kind: str | None = None) -> int:
+    """The most bytes that a file of this name may have."""
+    is_database = name.lower().endswith((".lib", ".rif")) or kind in ("lib", "rif")
+    return MAX_DATABASE_SIZE if is_database else MAX_FILE_SIZE
+
+
+def read_named(name: str, data: bytes, request: Request, kind: str | None = None) -> Record:
+    """As `read_bytes`, for the content of a file that an error should name."""
     try:
-        return read_bytes(data, suffix, request, kind)
+        _check_size(data, size_limit(name, kind))
+        return read_bytes(data, os.path.splitext(name)[1].lower(), request, kind)
     except RecordError as error:
         raise RecordError(error.reason, name, error.line) from None
 

@@ -21,7 +21,7 @@ from gomoku_fast._runtime.files import write_atomically
 from gomoku_fast._runtime.language import phrase, tr
 
 _LETTERS = {stone: letter for letter, stone in sgf.MOVERS.items()}
-_RESULTS = {"black": "B+", "white": "W+", "draw": "0"}
+RESULTS = {"black": "B+", "white": "W+", "draw": "0"}
 _RULE_VERSIONS = {"freestyle": 1, "standard": 2, "caro": 2, "renju": 2}
 _MOVES_PER_LINE = 12
 
@@ -55,16 +55,21 @@ def save(
 def save_annotated(
     record: Record, path: Path, comments: Mapping[int, str], *, overwrite: bool
 ) -> None:
-    """As `save`, with all that the record's own file said. The new comments follow its own."""
+    """As `save`, for `annotated_text`."""
+    _write(path, annotated_text(record, comments), overwrite)
+
+
+def annotated_text(record: Record, comments: Mapping[int, str]) -> str:
+    """SGF with all that the record's own file said. The new comments follow its own."""
     game, (black, white) = record.board, record.players
     texts = {n: "\n\n".join(own) for n, own in record.comments.items() if n <= game.move_count}
     for number, text in _checked_comments(game, comments).items():
         if text not in (own := texts.get(number, "")):  # or else an earlier analysis wrote it
             texts[number] = f"{own}\n\n{text}" if own else text
-    result = _RESULTS.get(record.result or replayed_result(game))
+    result = RESULTS.get(record.result or replayed_result(game))
     day = record.date or datetime.date.today().isoformat()
     details = {"PB": black, "PW": white, "DT": day, "RE": result, **record.details}
-    _write(path, _game_text(game, details, texts), overwrite)
+    return _game_text(game, details, texts)
 
 
 def _write(path: str | os.PathLike[str], text: str, overwrite: bool) -> None:
@@ -107,10 +112,10 @@ def _checked_comments(board: Board, comments: Mapping[int, str] | None) -> dict[
 def _result(board: Board, resigned: Stone | str | None) -> str | None:
     """The value of RE, if the game has a result."""
     if resigned is None:
-        return _RESULTS.get(replayed_result(board))
+        return RESULTS.get(replayed_result(board))
     if board.is_over:
         raise ValueError(tr("nobody can resign a game that is over"))
-    return _RESULTS[as_stone("resigned", resigned).opponent.value] + "R"
+    return RESULTS[as_stone("resigned", resigned).opponent.value] + "R"
 
 
 def check_fits(rules: Rules) -> None:

@@ -23,7 +23,7 @@ GOMOKU = 4
 MOVERS = {"B": Stone.BLACK, "W": Stone.WHITE}
 _SET_UP = ("AB", "AW", "AE")
 _SETTINGS = ("GM", "SZ", "RU", VERSION, IN_A_ROW, GRAVITY)
-_DETAILS = ("GN", "EV", "RO", "PC", "BR", "WR", "TM", "SO", "US", "AN", "CP", "GC", "RE")
+DETAILS = ("GN", "EV", "RO", "PC", "BR", "WR", "TM", "SO", "US", "AN", "CP", "GC", "RE")
 _PRIVATE_STONES = ("QPR", "QSLW")  # in which Gomoku Quest seems to keep its opening
 _VITAL = frozenset({*MOVERS, *_SET_UP, *_SETTINGS, *_PRIVATE_STONES, "PB", "PW", "DT", "RE", "PL"})
 _RENJU_KINDS = (1, 5, 11)  # what renju programs write in GM
@@ -82,7 +82,7 @@ def _unescaped(value: str) -> str:
 def _describe(record: Record, texts: dict[str, str]) -> None:
     """Give the record the players, the date, the result and the other details."""
     record.players, record.date = (texts.get("PB"), texts.get("PW")), texts.get("DT")
-    record.details = {name: texts[name] for name in _DETAILS if name in texts}
+    record.details = {name: texts[name] for name in DETAILS if name in texts}
     result = texts.get("RE", "").lower()
     record.result = next((name for name, form in _RESULTS.items() if re.match(form, result)), None)
 

@@ -16,7 +16,13 @@ import click
 from gomoku_fast._runtime.language import LANGUAGES, tr, translate_libraries, use_language
 from gomoku_fast._terminal.options import Decorator
 
-_language_flag = partial(click.option, "--lang", type=click.Choice(LANGUAGES), expose_value=False)
+_language_flag = partial(
+    click.option,
+    "--lang",
+    type=click.Choice(LANGUAGES),
+    expose_value=False,
+    callback=lambda context, _, code: code and context.meta.update(language=code),
+)
 language_option: Decorator = _language_flag(
     help="English or Dutch (Nederlands).  [default: the terminal's locale]"
 )
@@ -47,6 +53,11 @@ def choose_language(program: click.Command, arguments: Sequence[str]) -> None:
             if epilog := getattr(owner, "epilog", None):
                 start, heading, *commands = epilog.split("\n")
                 owner.epilog = "\n".join([start, tr(heading), *commands])
+
+
+def asked_language() -> str:
+    """The language that --lang names, before or after the present command, or else nothing."""
+    return str(click.get_current_context().meta.get("language", ""))
 
 
 def terminal_language() -> str:

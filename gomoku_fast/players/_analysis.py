@@ -183,12 +183,12 @@ def _looks_bad(board: LinkedBoard, own: Candidate, best: Candidate) -> bool:
     if best.proved == board.turn.value:
         return own.score < DECIDED_SCORE
     if own.proved != board.turn.opponent.value:
-        return _chance(best.score) - _chance(own.score) >= _LARGE_DROP
+        return chance(best.score) - chance(own.score) >= _LARGE_DROP
     lasts, could_last = ((each.length or 0) - board.stone_count for each in (own, best))
     is_hasty = 0 < lasts <= min(could_last // 2, could_last - _MUCH_SOONER)
     return is_hasty or best.score > -DECIDED_SCORE
 
 
-def _chance(score: int) -> float:
+def chance(score: int) -> float:
     """The chance of winning that a score stands for."""
     return (1 + math.tanh(score / CLEAR_LEAD / 2)) / 2

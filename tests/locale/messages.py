@@ -10,6 +10,7 @@ import polib
 import gomoku_fast
 from gomoku_fast._cli.main import gomoku
 from gomoku_fast._terminal.language_flag import with_help
+from gomoku_fast._web.server import MESSAGE
 from nim._cli.main import drnim
 
 ROOT = Path(gomoku_fast.__file__).parents[1]
@@ -31,6 +32,8 @@ def messages(package):
                 assert not isinstance(node.args[0], ast.JoinedStr), f"an f-string in {path}"
                 if isinstance(node.args[0], ast.Constant):
                     yield tuple(argument.value for argument in node.args[:count])
+    for path in (ROOT / package).rglob("*.html"):
+        yield from ((text,) for text in MESSAGE.findall(path.read_text("utf-8")))
     yield from ((inspect.cleandoc(owner.help),) for owner in with_help(PROGRAMS[package]))
 
 

@@ -68,16 +68,12 @@ def estimate_text(result: Estimate) -> str:
     """The estimate, labelled as one, with the digits that its interval supports."""
     if result.runs == 0:
         return tr("Exactly 1 game: there is no choice left to make.")
-    log10, ends = result.log10_games, (result.log10_low, result.log10_high)
-    below, above = (abs(10 ** min(end - log10, 9) - 1) for end in ends)
-    width = max(below + above, 10**-_MOST_DIGITS)
-    digits = max(1, 1 - math.floor(log10 % 1 + math.log10(width)))  # no unit below a tenth of it
+    below, above, width, digits = _precision(result)
     places = max(1, 1 - math.floor(math.log10(50 * width)))
-    games = _power(log10, digits, round)
     less, more = (local_digits(f"{100 * margin:.{places}f}") for margin in (below, above))
     margins = " " + tr("(-{less}% to +{more}%)", less=less, more=more)
     lines = [
-        tr("Estimate: about {games} games (not an exact count)", games=games),
+        tr("Estimate: about {games} games (not an exact count)", games=estimated_games(result)),
         tr_plural(
             "95% interval: {low} to {high}{margins}, from {number:,} run",
             "95% interval: {low} to {high}{margins}, from {number:,} runs",
@@ -90,6 +86,20 @@ def estimate_text(result: Estimate) -> str:
     if not result.converged:
         lines.append(tr("The runs disagree widely, so the estimate may be far too low."))
     return "\n".join(lines)
+
+
+def estimated_games(result: Estimate) -> str:
+    """The number alone."""
+    return _power(result.log10_games, _precision(result)[-1], round)
+
+
+def _precision(result: Estimate) -> tuple[float, float, float, int]:
+    """The interval's reach below and above, its width, and the digits that it supports."""
+    log10, ends = result.log10_games, (result.log10_low, result.log10_high)
+    below, above = (abs(10 ** min(end - log10, 9) - 1) for end in ends)
+    width = max(below + above, 10**-_MOST_DIGITS)
+    digits = max(1, 1 - math.floor(log10 % 1 + math.log10(width)))  # no unit below a tenth of it
+    return below, above, width, digits
 
 
 def _power(log10: float, digits: int, rounding: Callable[[float], int]) -> str:

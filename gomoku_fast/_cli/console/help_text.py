@@ -19,6 +19,11 @@ SWAP2 = phrase(
     "Swap2: the first player puts down Black, White and Black. The second then takes\n"
     "a colour, or adds White and Black and lets the first choose. White moves next."
 )
+FOUL_WORDS = {
+    "overline": phrase("six or more in a row"),
+    "double four": phrase("two fours at once"),
+    "double three": phrase("two open threes at once"),
+}
 
 _COMMANDS = {
     phrase("undo"): phrase("take back your last move and the reply, as often as you like"),
@@ -60,7 +65,7 @@ def in_our_words(text: str) -> str:
     return whole or " ".join([english.get(first.lower(), first), *rest])
 
 
-def _what_wins(board: Board) -> str:
+def what_wins(board: Board) -> str:
     """The rule in a sentence."""
     return tr(_WHAT_WINS[board.rule], length=board.in_a_row)
 
@@ -76,7 +81,7 @@ def move_example(board: Board) -> str:
 def reminder(game: Game) -> str:
     """What the move prompt takes, what wins unless that is as in the exercise, and a warning."""
     board = game.board
-    lines = [] if board.rule == "freestyle" else [_what_wins(board)]
+    lines = [] if board.rule == "freestyle" else [what_wins(board)]
     if any(seat.name == "random" for seat in game.seats.values()):
         lines.append(tr("The computer moves at random. A real opponent: gomoku play --white club"))
     typing = phrase("Type {example}, or undo, hint, count, save FILE, help or quit.")
@@ -98,4 +103,4 @@ def commands(board: Board) -> str:
         }
     words = moves | {tr(word): tr(meaning) for word, meaning in _COMMANDS.items()}
     lines = (f"  {word:<15} {meaning}" for word, meaning in words.items())
-    return "\n".join([_what_wins(board), tr("You can type:"), *lines])
+    return "\n".join([what_wins(board), tr("You can type:"), *lines])

@@ -28,11 +28,6 @@ Commands: TypeAlias = dict[str, Callable[[], object]]
 _HINTS = 3
 _MOST_COLUMNS = 9  # up to here, a hint under gravity shows every column
 _SPACE_IN_CELL = re.compile(r"(?<=[a-zA-Z])\s+(?=[0-9])")
-_FOULS = {
-    "overline": phrase("six or more in a row"),
-    "double four": phrase("two fours at once"),
-    "double three": phrase("two open threes at once"),
-}
 
 
 class Prompt:
@@ -171,7 +166,10 @@ class Prompt:
 
     def _insists(self, move: Cell) -> bool:
         """Say why a move is forbidden, and ask whether to play it."""
-        cell, foul = cell_name(*move), tr(_FOULS[str(self._game.board._foul_at(*move))])
+        cell, foul = (
+            cell_name(*move),
+            tr(help_text.FOUL_WORDS[str(self._game.board._foul_at(*move))]),
+        )
         self._say(tr("{cell} makes {foul}, which renju forbids Black.", cell=cell, foul=foul))
         return self._dialogue.ask_yes_no(tr("That loses the game. Play it anyway?"), default=False)
 
