@@ -13,7 +13,7 @@ from gomoku_fast._runtime.language import tr
 STEP = 40  # from one cell to the next. The top left cell has its middle at (0, 0).
 
 _LETTER = 7  # the width of a character in the caption
-_LARGEST = 720  # pixels a side; a larger picture is scaled down
+_SMALLEST, _LARGEST = 340, 900  # pixels on the longer side of a board
 _LONGEST_SCORE = 9999
 _RED, _INK = "#e0301e", "#1b1b1f"
 _PAINTS = """
@@ -22,7 +22,9 @@ _PAINTS = """
 <radialGradient id="gomoku-slate" cx=".35" cy=".3" r=".6"><stop stop-color="#5c5e66"/>
 <stop offset="1" stop-color="#131316"/></radialGradient>
 <radialGradient id="gomoku-shell" cx=".35" cy=".3" r=".8"><stop offset=".3" stop-color="#fff"/>
-<stop offset="1" stop-color="#d3d0c8"/></radialGradient>"""
+<stop offset="1" stop-color="#d3d0c8"/></radialGradient>
+<pattern id="gomoku-hole" x="20" y="20" width="40" height="40" patternUnits="userSpaceOnUse">
+<circle cx="20" cy="20" r="16.5"/></pattern>"""
 _SHADOW = '<circle cx="1" cy="1.5" r="18" opacity=".28"/>'
 _DISC = '<circle r="18" fill="{}"/><circle r="12" fill="none" stroke="{}" stroke-width="1.5"/>'
 _PIECES = {  # Black's and White's
@@ -67,10 +69,11 @@ class Picture:
         """What lies under the stones."""
         pieces = zip(Stone, _PIECES[self.look], strict=True)
         shapes = "".join(f'<g id="{self._id(side)}">{shape}</g>' for side, shape in pieces)
+        paints = f"<defs>{_PAINTS}{shapes}</defs>"
         if self.look == "disc":
-            return f"<defs>{shapes}</defs>" + self._plate('class="holes" fill="#f1f4fa"', inset=2)
-        wood = self._plate('class="wood" fill="url(#gomoku-wood)"')
-        return f"<defs>{_PAINTS}{shapes}</defs>{wood}{self._grid()}{self._coordinates('#5b4216')}"
+            return paints + self._plate('class="holes" fill="#f1f4fa"', inset=2)
+        wood = self._plate('fill="url(#gomoku-wood)"')
+        return paints + wood + self._grid() + self._coordinates("#5b4216")
 
     def stones(self) -> str:
         """All stones, in the order of play."""
@@ -84,7 +87,7 @@ class Picture:
     def cover(self, numbers: bool = False) -> str:
         """What lies over the stones: the frame, forbidden points, a winning line, the last move."""
         board, frame = self._board, self._frame() if self.look == "disc" else ""
-        parts = [frame, *self._forbidden(), self._winning_line()]
+        parts = [frame, *self._forbidden(), self._winning_line(numbers)]
         for number, cell in self._numbered():
             is_last = 0 < number == board.move_count
             if numbers and number > 0:
@@ -107,9 +110,9 @@ class Picture:
             for number, (cell, side) in enumerate(zip(moves, sides, strict=False), 1)
         )
 
-    def ring(self, cell: Cell) -> str:
-        """The sign of a better move."""
-        pen = f'stroke="#12a150" stroke-width="{self.margin / 6:.1f}"'
+    def ring(self, cell: Cell, colour: str = "#12a150") -> str:
+        """A ring around a cell. A green one is for a better move."""
+        pen = f'stroke="{colour}" stroke-width="{self.margin / 7:.1f}"'
         return self._at(cell, f'<circle r="18" fill="none" {pen}/>')
 
     def shade(self, cell: Cell, depth: float, label: str) -> str:
@@ -156,14 +159,13 @@ class Picture:
         return f'<path d="{"".join([*across, *down])}" {pen}/>{dots}'
 
     def _frame(self) -> str:
-        """The frame that discs fall into. Each hole is one dot of a dotted line."""
+        """The frame that discs fall into."""
         rows, cols = self._board.rows, self._board.cols
-        lines = "".join(f"M0 {STEP * row}h{STEP * (cols - 1) + 1}" for row in range(rows))
-        pen = f'stroke="#000" stroke-width="33" stroke-linecap="round" stroke-dasharray="0 {STEP}"'
         name, solid = f"gomoku-holes-{rows}x{cols}", self._plate('fill="#fff"')
+        size = f'width="{STEP * cols}" height="{STEP * rows}"'
+        holes = f'<rect x="-20" y="-20" {size} fill="url(#gomoku-hole)"/>'
         frame = self._plate(f'fill="#1d56c9" mask="url(#{name})"')
-        holes = f'<mask id="{name}">{solid}<path d="{lines}" {pen}/></mask>'
-        return holes + frame + self._coordinates("#dbe6ff")
+        return f'<mask id="{name}">{solid}{holes}</mask>{frame}{self._coordinates("#dbe6ff")}'
 
     def _coordinates(self, ink: str) -> str:
         """The numbers of the rows on the left, and the letters of the columns below."""
@@ -180,13 +182,13 @@ class Picture:
         cross = f'<path d="M-7-7L7 7M7-7L-7 7" stroke="{_RED}" stroke-width="3.5"/>'
         return (self._at(cell, cross) for cell in fouls(self._board))
 
-    def _winning_line(self) -> str:
-        """A stroke from one end of a winning line to the other."""
-        if not (cells := sorted(self._board.winning_cells)):
-            return ""
+    def _winning_line(self, numbers: bool) -> str:
+        """A stroke through a winning line, or rings if that would hide its numbers."""
+        cells, colour = sorted(self._board.winning_cells), "#fff" if self.look == "disc" else _RED
+        if numbers or not cells:
+            return "".join(self.ring(cell, colour) for cell in cells)
         path = "M{} {}L{} {}".format(*self._centre(cells[0]), *self._centre(cells[-1]))
-        colour, width = "#fff" if self.look == "disc" else _RED, self.margin // 5
-        pen = f'stroke="{colour}" stroke-width="{width}" stroke-linecap="round"'
+        pen = f'stroke="{colour}" stroke-width="{self.margin // 5}" stroke-linecap="round"'
         return f'<path d="{path}" {pen}/>'
 
     def _ink(self, side: Stone | None) -> str:
@@ -240,7 +242,7 @@ def draw_svg(board: LinkedBoard, numbers: bool = False, candidates: Iterable[Jud
     """The board with its coordinates, over its rules and its state. `numbers` numbers the moves."""
     picture, captions = Picture(board), (str(board.rules), in_colours_of(board, _state(board)))
     left, top, width, height = picture.box
-    zoom = min(max(1, 200 / max(width, height)), _LARGEST / max(width, height))
+    zoom = min(max(0.8, _SMALLEST / max(width, height)), _LARGEST / max(width, height))
     floor = round(zoom * height) + 16
     size = max(round(zoom * width), _LETTER * max(map(len, captions))) + 16, floor + 40
     layers = picture.ground(), picture.stones(), picture.cover(numbers), picture.marks(candidates)

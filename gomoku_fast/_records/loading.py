@@ -100,7 +100,7 @@ def size_limit(name: str, kind: str | None = None) -> int:
 def read_named(name: str, data: bytes, request: Request, kind: str | None = None) -> Record:
     """As `read_bytes`, for the content of a file that an error should name."""
     try:
-        _check_size(data, size_limit(name, kind))
+        check_size(data, size_limit(name, kind))
         return read_bytes(data, os.path.splitext(name)[1].lower(), request, kind)
     except RecordError as error:
         raise RecordError(error.reason, name, error.line) from None
@@ -117,11 +117,11 @@ def file_content(name: str, limit: int = MAX_FILE_SIZE) -> bytes:
     """The bytes of a file that has no more than `limit`."""
     with open(name, "rb") as file:
         data = file.read(limit + 1)
-    _check_size(data, limit, name)
+    check_size(data, limit, name)
     return data
 
 
-def _check_size(data: bytes, limit: int, name: str | None = None) -> None:
+def check_size(data: bytes, limit: int, name: str | None = None) -> None:
     """Refuse more than `limit` bytes."""
     if len(data) > limit:
         reason = tr("the file is larger than {limit} MiB, the limit", limit=limit >> 20)
@@ -152,7 +152,7 @@ def read_bytes(data: bytes, suffix: str, request: Request, kind: str | None = No
         raise RecordError(tr("the file is empty"))
     else:
         kind = kind or _marked_kind(text, suffix)
-        _check_size(data, MAX_DATABASE_SIZE if kind == "rif" else MAX_FILE_SIZE)
+        check_size(data, MAX_DATABASE_SIZE if kind == "rif" else MAX_FILE_SIZE)
         record = _TEXT_READERS[kind](text, request) if kind else _read_unmarked(text, request)
     if request.game > (games := record.games_in_file):
         reason = tr_plural(

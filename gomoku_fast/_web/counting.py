@@ -25,7 +25,7 @@ from gomoku_fast._web.jobs import Job
 _EXACT_SECONDS, _ESTIMATE_SECONDS = 1.0, 0.4
 _SECONDS_PER_CELL = 1e-5  # more for an estimate, which a huge board needs
 _ROUND_SECONDS = (4.0, 30.0)  # for the estimates of all moves together
-_SHOWN_IN_FULL = 10**6  # games on a cell; more become a share
+_DIGITS_ON_A_TILE = 6  # a larger number becomes a share
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -93,32 +93,36 @@ def _estimate_moves(job: Job, board: Board) -> None:
 
 
 def _tell_shades(job: Job, board: Board, results: Mapping[Cell, GameCount | Estimate]) -> None:
-    """Shade each move by its games. Differences that may be chance do not get the whole scale."""
+    """Shade each move by its games, from the fewest to the most."""
     logs, texts, doubts = {}, {}, []
     for move, result in results.items():
         if isinstance(result, Estimate):
-            logs[move], texts[move] = result.log10_games, "~" + estimated_games(result)
-            doubts.append(result.log10_high - result.log10_games)
+            logs[move] = result.log10_games
+            texts[move] = _readable("~" * bool(result.runs) + estimated_games(result))
+            doubts.append(10 ** min(result.log10_high - result.log10_games, 1) - 1)
         else:
-            logs[move], texts[move] = math.log10(result.games), short_count(result.games)
-    texts = {move: _readable(text) for move, text in texts.items()}
-    most, doubt = max(logs.values()), 10 ** min(median(doubts or [0]), 9) - 1
-    sizes, picture = {move: 10 ** (log - most) for move, log in logs.items()}, Picture(board)
-    least, total, tiles = min(sizes.values()), sum(sizes.values()), []
+            logs[move], texts[move] = math.log10(result.games), _readable(short_count(result.games))
+    ranked, picture, tiles = sorted(logs, key=logs.__getitem__), Picture(board), []
+    sizes = {move: 10 ** (log - logs[ranked[-1]]) for move, log in logs.items()}
+    least, total = sizes[ranked[0]], sum(sizes.values())
     for move, size in sizes.items():
-        share = local_digits(
-            f"{'≈' * bool(doubts)}{size / total:.{1 if size > total / 10 else 2}%}"
-        )
-        label = texts[move] if 10 ** min(most, 9) < _SHOWN_IN_FULL else share
-        tiles.append(picture.shade(move, (size - least) / max(1 - least, 4 * doubt, 1e-9), label))
-    margin = tr("These are estimates, typically within {margin:.1%}.", margin=doubt)
+        share = "≈" * bool(doubts) + local_digits(f"{size / total:.2%}")
+        label = texts[move] if logs[move] < _DIGITS_ON_A_TILE else share
+        tiles.append(picture.shade(move, (size - least) / (1 - least or 1), label))
     job.tell(
         shades="".join(tiles),
         tips={cell_name(*move): tr("games: {games}", games=text) for move, text in texts.items()},
-        fewest=texts[min(logs, key=logs.__getitem__)],
-        most=texts[max(logs, key=logs.__getitem__)],
-        margin=margin if doubts else "",
+        fewest=texts[ranked[0]],
+        most=texts[ranked[-1]],
+        margin=_margin(median(doubts)) if doubts else "",
     )
+
+
+def _margin(doubt: float) -> str:
+    """How far such estimates may be off."""
+    if doubt > 1:
+        return tr("The runs disagree widely, so the estimate may be far too low.")
+    return tr("These are estimates, typically within {margin:.1%}.", margin=doubt)
 
 
 def _readable(text: str) -> str:

@@ -28,7 +28,7 @@ from starlette.responses import (
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
-from gomoku_fast._records.loading import MAX_FILE_SIZE, read_named, size_limit
+from gomoku_fast._records.loading import MAX_FILE_SIZE, check_size, read_named, size_limit
 from gomoku_fast._records.record import RecordError
 from gomoku_fast._records.record import Request as Wanted
 from gomoku_fast._records.saving import annotated_text
@@ -102,7 +102,8 @@ class Site:
 
     async def _asked(self, request: Request) -> tuple[Address, str]:
         """The address that a request is about, and the text that comes with it."""
-        form = dict(parse_qsl((await _body(request, MAX_FILE_SIZE)).decode()))
+        check_size(data := await _body(request, MAX_FILE_SIZE), MAX_FILE_SIZE)
+        form = dict(parse_qsl(data.decode()))
         text = form.get("address")
         address = await asyncio.to_thread(Address.parse, text) if text else self._first
         return address, form.get("value", "")

@@ -81,7 +81,6 @@ def review(address: Address, job: Job) -> None:
         judged.append(_judgement(move, board, comments[ply]) if ply in comments else {})
     job.tell(
         judged=judged,
-        faults=[row for row in judged if row],
         graph=_graph(curve, judged),
         conclusion=in_colours_of(whole, conclusion(analysis, whole)),
         comments={f"C{ply}": text for ply, text in sgf_comments(analysis, whole).items()},
@@ -90,17 +89,15 @@ def review(address: Address, job: Job) -> None:
 
 def _judgement(move: AnalysedMove, after: Board, comment: str) -> Fields:
     """A mistake or a doubtful move, with its refutation and the better move drawn."""
-    picture = Picture(after)
-    return {
-        "number": after.move_count,
-        "before": after.move_count - 1,
-        "move": cell_name(*move.move),
-        "sign": "??" if move.mistake else "?",
-        "fault": "mistake" if move.mistake else "doubtful",
+    picture, fault = Picture(after), "mistake" if move.mistake else "doubtful"
+    lesson = {
         "title": tr("A proved mistake") if move.mistake else tr("A doubtful move"),
+        "level": fault,
         "criticism": in_colours_of(after, comment),
         "remedy": picture.line(move.refutation[:_LONGEST_LINE]) + picture.ring(move.best_move),
+        "before": after.move_count - 1,
     }
+    return {"sign": "??" if move.mistake else "?", "fault": fault, "lesson": lesson}
 
 
 def _graph(chances: list[float], judged: list[Fields]) -> str:

@@ -80,6 +80,7 @@ def _controls(address: Address, game: Game) -> Fields:
         **{f"in{each.title()}": view == each for each in VIEWS},
         "inAnalyseTab": view in ("analyse", "setup"),
         "isStudied": view in ("analyse", "review"),
+        "isReviewed": view == "review" and not is_trial,
         "isTrial": is_trial,
         "isRetry": bool(address.engine),
         "isAnalysed": (view == "analyse" or is_trial) and not address.engine,
@@ -139,11 +140,14 @@ def _board(address: Address, game: Game) -> Fields:
     labels = {side: in_colours_of(board, side.label) for side in Stone}
     sentence = phrase("{cell} makes {foul}, which renju forbids Black.")
     forbidden = {cell_name(*cell): tr(FOUL_WORDS[foul]) for cell, foul in fouls(board).items()}
+    middle = 0 if board.gravity else board.rows // 2, board.cols // 2
+    row, col = board.last_move or min(address.start.stones, default=middle)
     rules = asdict(board.rules) | {"k": board.in_a_row, "gravity": int(board.gravity)}
     return {
         "address": urlencode(rules),
         "rows": board.rows,
         "cols": board.cols,
+        "focus": {"row": row, "col": col},  # which a board that scrolls keeps in sight
         "look": picture.look,
         "step": STEP,
         "margin": picture.margin,

@@ -123,7 +123,7 @@ def test_connect_four_has_all_its_columns_with_proofs(server):
 
 def test_a_review_finds_the_mistake(server):
     news = server.job("review", SLIP)
-    assert [(row["number"], row["sign"]) for row in news["judged"] if row] == [(2, "??")]
+    assert [row.get("sign") for row in news["judged"]] == [None, "??", *[None] * 5]
     assert news["conclusion"] == news["comments"]["C0"] == "White lost the game with move 2, b1."
 
 

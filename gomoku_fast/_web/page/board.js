@@ -29,9 +29,7 @@ export function showBoard(next, colour) {
   const { rows, cols, step, margin } = next;
   if (rows !== board?.rows || cols !== board.cols) {
     stage.style.cssText = `--rows: ${rows}; --cols: ${cols}; --edge: ${margin / step}`;
-    const { scrollWidth, scrollHeight, clientWidth, clientHeight } = stage;
-    stage.scrollTo((scrollWidth - clientWidth) / 2, (scrollHeight - clientHeight) / 2);
-    cursor = { row: rows >> 1, col: cols >> 1 };
+    cursor = next.focus;
     buttons.clear();
     cells.replaceChildren();
   }
@@ -42,6 +40,11 @@ export function showBoard(next, colour) {
   if (stones.childElementCount === before + 1) drop(stones.children[before]);
   cells.classList.toggle("open", board.isOpen);
   ghost.replaceChildren();
+  if (!buttons.has(nameOf(board.focus))) {
+    const size = cells.offsetWidth / cols;
+    const [x, y] = [size * board.focus.col, size * (rows - board.focus.row)];
+    stage.scrollTo(x - stage.clientWidth / 2, y - stage.clientHeight / 2);
+  }
   placeButtons();
 }
 

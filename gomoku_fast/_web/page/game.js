@@ -86,11 +86,12 @@ export function show(next = view, isNewPage = false) {
   );
   const thought = view.isAnalysed ? "think" : hinted === view.address ? "hint" : "";
   const counted = find("#shading", HTMLInputElement).checked ? "shade" : "count";
-  const isReviewed = view.inReview || (jobs.review.address === view.game && jobs.review.news.graph);
+  const needsReview =
+    view.inReview || (jobs.review.address === view.game && jobs.review.news.graph);
   jobs.move.want(view.isThinking ? "move" : "", view.address);
   jobs.think.want(view.isOver ? "" : thought, view.position);
   jobs.count.want(view.isThinking ? "" : counted, view.position);
-  jobs.review.want(isReviewed ? "review" : "", view.game);
+  jobs.review.want(needsReview ? "review" : "", view.game);
   showMoves();
 }
 
@@ -102,23 +103,11 @@ export function toggleHint() {
 
 /** Show the moves with what the review has found, and its word on the last of them. */
 function showMoves(news = {}) {
-  const blank = { sign: "", fault: "", criticism: "", remedy: "" };
-  const moves = view.moves.map((row, n) => ({ ...row, ...blank, ...jobs.review.news.judged?.[n] }));
-  /** @type {Fields} */
-  const last = (view.inReview && !view.isTrial && moves[view.ply - 1]) || blank;
-  const { title, criticism, remedy, before, fault: level } = last;
-  const [faults, ply] = [moves.filter((row) => row.fault), Math.min(view.ply, view.fork)];
-  fill({
-    ...news,
-    moves,
-    faults,
-    title,
-    criticism,
-    remedy,
-    before,
-    level,
-    cursor: ply / moves.length,
-  });
+  const { ply, isReviewed } = view;
+  const judged = jobs.review.news.judged ?? [];
+  const moves = view.moves.map((row, n) => ({ ...row, sign: "", fault: "", ...judged[n] }));
+  fill({ ...news, moves, faults: moves.filter((row) => row.fault), cursor: ply / moves.length });
+  fill((isReviewed && judged[ply - 1]?.lesson) || { criticism: "", remedy: "" });
   Object.assign(find("#graph input", HTMLInputElement), { max: moves.length, value: ply });
   for (const row of document.querySelectorAll(".moves > [aria-current=true]")) {
     const { parentElement: list, offsetTop } = /** @type {HTMLElement} */ (row);

@@ -8,6 +8,7 @@ interface Drawing {
   address: string;
   rows: number;
   cols: number;
+  focus: Cell;
   look: string;
   step: number;
   margin: number;
@@ -24,19 +25,18 @@ interface Drawing {
 
 /** From view_of in view.py. */
 type View = Record<"address" | "position" | "game" | "headline" | "turn" | "opponent", string> &
-  Record<"inSetup" | "inReview" | "isAnalysed" | "isTrial" | "isThinking", boolean> &
+  Record<"inSetup" | "inReview" | "isAnalysed" | "isReviewed" | "isThinking", boolean> &
   Record<"isOver" | "hasComputer", boolean> & {
     board: Drawing;
     moves: Fields[];
     ply: number;
-    fork: number;
   };
 
 /** From the jobs in thinking.py and counting.py. */
 type News = Fields & {
   next?: string;
   candidates?: { move: string; line: string }[];
-  judged?: Fields[];
+  judged?: { lesson?: Fields }[];
   comments?: Record<string, string>;
   tips?: Record<string, string>;
 };
