@@ -14,7 +14,8 @@ import click
 from gomoku_fast import Board, estimate
 from gomoku_fast._counting.job import add_up, begin_job
 from gomoku_fast._counting.results import game_count
-from gomoku_fast._counting.towers.job import FIGURES, Towers, TowersJob
+from gomoku_fast._counting.towers.job import FIGURES, TowersJob
+from gomoku_fast._counting.towers.slices import Towers
 from gomoku_fast._runtime.files import write_atomically
 from gomoku_fast._runtime.workers import run_workers
 
@@ -61,7 +62,7 @@ class Ledger:
         self.head, *rows = map(json.loads, path.read_text().splitlines())
         self.rows = {row["slice"]: row for row in rows}
         board = Board(self.head["rows"], self.head["cols"], self.head["in_a_row"], True)
-        self.job, self.towers = TowersJob(*begin_job(board, 1, memory, None)), Towers(board.rules)
+        self.job, self.towers = TowersJob(*begin_job(board, 1, memory, None)), Towers(board)
         self.names = self.cut(self.towers.whole)
         texts = dict(enumerate(map(bases_text, self.names)))
         if self.head["version"] != VERSION or any(

@@ -8,6 +8,7 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate
 from typing import TYPE_CHECKING, TypeVar
 
@@ -103,16 +104,20 @@ class Run:
         executor: Executor | None,
         checkpoint: str | os.PathLike[str] | None,
     ) -> None:
-        self._method = method = choose_method(board, method)
+        is_free, method = method == "auto", choose_method(board, method)
         self._began, self._progress, self._saved = time.perf_counter(), reporter(progress), None
         if checkpoint is not None:
             folder = prepare_folder(checkpoint, create=setting.patience == math.inf)
-            self._saved = Checkpoint(folder, position_of(board), method, setting.route)
+            saved_by = partial(Checkpoint, folder, position_of(board), route=setting.route)
+            if is_free and method == "towers" and board.stone_count:  # which 1.1.0 left to gravity
+                method = "gravity" if saved_by("gravity").some_part() else method
+            self._saved = saved_by(method)
             setting = replace(setting, needs_parts=True, saved_part=self._saved.some_part())
         if executor is not None:
             if not callable(getattr(executor, "submit", None)):
                 raise WrongType(f"executor must be an Executor, not {brief(executor)}")
             setting = replace(setting, needs_parts=True, runs_here=False)
+        self._method = method
         self._is_instant, self._control = board.empty_count <= INSTANT_UP_TO, setting.control
         self._job = self._watch(lambda _: plan_job(board, method, setting), 1, float)[0]
         setting.check_route(self._job.routes)

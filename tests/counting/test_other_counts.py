@@ -142,7 +142,8 @@ def test_keys_of_several_words():
     "hopeless",
     [
         lambda: count_positions(Board(), up_to_symmetry=True),
-        lambda: count_positions(Board(*CONNECT_FOUR)),
+        lambda: count_positions(Board(*CONNECT_FOUR), up_to_symmetry=True),
+        lambda: count_positions(Board(*CONNECT_FOUR), time_limit=5),
         lambda: count(Board(), method="positions"),
         lambda: perft(Board(*CONNECT_FOUR), 40),
         lambda: perft(Board(), 60, time_limit=20),

@@ -10,7 +10,8 @@ from gomoku_fast._counting.gravity.job import GravityJob
 from gomoku_fast._counting.job import ROUTES
 from gomoku_fast._counting.positions import merging
 from gomoku_fast._counting.sweep.points import Points
-from gomoku_fast._counting.towers.job import Towers, TowersJob
+from gomoku_fast._counting.towers.job import TowersJob
+from gomoku_fast._counting.towers.slices import Towers
 from tests.terminal.support import call
 
 # What tells one run of a method from another: some calls, and which of their arguments.

@@ -142,7 +142,7 @@ class BoardMachine(RuleBasedStateMachine):
         method = "positions" if merging and self.model.rule != "freestyle" else method
         assert self.board.count_games(method) == self.model.count().total()
 
-    @precondition(lambda self: self.model.rows * self.model.cols <= 6 and not self.model.stones)
+    @precondition(lambda self: self.model.rows * self.model.cols <= 6)
     @rule()
     def count_towers(self):
         model = self.model

@@ -1,4 +1,4 @@
-"""The number of different positions after each move: by merging them, or by the sweep.
+"""The number of different positions after each move: by merging them, by the sweep or by towers.
 
 For the sweep, the unfinished ones are its colourings. A won one is legal if its lines share a new
 stone, which may have been the last. The shared stones follow one another along a line, so there is
@@ -9,6 +9,7 @@ stone, and taking it off for every shared pair, therefore counts the legal ones 
 import math
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -19,14 +20,17 @@ from gomoku_fast._counting.positions.merging import Merging
 from gomoku_fast._counting.sweep.job import SweepJob
 from gomoku_fast._counting.sweep.planning import MOVER, OPPONENT, Problem
 from gomoku_fast._counting.sweep.points import sweep_of
+from gomoku_fast._counting.towers.job import TowersJob
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.position import Position
 from gomoku_fast._runtime.budget import DEFAULT_TIME_LIMIT
 from gomoku_fast._runtime.checks import flag, whole_number
+from gomoku_fast._runtime.errors import BudgetExceeded
 from gomoku_fast._runtime.frames import Columns, Framed
 from gomoku_fast._runtime.workers import Progress, reporter
 
 _MERGE_UP_TO = 12  # empty cells: sooner done than the sweeps are planned
+_SECONDS_TO_PLAN_TOWERS = 0.05
 _SHARE_OF_A_WIN = 0.5  # the work for one way to win, in sweeps of the whole position, roughly
 
 
@@ -68,11 +72,33 @@ def count_positions(
         setting.check_route(ROUTES if any_line_possible(board) else 1)
         by_ply = setting.watch(partial(positions_by_ply, board, setting), report)
     else:
-        merging = Merging(board, setting, moves, kept=True, up_to_symmetry=up_to_symmetry)
-        setting.check_route(merging.routes)
-        by_ply = [1, *(ply.positions for ply in merging.run_on_a_worker(report))]
+        job = _quicker_job(board, setting, moves, up_to_symmetry)
+        setting.check_route(job.routes)
+        by_ply = [1, *job.positions(report)]
     report(1.0)
     return PositionCount(sum(by_ply), tuple(by_ply))
+
+
+def _quicker_job(
+    board: LinkedBoard, setting: Setting, moves: int, up_to_symmetry: bool
+) -> Merging | TowersJob:
+    """Merging lists only the positions that arise. Towers try all bags, but far faster."""
+    merge = partial(Merging, board, setting, moves, kept=True, up_to_symmetry=up_to_symmetry)
+    if up_to_symmetry or not TowersJob.suits(board):
+        return merge()
+    try:
+        merging = merge()
+    except BudgetExceeded:
+        return TowersJob(board, setting, moves, won=True)
+    seconds, memory = merging.forecast()
+    if memory > setting.control.memory_left:
+        seconds = math.inf
+    if seconds > _SECONDS_TO_PLAN_TOWERS:
+        with suppress(BudgetExceeded):
+            towers = TowersJob(board, setting, moves, won=True)
+            if towers.forecast().seconds < seconds:
+                return towers
+    return merging
 
 
 def positions_by_ply(board: LinkedBoard, setting: Setting, advance: Progress) -> list[int]:

@@ -113,6 +113,10 @@ class Merging(Job):
         """As `plies`, while this thread hears Ctrl-C and reports."""
         return self.setting.watch(self.plies, report)
 
+    def positions(self, report: Progress) -> list[int]:
+        """The different positions after each further move."""
+        return [ply.positions for ply in self.run_on_a_worker(report)]
+
     def attempt(self, part: Part, piece: Part, advance: Progress) -> list[int]:
         """The draws, and then Black's and White's wins on each further move."""
         return games_by_winner(self.plies(advance))

@@ -1,1 +1,1 @@
-"""The exact count from an empty board with gravity, over bags of towers."""
+"""The exact counts under gravity that go by bags of towers."""

@@ -1,30 +1,26 @@
-"""The count over bags of towers. In each slice, all bags grow a stone at a time.
-
-A slice fixes the lowest stones of every tower, which are its *base*. A tower that is shorter than
-the base, and agrees with it so far, is in several slices. It is credited to the one whose base goes
-on in one chosen colour.
-"""
+"""The count over bags of towers. In each slice, all bags grow a stone at a time."""
 
 import math
 import threading
-from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache, partial
-from itertools import combinations, pairwise, permutations
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import TypeAlias
 
 from gomoku_fast._common.needs import GRAVITY, LASTING_LINES, Need
 from gomoku_fast._counting.job import ANY_MACHINE, Cost, Job, Part, Setting, add_up
 from gomoku_fast._counting.results import Endings, tally_endings
+from gomoku_fast._counting.sweep.points import vector_path
 from gomoku_fast._counting.towers import bags
 from gomoku_fast._counting.towers.bags import MOST_COLUMNS, MOST_ROWS, SIGNAL_BYTES, Block, Kind
+from gomoku_fast._counting.towers.circuit import Circuit, count_gates, is_mirrored
+from gomoku_fast._counting.towers.slices import Bases, Towers
 from gomoku_fast._game.linked_board import LinkedBoard
-from gomoku_fast._game.rules import Rules
+from gomoku_fast._game.position import column_rooms
 from gomoku_fast._runtime.budget import MEGABYTE
-from gomoku_fast._runtime.control import Control
-from gomoku_fast._runtime.language import phrase, tr
-from gomoku_fast._runtime.workers import Progress
+from gomoku_fast._runtime.control import Buffer
+from gomoku_fast._runtime.language import phrase
+from gomoku_fast._runtime.workers import Progress, run_workers
 
 StoneCounts: TypeAlias = tuple[int, int]
 """How many there are of each colour."""
@@ -38,65 +34,68 @@ _FITS_A_BAG = Need(
 _PAIRS_IN_A_LINE = Need(lambda rules: rules.in_a_row > 1, phrase("a line length of at least 2"))
 _LEAST_FOR_A_THREAD = 8 * MEGABYTE
 
-Bases: TypeAlias = tuple[int, ...]
-"""Some bases in sorted order, written like towers. With one for each column, they name a slice."""
+_TOWERS_PAY = [(12, 22), (6, 30)]  # from so many layouts of a bag, and so many empty cells
+_HARDER_WITH_FIVE = 4  # times those layouts, if a line has five stones
+_ROOMY_PIECE = 800 * MEGABYTE  # a larger one is cut whatever the budget, if that costs little
+_LITTLE_MORE = 1.3  # times its size
 
-_NO_STONES = 1
-_MOST_PARTS = 300
-_SIDE_BY_SIDE = 4  # threads, which wait for the largest part
-_SIZE_OF_A_START = 5e5  # a slice of this size takes as long to set up as to count
-_GIVE_UP = 1.05  # times the lowest cost so far
-
-# Seconds on an AMD Zen 3, for a whole bag, a gate, a half bag and a pair of kinds.
-_PER_BAG, _PER_GATE, _PER_HALF, _PER_KINDS = 16e-9, 0.6e-9, 0.55e-6, 0.5e-6
-_GATES_IN_CACHE = 60_000  # a larger circuit takes twice as long for each
-_BYTES_PER_BAG, _BYTES_PER_HALF = 2.0, 120
-_BITS_IN_A_DIGIT = 60
-
-T = TypeVar("T")
-
-INPUT_BYTES = array("I").itemsize
+# Seconds on an AMD Zen 5, for a whole bag, a gate, a half bag and a pair of kinds.
+_PER_BAG, _PER_GATE, _PER_HALF, _PER_KINDS = 5e-9, 0.25e-9, 0.2e-6, 0.3e-6
+_GATES_IN_CACHE = 60_000  # a larger circuit takes longer for each
+_BYTES_PER_BAG, _BYTES_PER_HALF, _BYTES_PER_GATE = 4.2, 120, 4
+_BITS_IN_A_DIGIT = 61
 
 
 class TowersJob(Job):
-    """Its parts are slices. Each thread takes its own, and has its share of the memory."""
+    """Its parts are slices. Each thread takes its own, and has its share of the memory.
+
+    With `won`, it counts the positions of up to `depth` further moves, and not the games.
+    """
 
     needs = (GRAVITY, LASTING_LINES, _FITS_A_BAG, _PAIRS_IN_A_LINE)
 
-    def __init__(self, board: LinkedBoard, setting: Setting) -> None:
+    def __init__(
+        self, board: LinkedBoard, setting: Setting, depth: int | None = None, won: bool = False
+    ) -> None:
         super().__init__(board, setting)
-        self._towers = Towers(board.rules, setting.route % 2)
+        self._depth = board.empty_count if depth is None else min(depth, board.empty_count)
+        self._towers, path = Towers(board, setting.route % 2, won), vector_path()
         self.parts = self._towers.parts()
         self.routes = 3  # 1 and 2 cut every part once more, and 1 credits the other colour
         if setting.route:
             self.parts = [new for part in self.parts for new in self._towers.finer(part) or [part]]
-        circuit_bytes = INPUT_BYTES * count_gates(board.rules)
+        circuit_bytes = _BYTES_PER_GATE * count_gates(self._towers)
         memory = min(setting.control.memory_left, ANY_MACHINE) - circuit_bytes
         self.threads = max(1, min(setting.threads, len(self.parts), memory // _LEAST_FOR_A_THREAD))
-        self._expected = BagForecast(self._towers, memory / self.threads, self.parts)
+        self._expected = BagForecast(self._towers, memory / self.threads, self.parts, path)
         setting.admit(Cost(memory=self._expected.least_memory + circuit_bytes))
         setting.control.charge(circuit_bytes)
-        self._one_builder = threading.Lock()
-        self._circuit = cache(partial(Circuit, setting.control, board.rules))
-
-    @staticmethod
-    def lacks(board: LinkedBoard) -> str | None:
-        """Its towers stand on the floor."""
-        return tr("an empty board") if board.stone_count else None
+        self._one_builder, self._spare = threading.Lock(), list[Buffer]()
+        self._circuit = cache(partial(Circuit, setting.control, self._towers, path))
 
     @staticmethod
     def is_first_choice(board: LinkedBoard) -> bool:
-        """Narrow or low boards, and long lines, leave the method `gravity` fewer states."""
+        """Narrow or low boards, and long lines, leave the method `gravity` fewer states. So do
+        stones, unless many columns have equal room: then a bag stands for many layouts."""
         is_wide = board.cols >= max(6, board.rows - 2)
-        return is_wide and board.rows >= 4 and board.in_a_row <= min(5, board.rows)
+        if not (is_wide and board.rows >= 4 and board.in_a_row <= min(5, board.rows)):
+            return False
+        layouts = math.prod(map(math.factorial, Counter(column_rooms(board)).values()))
+        layouts //= _HARDER_WITH_FIVE if board.in_a_row == 5 else 1
+        return not board.stone_count or any(
+            layouts >= least and board.empty_count >= empty for least, empty in _TOWERS_PAY
+        )
 
     def weight(self, part: Part) -> float:
         """Slices differ much in size."""
         return self._expected.seconds(part)
 
     def must_cut(self, part: Part, piece: Part) -> bool:
-        """If it would take more than a thread's share of the memory."""
-        return self._expected.memory(piece) > self._expected.allowed
+        """If it would take more than a thread's share of the memory, or needlessly much."""
+        memory, size = self._expected.memory(piece), self._towers.size
+        if _ROOMY_PIECE < memory <= self._expected.allowed:
+            return sum(map(size, self._towers.finer(piece))) < _LITTLE_MORE * size(piece)
+        return memory > self._expected.allowed
 
     def finer(self, part: Part, piece: Part) -> list[Part]:
         """One more stone on some bases."""
@@ -106,18 +105,25 @@ class TowersJob(Job):
         """For each number of stones from 0: the positions without a line that can arise, the
         sequences of moves that lead to them, and the moves that can follow those sequences."""
         control, towers = self.setting.control, self._towers
+        halves = towers.halves(piece)
         with self._one_builder:
-            counter = bags.LayoutCounter(control, self._circuit())
+            circuit = self._circuit()
         left, right = (
-            bags.kinds_of(control, [towers.column(base) for base in half], self.board.rows)
-            for half in towers.halves(piece)
+            bags.kinds_of(control, list(map(towers.column, half)), list(map(towers.room, half)))
+            for half in halves
+        )
+        counter = bags.LayoutCounter(
+            control, circuit, *_slots(piece, halves[0]), right.values(), self._spare
         )
         result: list[int] = []
         blocks: dict[StoneCounts, Block] = {}
-        for stones in range(self.board.empty_count + 1):
-            blocks = dict(_following(blocks, left, right, stones, control))
-            result += add_up([[0] * FIGURES, *map(counter.weigh, blocks.values())])
-        return [_without_repeats(figure, piece) for figure in result]
+        for stones in range(self._depth + 1):
+            blocks = dict(_following(blocks, left, right, stones, counter))
+            result += counter.take_figures()
+        spare = counter.spare()
+        del counter, blocks
+        self._spare += spare if control.memory_used < control.memory_left else []
+        return [_without_repeats(figure << is_mirrored(towers), piece) for figure in result]
 
     def combine(self, results: dict[Part, list[int]]) -> Endings:
         """A move wins if it leads to no position without a line."""
@@ -128,11 +134,34 @@ class TowersJob(Job):
             raise ArithmeticError("the slices of this count contradict each other")
         return tally_endings(self.board, [sequences[-1], *wins])
 
+    def positions(self, report: Progress) -> list[int]:
+        """Run all parts, for the different positions after each further move that has any."""
+        to_do, results = iter(self.parts), dict[Part, list[int]]()
+        weights = {part: self.weight(part) for part in self.parts}
+        self.setting.admit(Cost(self.forecast().seconds))
+
+        def work(_: int) -> None:
+            for part in to_do:
+                results[part] = self.run(part)
+
+        def tick() -> None:
+            report(sum(map(weights.__getitem__, list(results))) / sum(weights.values()))
+
+        run_workers(self.setting.control, work, self.threads, tick)
+        return list(filter(None, add_up(results.values())[FIGURES::FIGURES]))
+
     def forecast(self, rough: bool = False) -> Cost:
         """From the numbers of bags, with the largest slices side by side."""
-        largest = sum(sorted(map(self._expected.memory, self.parts))[-self.threads :])
+        parts = sorted(self.parts, key=self._expected.memory)[-self.threads :]
+        largest = sum(map(self._largest_piece, parts))
         seconds = sum(map(self.weight, self.parts)) / self.threads
         return Cost(seconds, self.setting.control.memory_used + largest)
+
+    def _largest_piece(self, piece: Part) -> float:
+        """About the bytes that a part takes, once it has been cut."""
+        while self.must_cut(piece, piece) and (pieces := self._towers.finer(piece)):
+            piece = max(pieces, key=self._expected.memory)
+        return self._expected.memory(piece)
 
 
 def _following(
@@ -140,7 +169,7 @@ def _following(
     left: dict[StoneCounts, Kind],
     right: dict[StoneCounts, Kind],
     stones: int,
-    control: Control,
+    counter: bags.LayoutCounter,
 ) -> Iterator[tuple[StoneCounts, Block]]:
     """The blocks of so many stones, by those of their left half. `blocks` is used up for them."""
     colour = (stones + 1) % 2
@@ -149,107 +178,51 @@ def _following(
         left_source = blocks.get((first - 1 + colour, second - colour))
         sources = left_source, blocks.pop((first, second), None)
         if kind is not None and (any(sources) or stones == 0):
-            yield (first, second), Block(control, left[first, second], kind, colour, *sources)
+            yield (first, second), counter.block(left[first, second], kind, colour, *sources)
+
+
+def _slots(name: Bases, left: Bases) -> tuple[list[int], list[int]]:
+    """Where the bases of each half stand in the name of their slice."""
+    slots = [name.index(base) + left[:place].count(base) for place, base in enumerate(left)]
+    return slots, [slot for slot in range(len(name)) if slot not in slots]
 
 
 def _without_repeats(figure: int, name: Bases) -> int:
-    """The counter tries half of all layouts, and takes towers on equal bases for different ones."""
-    share, rest = divmod(2 * figure, math.prod(map(math.factorial, Counter(name).values())))
+    """The counter takes towers on equal bases for different ones."""
+    share, rest = divmod(figure, math.prod(map(math.factorial, Counter(name).values())))
     if rest:
         raise ArithmeticError("a slice of this count contradicts itself")
     return share
 
 
-class Towers:
-    """The towers that the rules allow, which are those without a line, and their slices."""
-
-    def __init__(self, rules: Rules, credited_colour: int = 0) -> None:
-        self.rules, self._credited_colour = rules, credited_colour
-        self.whole: Bases = (_NO_STONES,) * rules.cols
-        self.column = cache(self._column)
-        self.bags = cache(self._count_bags)
-        self.halves = cache(self._halves)
-
-    def _column(self, base: int) -> list[tuple[int, bool]]:
-        """The towers that agree with a base, each with whether it is credited to that base."""
-        towers = []
-        for missing in range(1, base.bit_length()):
-            rest = base ^ (base >> missing << missing)
-            towers.append((base >> missing, rest == self._credited_colour * (2**missing - 1)))
-        for more in range(self.rules.rows + 2 - base.bit_length()):
-            towers += [(tower, True) for tower in range(base << more, (base + 1) << more)]
-        lines = [colour * self.rules.in_a_row for colour in "01"]
-        return [each for each in towers if not any(line in f"{each[0]:b}"[1:] for line in lines)]
-
-    def _count_bags(self, bases: Bases, only_credited: bool = False) -> int:
-        """The bags on these bases, with any numbers of stones."""
-        if len(bases) == 1:
-            return sum(is_credited or not only_credited for _, is_credited in self.column(*bases))
-        return math.prod(
-            math.comb(self.bags((base,), only_credited) + times - 1, times)
-            for base, times in Counter(bases).items()
-        )
-
-    def _halves(self, name: Bases) -> tuple[Bases, Bases]:
-        """A left and a right half. Equal bases should stay together, and the right be large."""
-        lefts = set(combinations(name, max(1, len(name) - MOST_COLUMNS // 2)))
-        pairs = ((left, tuple((Counter(name) - Counter(left)).elements())) for left in lefts)
-        return min(pairs, key=lambda two: (math.prod(map(self.bags, two)), self.bags(two[0]), two))
-
-    def size(self, name: Bases) -> int:
-        """A measure of the work on a slice: the pairs of a left and a right bag."""
-        return math.prod(map(self.bags, self.halves(name)))
-
-    def finer(self, name: Bases) -> list[Bases]:
-        """The slices with one more stone on each of some equal bases, or none if all are full.
-
-        A slice to which no bag is credited is left out.
-        """
-        base = min(name, key=lambda base: (base.bit_length(), -name.count(base)))
-        if base.bit_length() > self.rules.rows:
-            return []
-        others, times = [other for other in name if other != base], name.count(base)
-        choices = ([2 * base] * some + [2 * base + 1] * (times - some) for some in range(times + 1))
-        names = (tuple(sorted(others + choice)) for choice in choices)
-        return [each for each in names if all(self.bags((base,), True) for base in each)]
-
-    def parts(self) -> list[Bases]:
-        """The slices that take the least work in all, while none of them takes much.
-
-        The first cuts save work, as fewer equal bases lie in both halves. Later ones repeat more
-        and more short towers.
-        """
-        names, best, least = [self.whole], [self.whole], math.inf
-        while len(names) <= _MOST_PARTS:
-            names.sort(key=self.size)
-            sizes = list(map(self.size, names))
-            cost = sum(sizes) + _SIDE_BY_SIDE * sizes[-1] + _SIZE_OF_A_START * len(sizes)
-            if cost < least:
-                best, least = names[::-1], cost
-            if cost > _GIVE_UP * least or not (finer := self.finer(names.pop())):
-                break
-            names += finer
-        return best
-
-
 class BagForecast:
     """The time and the memory of slices, from their bags, on a thread that has `memory` bytes."""
 
-    def __init__(self, towers: Towers, memory: float, parts: list[Bases]) -> None:
-        self._towers, self.allowed, rules = towers, max(1.0, memory), towers.rules
-        self._gates = count_gates(rules)
-        self._signal_bytes = SIGNAL_BYTES * math.factorial(rules.cols)  # for layouts and windows
-        self._digits = math.ceil(rules.rows * rules.cols * math.log2(rules.cols) / _BITS_IN_A_DIGIT)
-        # Only bags with as many stones of one colour as of the other, or one more, are counted.
-        column = [tower for tower, _ in towers.column(towers.whole[0])]
-        squares = sum((tower.bit_length() + 1 - 2 * tower.bit_count()) ** 2 for tower in column)
-        self._balanced = min(1.0, 2 / math.sqrt(math.tau * rules.cols * squares / len(column)))
+    def __init__(self, towers: Towers, memory: float, parts: list[Bases], path: str) -> None:
+        self._towers, self.allowed = towers, max(1.0, memory)
+        self._gates, self._lanes = count_gates(towers), 8 * SIGNAL_BYTES[path]
+        self._signal_bytes = SIGNAL_BYTES[path] * self._gates // 16
+        bits = sum(map(towers.room, towers.whole)) * math.log2(towers.rules.cols)
+        self._digits, self._lead = math.ceil(bits / _BITS_IN_A_DIGIT), cache(self._find_lead)
         self._power, self.least_memory = self._follow(max(parts, key=self.memory))
+
+    def _find_lead(self, base: int) -> tuple[float, float]:
+        """The mean and the variance of the mover's lead in stones, over a base's towers."""
+        towers = [tower for tower, _ in self._towers.column(base)]
+        leads = [tower.bit_length() + 1 - 2 * tower.bit_count() for tower in towers]
+        mean = sum(leads) / len(leads)
+        return mean, sum((lead - mean) ** 2 for lead in leads) / len(leads)
+
+    def _balanced(self, name: Bases) -> float:
+        """The share of a slice's bags in which the mover leads by 0 or 1. No others are counted."""
+        mean, variance = map(sum, zip(*map(self._lead, name), strict=True))
+        scale = math.sqrt(2 * max(0.1, variance))
+        return (math.erf((1.5 - mean) / scale) + math.erf((0.5 + mean) / scale)) / 2
 
     def memory(self, name: Bases) -> float:
         """The bytes for a slice in one piece: its widest layer, half bags and signals."""
         left, right = map(self._towers.bags, self._towers.halves(name))
-        layer = self._balanced * left * right * self._digits / len(name)
+        layer = self._balanced(name) * left * right * self._digits / len(name)
         return _BYTES_PER_BAG * layer + _BYTES_PER_HALF * (left + right) + self._signal_bytes
 
     def _follow(self, name: Bases) -> tuple[float, float]:
@@ -268,77 +241,10 @@ class BagForecast:
     def _uncut_seconds(self, name: Bases) -> float:
         """The time to list the half bags, to count the orders, and to run the circuit."""
         rows, halves = self._towers.rules.rows, self._towers.halves(name)
-        left, right = (self._towers.bags(half, True) for half in halves)
-        partners, blocks = self._balanced * right, 0.6 * len(halves[1]) * rows  # of one left bag
-        runs = left * min(partners, partners / (8 * SIGNAL_BYTES) + blocks)
+        runs = math.prod(self._towers.bags(half, True) for half in halves) / self._lanes
+        per_run = _PER_GATE * self._gates * (1.3 if self._gates > _GATES_IN_CACHE else 1)
         return (
             _PER_HALF * sum(map(self._towers.bags, halves))
             + _PER_KINDS * len(name) * rows * (len(halves[0]) * rows) ** 2
-            + _PER_BAG * self._balanced * self._towers.size(name)
-            + _PER_GATE * self._gates * (1 + (self._gates > _GATES_IN_CACHE)) * runs
+            + self._balanced(name) * (_PER_BAG * self._towers.size(name) + per_run * runs)
         )
-
-
-class CircuitStage(NamedTuple):
-    """Each result is an "or" of terms, and each term an "and" of results of the stage before."""
-
-    size: int
-    terms: int
-    factors: int
-    inputs: "array[int]"  # for every factor, where it lies, in bytes
-
-
-class Circuit:
-    """It finds the pairs of equal stones, then the windows with a line, then such layouts.
-
-    A window is `in_a_row` towers side by side. Of two mirror images, one window or layout is tried.
-    """
-
-    def __init__(self, control: Control, rules: Rules) -> None:
-        self._control = control
-        self.rows, self.cols, self._length = rules.rows, rules.cols, rules.in_a_row
-        layouts = [each for each in permutations(range(self.cols)) if each < each[::-1]]
-        by_layout, windows = _stage(map(self._windows, layouts))
-        by_window, pairs = _stage(map(self._lines, windows))
-        stones = [2 * cell + colour for pair in pairs for colour in (0, 1) for cell in pair]
-        inputs = array("I", [SIGNAL_BYTES * stone for stone in stones])
-        self.stages = (CircuitStage(len(pairs), 2, 2, inputs), by_window, by_layout)
-
-    def _windows(self, layout: tuple[int, ...]) -> list[list[tuple[int, ...]]]:
-        """The windows of a layout, each as a term of its own."""
-        starts = range(self.cols - self._length + 1)
-        windows = (layout[start : start + self._length] for start in starts)
-        return [[min(window, window[::-1])] for window in windows]
-
-    def _lines(self, window: tuple[int, ...]) -> list[list[frozenset[int]]]:
-        """The lines across a window, each as its pairs of neighbouring cells."""
-        self._control.check()
-        lines = [
-            [tower * self.rows + row + slope * step for step, tower in enumerate(window)]
-            for row in range(self.rows)
-            for slope in (-1, 0, 1)
-            if 0 <= row + slope * (self._length - 1) < self.rows
-        ]
-        return [list(map(frozenset, pairwise(line))) for line in lines]
-
-
-def count_gates(rules: Rules) -> int:
-    """About how many inputs and results the circuit has, without building it."""
-    windows = math.perm(rules.cols, rules.in_a_row) // 2
-    lines = rules.rows + 2 * max(0, rules.rows - rules.in_a_row + 1)
-    by_layout = math.factorial(rules.cols) // 2 * max(1, rules.cols - rules.in_a_row + 2)
-    return by_layout + windows * lines * (rules.in_a_row - 1) + 7 * rules.rows * rules.cols**2
-
-
-def _stage(results: Iterable[Sequence[Sequence[T]]]) -> tuple[CircuitStage, list[T]]:
-    """The stage with these terms for each result, and the factors that it needs, in order."""
-    numbers: dict[T, int] = {}
-    inputs, size, terms = array("I"), 0, 0
-    for result in results:
-        size, terms = size + 1, len(result)
-        inputs.extend(
-            SIGNAL_BYTES * numbers.setdefault(factor, len(numbers))
-            for term in result
-            for factor in term
-        )
-    return CircuitStage(size, terms, len(inputs) // max(1, size * terms), inputs), list(numbers)
