@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import inspect
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
@@ -28,12 +28,15 @@ if TYPE_CHECKING:
     from gomoku_fast._records.record import Record
 
 _FACTS = ("rows", "cols", "in_a_row", "gravity", "rule", "turn")
-_SOURCES = ("position", "moves", "load", "game", "format", "ply")
+_SIZE_OPTIONS = {
+    ("-m", "--rows"): "Rows of the board.  [default: 15]",
+    ("-n", "--cols"): "Columns of the board.  [default: 15]",
+    ("-k", "--in-a-row"): "Stones in a winning line.  [default: 5]",
+}
+_BOARD_OPTION = click.option(
+    "--board", metavar="NAME", help=f"{', '.join(READY_BOARDS)}, or such as 6x7."
+)
 _OPTIONS = (
-    click.option("--board", metavar="NAME", help=f"{', '.join(READY_BOARDS)}, or such as 6x7."),
-    click.option("-m", "--rows", type=int, help="Rows of the board.  [default: 15]"),
-    click.option("-n", "--cols", type=int, help="Columns of the board.  [default: 15]"),
-    click.option("-k", "--in-a-row", type=int, help="Stones in a winning line.  [default: 5]"),
     click.option("--gravity", is_flag=True, default=None, help="Stones fall down their column."),
     click.option(
         "--rule",
@@ -73,7 +76,7 @@ file_argument = click.argument("file", type=click.Path(readable=False), required
 """Lets a command with the position flags take FILE for --load FILE."""
 
 
-def position_options(command: Callable[..., Any]) -> Callable[..., Any]:
+def position_options(command: Callable[..., Any], read_size: Any = int) -> Callable[..., Any]:
     """Give a command the position flags, and pass it their result as `board`.
 
     A command that has a parameter `record` also gets what a file says about its game.
@@ -81,59 +84,80 @@ def position_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
     @functools.wraps(command)
     def with_board(**flags: Any) -> Any:
-        facts = {name: flags.pop(name) for name in _FACTS}
-        sources = {name: flags.pop(name) for name in _SOURCES}
-        if (file := flags.pop("file", None)) is not None:
-            if sources["load"] is not None:
-                raise click.UsageError(tr("Give {other} or --load, not both.", other="FILE"))
-            sources["load"] = file
-        if (name := flags.pop("board")) is not None:
-            facts = combine_facts(f"--board {name}", board_facts(name), facts)
-        facts = {name: value for name, value in facts.items() if value is not None}
-        record = _record_from(facts, flags.get("memory"), **sources)
+        record = Start.taken_from(flags).record()
+        for note in record.notes:
+            click.echo(note, err=True)
         if "record" in inspect.signature(command).parameters:
             flags["record"] = record
         return command(board=record.board, **flags)
 
-    for option in reversed(_OPTIONS):
+    size = functools.partial(click.option, type=read_size, metavar="INTEGER")
+    sizes = [size(*names, help=text) for names, text in _SIZE_OPTIONS.items()]
+    for option in reversed([_BOARD_OPTION, *sizes, *_OPTIONS]):
         option(with_board)
     return with_board
 
 
-def _record_from(
-    facts: Facts,
-    memory: str | None,
-    position: str | None,
-    moves: str | None,
-    load: str | None,
-    game: int | None,
-    format: str | None,
-    ply: int | None,
-) -> Record:
-    """The game that the flags describe. Its notes go to standard error."""
-    if load is not None and (moves, position) != (None, None):
-        other = "--position" if moves is None else "--moves"
-        raise click.UsageError(tr("Give {other} or --load, not both.", other=other))
-    if load is None and (game, format) != (None, None):
-        flag = "--format" if game is None else "--game"
-        raise click.UsageError(tr("{flag} says how to read a file, so it needs --load.", flag=flag))
-    if load is None:
-        record = _typed(facts, memory, position, moves or "")
-    else:
-        record = load_game(load, facts, game, format, memory)
-    for note in record.notes:
-        click.echo(note, err=True)
-    if ply is not None and ply > (made := record.board.move_count):
-        reason = tr_plural(
-            "--ply is {ply}, but the game has only {number:,} move",
-            "--ply is {ply}, but the game has only {number:,} moves",
-            made,
-            ply=ply,
-        )
-        raise ValueError(reason)
-    while ply is not None and record.board.move_count > ply:
-        record.board.undo()
-    return record
+class Start(NamedTuple):
+    """What the position flags say."""
+
+    facts: Facts
+    memory: str | None
+    position: str | None
+    moves: str | None
+    load: str | None
+    game: int | None
+    format: str | None
+    ply: int | None
+
+    @staticmethod
+    def taken_from(flags: dict[str, Any]) -> Start:
+        """Remove those flags from a command's own."""
+        facts = {name: flags.pop(name) for name in _FACTS}
+        if (file := flags.pop("file", None)) is not None:
+            if flags["load"] is not None:
+                raise click.UsageError(tr("Give {other} or --load, not both.", other="FILE"))
+            flags["load"] = file
+        if (name := flags.pop("board")) is not None:
+            facts = combine_facts(f"--board {name}", board_facts(name), facts)
+        facts = {name: value for name, value in facts.items() if value is not None}
+        return Start(facts, flags.get("memory"), *map(flags.pop, Start._fields[2:]))
+
+    def record(self) -> Record:
+        """The game that the flags describe."""
+        facts, memory, position, moves, load, game, kind, _ = self
+        if load is not None and (moves, position) != (None, None):
+            other = "--position" if moves is None else "--moves"
+            raise click.UsageError(tr("Give {other} or --load, not both.", other=other))
+        if load is None and (game, kind) != (None, None):
+            problem = phrase("{flag} says how to read a file, so it needs --load.")
+            raise click.UsageError(tr(problem, flag="--format" if game is None else "--game"))
+        if load is None:
+            return self._cut(_typed(facts, memory, position, moves or ""))
+        return self._cut(load_game(load, facts, game, kind, memory))
+
+    def line_reader(self) -> Callable[[str], Record]:
+        """Reads a line of a file as a game. --format and --ply are then about that line."""
+        from gomoku_fast._records.lines import read_line
+        from gomoku_fast._records.record import Request
+
+        start = self._replace(format=self.load and self.format, ply=None).record().board
+        request = Request(self.facts, memory=self.memory)
+        return lambda line: self._cut(read_line(line, start, request, self.format))
+
+    def _cut(self, record: Record) -> Record:
+        """The game without the moves after --ply."""
+        if self.ply is not None and self.ply > (made := record.board.move_count):
+            reason = tr_plural(
+                "--ply is {ply}, but the game has only {number:,} move",
+                "--ply is {ply}, but the game has only {number:,} moves",
+                made,
+                ply=self.ply,
+            )
+            raise ValueError(reason)
+        while self.ply is not None and record.board.move_count > self.ply:
+            record.board.undo()
+        return record
 
 
 def _typed(facts: Facts, memory: str | None, position: str | None, moves: str) -> Record:

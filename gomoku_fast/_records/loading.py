@@ -151,7 +151,7 @@ def read_bytes(data: bytes, suffix: str, request: Request, kind: str | None = No
     elif not (text := as_text(data)) or text.isspace():
         raise RecordError(tr("the file is empty"))
     else:
-        kind = kind or _marked_kind(text, suffix)
+        kind = kind or marked_kind(text, suffix)
         check_size(data, MAX_DATABASE_SIZE if kind == "rif" else MAX_FILE_SIZE)
         record = _TEXT_READERS[kind](text, request) if kind else _read_unmarked(text, request)
     if request.game > (games := record.games_in_file):
@@ -163,7 +163,7 @@ def read_bytes(data: bytes, suffix: str, request: Request, kind: str | None = No
     return record
 
 
-def _marked_kind(text: str, suffix: str) -> str | None:
+def marked_kind(text: str, suffix: str) -> str | None:
     """The format that the content gives away. The suffix decides only if it does not."""
     sgf, header = GAME_START.search(text), psq.HEADER_START.search(text)
     marks = {

@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Callable
+from contextvars import ContextVar
 
 from gomoku_fast._runtime.checks import brief, seconds, whole_number
 from gomoku_fast._runtime.control import Control
@@ -29,6 +30,8 @@ _TOO_LARGE = {
 }
 _UNITS = "KMGT"
 _SIZE = re.compile(r"\s*([0-9]{1,20}(?:\.[0-9]*)?)\s*(?:([KMGT])I?)?B?\s*", re.IGNORECASE)
+
+_share = ContextVar[int | None]("share", default=None)  # bytes, where jobs run side by side
 
 
 def parse_memory(memory: int | str) -> int:
@@ -71,12 +74,19 @@ def process_overhead() -> int:
 
 def _native_bytes(memory: int | str | None) -> int:
     """The bytes that an engine may allocate if the whole process is to stay within `memory`."""
+    if (share := _share.get()) is not None:
+        return share
     if memory is None:
         return int(_SAFE_SHARE * free_memory())
     wanted, overhead = parse_memory(memory), process_overhead()
     if wanted <= overhead:
         raise short_of_memory("program", overhead, wanted)
     return int(_USABLE_SHARE * max(0, min(wanted - overhead, free_memory() - _MARGIN)))
+
+
+def share_memory(memory: int | str | None, jobs: int) -> None:
+    """From now on, give each job of this context its share of a budget, whatever it asks for."""
+    _share.set(_native_bytes(memory) // jobs)
 
 
 def new_control(

@@ -1,5 +1,6 @@
 """The one thread runner. Native work runs on workers, so the caller's thread hears Ctrl-C."""
 
+from _thread import allocate_lock
 from collections.abc import Callable
 from contextvars import ContextVar, copy_context
 from typing import TypeAlias, TypeVar
@@ -46,6 +47,27 @@ def run_workers(
     finally:
         crew.join()
     return crew.results
+
+
+def in_order(
+    control: Control, work: Callable[[int], T], count: int, take: Callable[[T], object]
+) -> Callable[[int], None]:
+    """Work for any number of threads: they share `work(0)` to `work(count - 1)`.
+
+    `take` gets the results one at a time and in order, but none that a stop may have cut short.
+    """
+    waiting, lock, turn = dict[int, T](), allocate_lock(), 0
+
+    def share(_: int) -> None:
+        nonlocal turn
+        while not control.must_stop and (number := control.take_ticket()) < count:
+            waiting[number] = work(number)
+            with lock:
+                while turn in waiting and not control.must_stop:
+                    take(waiting.pop(turn))
+                    turn += 1
+
+    return share
 
 
 def _supervise(crew: "Crew[T]", control: Control, tick: Callable[[], object] | None) -> None:

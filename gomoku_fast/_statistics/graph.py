@@ -3,6 +3,7 @@
 import bisect
 import io
 import itertools
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, cast
@@ -37,11 +38,6 @@ class WinLengths:
     shorter: int
     longer: int
     exact_mean: float | None  # None where the board was not counted
-
-
-def size_order(size: tuple[int, int]) -> tuple[int, int]:
-    """Sorts (rows, cols) by the number of cells."""
-    return size[0] * size[1], size[0]
 
 
 def win_lengths(
@@ -175,7 +171,7 @@ def _as_file(axes: "Axes", kind: str) -> bytes:
 
 def _place_sizes(axes: "Axes", points: Sequence[WinLengths]) -> dict[tuple[int, int], int]:
     """Label the bottom axis, and say where each size goes: a square at its side, others in turn."""
-    sizes = sorted({(point.rows, point.cols) for point in points}, key=size_order)
+    sizes = sorted({(point.rows, point.cols) for point in points}, key=lambda s: (math.prod(s), s))
     if all(rows == cols for rows, cols in sizes):
         axes.set_xlabel(tr("Board size n (n rows and n columns)"))
         return {size: size[0] for size in sizes}

@@ -1,7 +1,7 @@
 """Flags that mean the same on every command of both games."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
 import click
@@ -43,6 +43,13 @@ def examples(*commands: str) -> str:
     """The end of a command's help: example commands, which click leaves unwrapped."""
     heading = phrase("Examples:") if len(commands) > 1 else phrase("Example:")
     return "\n".join(["\b", heading, *(f"  {command}" for command in commands)])
+
+
+def expanded(names: Iterable[str]) -> list[str]:
+    """The names, with the files for each pattern that no shell has filled in, as on Windows."""
+    from glob import glob
+
+    return [name for text in names for name in ("*" in text and sorted(glob(text))) or [text]]
 
 
 def print_json(fields: dict[str, Any]) -> None:

@@ -32,6 +32,14 @@ def reason(error: Exception | str) -> str:
     return tr("the system has no more memory") if silent else str(error)
 
 
+def file_fault(error: ValueError | OSError) -> str:
+    """As `reason`, for a table that names the file already. It keeps its English form."""
+    if isinstance(error, OSError):
+        return tr(str(error.strerror))
+    cause, line = getattr(error, "reason", error.args[0]), getattr(error, "line", None)
+    return tr("line {line}: {cause}", line=line, cause=cause) if line else cause
+
+
 def _decimal(number: int) -> Decimal:
     """`number` exactly. Decimal(number) takes quadratic time, so a long one is halved first."""
     if number.bit_length() < _HALVE_FROM_BITS:

@@ -1,5 +1,6 @@
 """`gomoku count`."""
 
+import hashlib
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -12,11 +13,14 @@ import click
 
 from gomoku_fast._board import Board
 from gomoku_fast._cli.count_options import counting, print_table, route_option
-from gomoku_fast._cli.position import describe, position_options
+from gomoku_fast._cli.each import Fields, many_positions
+from gomoku_fast._cli.position import describe
+from gomoku_fast._cli.ranges import read_sizes
 from gomoku_fast._cli.reports import GAMES_ARE
 from gomoku_fast._counting.job import METHODS, begin_job
 from gomoku_fast._counting.results import Forecast, GameCount, LengthCount
 from gomoku_fast._game.notation import Cell, cell_name
+from gomoku_fast._records.record import Record
 from gomoku_fast._runtime.budget import format_duration, format_memory
 from gomoku_fast._runtime.errors import BudgetExceeded
 from gomoku_fast._runtime.language import phrase, tr, tr_plural
@@ -30,25 +34,47 @@ _OUTCOMES = {
 }
 
 
+def _answer(record: Record, by_move: bool, dry_run: bool, **settings: Any) -> Fields:
+    """The JSON for one of many positions. Each has a checkpoint folder of its own."""
+    if folder := settings["checkpoint"]:
+        name = hashlib.sha256(str(record.board.position).encode()).hexdigest()[:12]
+        settings["checkpoint"] = Path(folder, name)
+    if dry_run:
+        return asdict(_forecast(record.board, by_move, settings))
+    return _json_fields(*_count(record.board, by_move, settings), by_move)
+
+
+def _columns(flags: Fields) -> str:
+    """The fields that go in CSV."""
+    if flags["dry_run"]:
+        return "method seconds memory parts parts_done"
+    return "games black_wins white_wins draws method" + " by_move" * bool(flags["by_move"])
+
+
 @click.command(
     "count",
     epilog=options.examples(
         "gomoku count -m 3 -n 3 -k 3",
         'gomoku count -m 6 -n 6 -k 4 --moves "c3 d4" --json',
         "gomoku count -m 7 -n 7 -k 5 --memory 4G --checkpoint parts",
+        "gomoku count -m 3 -n 3-8 -k 3 --csv",
     ),
 )
-@position_options
+@many_positions(_answer, _columns, ranges=True)
+@click.option(
+    "--sizes",
+    type=read_sizes,
+    metavar="LIST",
+    help="Count each of these boards, such as 3-6,4x7. -m, -n and -k take lists too.",
+)
 @click.option("--method", type=click.Choice(METHODS), default="auto", help="[default: auto]")
 @click.option("--by-move", is_flag=True, help="Count the games after each legal move.")
-@options.threads_option
 @options.memory_option
 @options.time_limit_option
 @click.option("--dry-run", is_flag=True, help="Only plan, and print the time and memory needed.")
 @click.option("--checkpoint", metavar="DIR", help="Save finished parts here, and resume from them.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run the parts on this Dask cluster.")
 @route_option
-@options.json_option
 def command(
     board: Board,
     by_move: bool,
@@ -58,21 +84,17 @@ def command(
     **settings: Any,
 ) -> None:
     """Count exactly how many games continue a position."""
-    from gomoku_fast._counting.by_move import count_by_move, total_of
-    from gomoku_fast._counting.count import count  # neither is needed for --help
-
     with _counting(scheduler, phrase("Planning") if dry_run else phrase("Counting"), settings):
         if dry_run:
             plan = _forecast(board, by_move, settings)
         else:
-            moves = count_by_move(board, **settings) if by_move else {}
-            result = total_of(list(moves.values())) if moves else count(board, **settings)
+            result, moves = _count(board, by_move, settings)
     if dry_run and as_json:
         options.print_json(asdict(plan))
     elif dry_run:
         _print_forecast(board, plan, on_cluster=scheduler is not None)
     elif as_json:
-        options.print_json(_json_fields(result) | (_json_moves(moves) if by_move else {}))
+        options.print_json(_json_fields(result, moves, by_move))
     else:
         _print_count(board, result, moves)
 
@@ -96,6 +118,17 @@ def _counting(scheduler: str | None, label: str, settings: dict[str, Any]) -> It
         raise type(error)(f"{error}\n{advice}") from None
 
 
+def _count(
+    board: Board, by_move: bool, settings: Fields
+) -> tuple[GameCount, dict[Cell, GameCount]]:
+    """The count, and if that is wanted the count after each move."""
+    from gomoku_fast._counting.by_move import count_by_move, total_of
+    from gomoku_fast._counting.count import count  # neither is needed for --help
+
+    moves = count_by_move(board, **settings) if by_move else {}
+    return total_of(list(moves.values())) if moves else count(board, **settings), moves
+
+
 def _forecast(board: Board, by_move: bool, settings: dict[str, Any]) -> Forecast:
     """The forecast of the count. By move, those that are planned in time stand for the others."""
     from gomoku_fast._counting.by_move import stand_ins_of
@@ -117,21 +150,16 @@ def _forecast(board: Board, by_move: bool, settings: dict[str, Any]) -> Forecast
     return Forecast(largest.method, seconds, largest.memory, round(parts), round(done))
 
 
-def _json_fields(result: GameCount) -> dict[str, Any]:
+def _json_fields(result: GameCount, moves: dict[Cell, GameCount], by_move: bool) -> Fields:
     """The result, with every count as a decimal string."""
     totals = {name: text.digits(getattr(result, name)) for name in ("games", *_OUTCOMES)}
     by_length = [
         {"length": row.length, **{name: text.digits(getattr(row, name)) for name in _OUTCOMES}}
         for row in result.by_length
     ]
-    return {**totals, "method": result.method, "by_length": by_length}
-
-
-def _json_moves(moves: dict[Cell, GameCount]) -> dict[str, Any]:
-    """The games after each move."""
-    return {
-        "by_move": [{"move": cell_name(*m), "games": text.digits(moves[m].games)} for m in moves]
-    }
+    fields = {**totals, "method": result.method, "by_length": by_length}
+    after = [{"move": cell_name(*move), "games": text.digits(moves[move].games)} for move in moves]
+    return fields | {"by_move": after} if by_move else fields
 
 
 def _print_count(board: Board, result: GameCount, moves: dict[Cell, GameCount]) -> None:

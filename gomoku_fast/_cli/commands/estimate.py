@@ -2,33 +2,35 @@
 
 from __future__ import annotations
 
-import dataclasses
 import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from gomoku_fast._cli.position import describe, position_options
+from gomoku_fast._cli.each import Fields, many_positions
+from gomoku_fast._cli.position import describe
 from gomoku_fast._launch import exit_on_ctrl_c
 from gomoku_fast._runtime.language import local_digits, phrase, tr, tr_plural
 from gomoku_fast._statistics import DEFAULT_RUNS, DEFAULT_SECONDS
-from gomoku_fast._terminal.options import (
-    examples,
-    json_option,
-    print_json,
-    seed_option,
-    threads_option,
-)
+from gomoku_fast._terminal.options import examples, print_json, seed_option
 from gomoku_fast._terminal.progress import progress_bar
 from gomoku_fast._terminal.text import grouped
 
 if TYPE_CHECKING:
     from gomoku_fast._board import Board
+    from gomoku_fast._records.record import Record
     from gomoku_fast._statistics.estimation import Estimate
 
 _PLAIN_BELOW = 6  # decimal digits; larger estimates get an exponent
 _MOST_DIGITS = 6
+
+
+def _answer(record: Record, **options: Any) -> Fields:
+    """The JSON for one of many positions."""
+    from gomoku_fast._statistics.estimation import estimate
+
+    return vars(estimate(record.board, **options))
 
 
 @click.command(
@@ -38,7 +40,7 @@ _MOST_DIGITS = 6
         "gomoku estimate -m 6 -n 7 -k 4 --gravity --runs 200 --seed 1",
     ),
 )
-@position_options
+@many_positions(_answer, lambda _: "log10_games log10_low log10_high runs converged")
 @click.option(
     "--seconds", type=float, help=f"Time to spend.  [default: {DEFAULT_SECONDS:g} without --seed]"
 )
@@ -48,8 +50,6 @@ _MOST_DIGITS = 6
     help=f"Independent runs to make instead, repeatably.  [default: {DEFAULT_RUNS} with --seed]",
 )
 @seed_option
-@threads_option
-@json_option
 def command(board: Board, as_json: bool, **options: Any) -> None:
     """Estimate the number of games, with a 95% interval."""
     with exit_on_ctrl_c():
@@ -59,7 +59,7 @@ def command(board: Board, as_json: bool, **options: Any) -> None:
     with progress_bar(phrase("Estimating")) as progress:
         result = estimate(board, progress=progress, **options)
     if as_json:
-        print_json(dataclasses.asdict(result))
+        print_json(vars(result))
     else:
         click.echo(f"{describe(board)}\n{tr(GAMES_ARE)}\n{estimate_text(result)}")
 

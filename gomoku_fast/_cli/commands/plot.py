@@ -2,61 +2,23 @@
 
 from __future__ import annotations
 
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from gomoku_fast._cli.pictures import kind_of, output_option, write_picture
-from gomoku_fast._game.rules import MAX_SIDE
+from gomoku_fast._cli.ranges import read_numbers, read_sizes
 from gomoku_fast._launch import exit_on_ctrl_c
-from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.language import local_digits, phrase, tr
 from gomoku_fast._statistics import PICTURE_FORMATS, SPREAD
 from gomoku_fast._terminal.options import examples, seed_option, threads_option
 from gomoku_fast._terminal.progress import progress_bar
+from gomoku_fast._terminal.tables import csv_option, print_csv
 from gomoku_fast._terminal.text import percent, table
 
 if TYPE_CHECKING:
     from gomoku_fast._statistics.graph import WinLengths
-
-_RANGE = re.compile(r"([0-9]{1,9})(?:(?:-|\.\.)([0-9]{1,9}))?")
-_RECTANGLE = re.compile(r"([0-9]{1,9})[xX]([0-9]{1,9})")
-
-
-def _read_numbers(_context: click.Context, _option: click.Parameter, text: str) -> list[int]:
-    """The sorted numbers in a list such as "3-9,15,19"."""
-    numbers: set[int] = set()
-    for item in text.replace(",", " ").split() or [text]:
-        if not (ends := _RANGE.fullmatch(item)):
-            raise click.BadParameter(
-                tr("{item} is not a number, or a range such as 5-19", item=brief(item))
-            )
-        first, last = int(ends[1]), int(ends[2] or ends[1])
-        if not 1 <= first <= last <= MAX_SIDE:
-            problem = phrase("{item} must lie from 1 to {max_side}, the lowest first")
-            raise click.BadParameter(tr(problem, item=item, max_side=MAX_SIDE))
-        numbers.update(range(first, last + 1))
-    return sorted(numbers)
-
-
-def _read_sizes(
-    context: click.Context, option: click.Parameter, text: str
-) -> list[tuple[int, int]]:
-    """The (rows, cols) in a list such as "3-9,6x7", from small to large."""
-    from gomoku_fast._statistics.graph import size_order
-
-    sizes: set[tuple[int, int]] = set()
-    for item in text.replace(",", " ").split() or [text]:
-        if not (size := _RECTANGLE.fullmatch(item)):
-            sizes.update((side, side) for side in _read_numbers(context, option, item))
-        elif all(1 <= int(side) <= MAX_SIDE for side in size.groups()):
-            sizes.add((int(size[1]), int(size[2])))
-        else:
-            problem = phrase("the sides of {item} must lie from 1 to {max_side}")
-            raise click.BadParameter(tr(problem, item=item, max_side=MAX_SIDE))
-    return sorted(sizes, key=size_order)
 
 
 @click.command(
@@ -68,7 +30,7 @@ def _read_sizes(
     "--sizes",
     default="5-20",
     metavar="LIST",
-    callback=_read_sizes,
+    type=read_sizes,
     help="Sides of square boards, or rows x columns, such as 5-9,15,6x7.",
 )
 @click.option(
@@ -77,7 +39,7 @@ def _read_sizes(
     "lines",
     default="5",
     metavar="LIST",
-    callback=_read_numbers,
+    type=read_numbers,
     help="Stones in a winning line; each number gets a curve.",
 )
 @click.option("--gravity", is_flag=True, help="Stones fall down their column.")
@@ -92,7 +54,7 @@ def _read_sizes(
 @seed_option
 @threads_option
 @output_option(PICTURE_FORMATS, "The picture to write: .png, .svg or .pdf.", "random-play.png")
-@click.option("--csv", "as_csv", is_flag=True, help="Print the figures of the graph as CSV.")
+@csv_option("Print the figures of the graph as CSV.")
 def command(output: Path, as_csv: bool, **options: Any) -> None:
     """Draw how long random play takes to win, by board size."""
     with exit_on_ctrl_c():
@@ -103,7 +65,10 @@ def command(output: Path, as_csv: bool, **options: Any) -> None:
         points = win_lengths(progress=progress, **options)
     if not points:
         raise ValueError(tr("no game was won: choose larger --sizes, a smaller -k or more --games"))
-    click.echo((_points_csv if as_csv else _points_text)(points, options["games"]))
+    if as_csv:
+        print_csv(_csv_fields(point, options["games"]) for point in points)
+    else:
+        click.echo(_points_text(points, options["games"]))
     won = {(point.rows, point.cols) for point in points}
     if unwon := [size for size in options["sizes"] if size not in won]:
         sizes = ", ".join(str(rows) if rows == cols else f"{rows}x{cols}" for rows, cols in unwon)
@@ -112,15 +77,12 @@ def command(output: Path, as_csv: bool, **options: Any) -> None:
     write_picture(output, picture, aside=as_csv)
 
 
-def _points_csv(points: list[WinLengths], games: int) -> str:
+def _csv_fields(point: WinLengths, games: int) -> dict[str, object]:
     """The figures behind the graph, unrounded. An exact mean that is not known is left empty."""
     low, high = (f"percentile_{share * 100:.0f}" for share in SPREAD)
-    rows = [
-        f"{p.rows},{p.cols},{p.in_a_row},{games},{p.won},{p.shorter},{p.longer},{p.mean},"
-        f"{p.exact_mean or ''}"
-        for p in points
-    ]
-    return "\n".join([f"rows,cols,in_a_row,games,won,{low},{high},mean,exact_mean", *rows])
+    board = {"rows": point.rows, "cols": point.cols, "in_a_row": point.in_a_row}
+    counts = {"games": games, "won": point.won, low: point.shorter, high: point.longer}
+    return {**board, **counts, "mean": point.mean, "exact_mean": point.exact_mean}
 
 
 def _points_text(points: list[WinLengths], games: int) -> str:

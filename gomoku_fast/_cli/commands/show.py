@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import textwrap
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from gomoku_fast._cli.each import Fields, many_positions
 from gomoku_fast._cli.pictures import output_option, write_picture
-from gomoku_fast._cli.position import describe, file_argument, position_options
+from gomoku_fast._cli.position import describe, file_argument
 from gomoku_fast._runtime.language import tr
-from gomoku_fast._terminal.options import examples, json_option, print_json
+from gomoku_fast._terminal.options import examples, print_json
 from gomoku_fast._terminal.text import printable
 
 if TYPE_CHECKING:
@@ -20,13 +20,23 @@ if TYPE_CHECKING:
     from gomoku_fast._records.record import Record
 
 
+def _fields(record: Record, threads: int | None = None) -> Fields:
+    """The JSON."""
+    from gomoku_fast._cli.display import moves_text
+    from gomoku_fast._records.record import replayed_result
+
+    board = record.board
+    game = {"moves": moves_text(board).split(), "result": replayed_result(board)}
+    now = {"turn": board.turn.value, "position": str(board.position)}
+    return vars(board.rules) | game | now | {"recorded_result": record.result}
+
+
 @click.command(
     "show",
     epilog=examples("gomoku show game.sgf", 'gomoku show --moves "h8 i9 j10" --json'),
 )
 @file_argument
-@position_options
-@json_option
+@many_positions(_fields, lambda _: "moves result turn position")
 @output_option(["svg"], "Also draw the board in an .svg file.")
 @click.option("--numbers", is_flag=True, help="Number the moves in the picture.")
 @click.option(
@@ -42,22 +52,19 @@ def command(
     output: Path | None,
     numbers: bool,
     candidates: int | None,
+    **_: object,
 ) -> None:
     """Show a game: its board, moves and result.
 
     The result is found by replaying the moves. What a file records is shown beside it.
     """
-    from gomoku_fast._cli.display import moves_text
-    from gomoku_fast._records.record import replayed_result
     from gomoku_fast._terminal.dialogue import Dialogue
 
     if (numbers or candidates) and output is None:
         flag = "--numbers" if numbers else "--candidates"
         raise click.UsageError(tr("{flag} is for a picture, so it needs --output.", flag=flag))
     if as_json:
-        game = {"moves": moves_text(board).split(), "result": replayed_result(board)}
-        now = {"turn": board.turn.value, "position": str(board.position)}
-        print_json(asdict(board.rules) | game | now | {"recorded_result": record.result})
+        print_json(_fields(record))
     else:
         Dialogue().say(_game_text(board, record))
     if output is not None:

@@ -5,21 +5,50 @@ from typing import Any
 import click
 
 from gomoku_fast._board import Board
+from gomoku_fast._cli.each import Fields, many_positions
 from gomoku_fast._cli.explanations import columns, names_of, wrapped
-from gomoku_fast._cli.position import describe, position_options
+from gomoku_fast._cli.position import describe
 from gomoku_fast._game.notation import Cell, cell_name
+from gomoku_fast._records.record import Record
 from gomoku_fast._runtime.errors import BudgetExceeded
 from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._solving.solve import Solution, SolvingJob
 from gomoku_fast._solving.solver import Proof
 from gomoku_fast._terminal.options import (
     examples,
-    json_option,
     memory_option,
     print_json,
     time_limit_option,
 )
 from gomoku_fast._terminal.progress import progress_bar
+
+# The result if it is proved, and if they are wanted the proofs of the moves and the line.
+_Found = tuple[Solution | None, dict[Cell, Proof] | None, tuple[Cell, ...] | None]
+
+
+def _solve(job: SolvingJob, every_move: bool, with_line: bool) -> _Found:
+    """All that the flags ask for."""
+    solution = job.moves() if every_move else job.solution()
+    line = job.line(solution.best_move if every_move else None) if with_line else None
+    solution = Solution(solution.result, line[0]) if line else solution
+    return solution, job.proofs if every_move else None, line
+
+
+def _answer(
+    record: Record, every_move: bool, with_line: bool, threads: int, **limits: Any
+) -> Fields:
+    """The JSON for one of many positions."""
+    job = SolvingJob(record.board, progress=None, **limits)
+    return _fields(record.board, _solve(job, every_move, with_line))
+
+
+def _columns(flags: Fields) -> str:
+    """The fields that go in CSV."""
+    return (
+        "result best_move"
+        + " moves" * bool(flags["every_move"])
+        + " line" * bool(flags["with_line"])
+    )
 
 
 @click.command(
@@ -29,9 +58,10 @@ from gomoku_fast._terminal.progress import progress_bar
         'gomoku solve --moves "h8 a1 i8 a15 h9 o1"',
         "gomoku solve -m 6 -n 7 -k 4 --gravity --json",
         'gomoku solve --board connect-four --moves "d f e d d d d e e" --all --line',
+        "gomoku solve --board connect-four --each positions.txt --csv",
     ),
 )
-@position_options
+@many_positions(_answer, _columns)
 @click.option(
     "--all",
     "every_move",
@@ -41,13 +71,13 @@ from gomoku_fast._terminal.progress import progress_bar
 @click.option("--line", "with_line", is_flag=True, help="Show perfect play to the end of the game.")
 @time_limit_option
 @memory_option
-@json_option
 def command(
     board: Board,
     every_move: bool,
     with_line: bool,
     time_limit: float,
     memory: str | None,
+    threads: int | None,
     as_json: bool,
 ) -> None:
     """Prove who wins under perfect play, and give a best move.
@@ -58,32 +88,30 @@ def command(
     try:
         with progress_bar(phrase("Solving")) as progress:
             job = SolvingJob(board, time_limit, memory, progress)
-            solution = job.moves() if every_move else job.solution()
-            line = job.line(solution.best_move if every_move else None) if with_line else None
+            found = _solve(job, every_move, with_line)
     except BudgetExceeded:
         if job and every_move:
-            _print(board, job.solution_so_far(), job.proofs, None, as_json)
+            _print(board, (job.solution_so_far(), job.proofs, None), as_json)
         raise
-    solution = Solution(solution.result, line[0]) if line else solution
-    _print(board, solution, job.proofs if every_move else None, line, as_json)
+    _print(board, found, as_json)
 
 
-def _print(
-    board: Board,
-    solution: Solution | None,
-    proofs: dict[Cell, Proof] | None,
-    line: tuple[Cell, ...] | None,
-    as_json: bool,
-) -> None:
-    """Print what is proved about the position, and if they are wanted its moves and its line."""
-    moves = {move: proofs.get(move) for move in board.legal_moves()} if proofs is not None else {}
+def _fields(board: Board, found: _Found) -> Fields:
+    """The JSON."""
+    solution, proofs, line = found
+    result, best = (solution.result, solution.best_move) if solution else (None, None)
+    fields: Fields = {"result": result, "best_move": best and cell_name(*best)}
+    if proofs is not None:
+        fields["moves"] = [_move_fields(board, m, proofs.get(m)) for m in board.legal_moves()]
+    return fields if line is None else fields | {"line": names_of(line)}
+
+
+def _print(board: Board, found: _Found, as_json: bool) -> None:
+    """Print what is proved."""
     if as_json:
-        result, best = (solution.result, solution.best_move) if solution else (None, None)
-        fields: dict[str, Any] = {"result": result, "best_move": best and cell_name(*best)}
-        if proofs is not None:
-            fields["moves"] = [_move_fields(board, *each) for each in moves.items()]
-        print_json(fields if line is None else fields | {"line": names_of(line)})
-        return
+        return print_json(_fields(board, found))
+    solution, proofs, line = found
+    moves = {move: proofs.get(move) for move in board.legal_moves()} if proofs is not None else {}
     verdict = _in_words(solution, board) if solution else tr("The result is not proved.")
     click.echo(f"{describe(board)}\n{verdict}")
     if by_column := sorted(moves, key=lambda move: move[::-1]):

@@ -1,0 +1,50 @@
+"""A file or a pipe of any length, with a position on each line."""
+
+import codecs
+import io
+import re
+from collections.abc import Iterator
+
+from gomoku_fast._board import Board
+from gomoku_fast._game.diagram import LOOKS_LIKE_A_DIAGRAM
+from gomoku_fast._game.notation import may_be_two_columns
+from gomoku_fast._records.loading import MAX_FILE_SIZE, marked_kind, read_bytes
+from gomoku_fast._records.record import Record, RecordError, Request
+from gomoku_fast._runtime.errors import MoveError
+
+_CHUNK = 1 << 17  # bytes
+_AROUND = ' \t,;"'  # what a spreadsheet puts around a cell
+_INVISIBLE = re.compile("[\0\x1a\ufeff\u200b]")
+
+
+def arriving_lines(file: io.BufferedReader) -> Iterator[list[str]]:
+    """The lines that have arrived, without blank ones and comments. It waits only for the first."""
+    from bs4.dammit import EncodingDetector
+
+    encoding = EncodingDetector.strip_byte_order_mark(file.peek(4))[1] or "utf-8"
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("replace"), True)
+    rest, data = "", b"?"
+    while data:
+        data = file.read1(_CHUNK)
+        text = _INVISIBLE.sub("", decoder.decode(data, final=not data)) + ("" if data else "\n")
+        *lines, rest = (rest[: MAX_FILE_SIZE + 1] + text).split("\n")  # more is refused anyway
+        bare = (line.strip().strip(_AROUND) for line in lines)
+        if lines := [line for line in bare if line and not line.startswith("#")]:
+            yield lines
+
+
+def read_line(line: str, start: Board, request: Request, kind: str | None) -> Record:
+    """The game on one line, in any format of a game file. Plain moves go on from `start`."""
+    kind = kind or marked_kind(line, "")
+    if start.stone_count or not (kind or may_be_two_columns(line, start.rules)):
+        try:
+            (board := start.copy()).play_text(line)
+            return Record(board)
+        except MoveError:
+            if start.stone_count:
+                raise
+    try:
+        kind = kind or ("diagram" if LOOKS_LIKE_A_DIAGRAM.search(line) else "moves")
+        return read_bytes(line.encode(), "", request, kind)
+    except RecordError as error:
+        raise RecordError(error.reason) from None
