@@ -33,6 +33,7 @@ from gomoku_fast._solving.solve import (
 )
 from gomoku_fast._statistics.chances import Chances, LengthChance, chances
 from gomoku_fast._statistics.estimation import Estimate, estimate
+from gomoku_fast._statistics.matches import Rating
 from gomoku_fast._statistics.simulation import Simulation, simulate
 from gomoku_fast.players._analysis import AnalysedMove, Analysis, analyse
 
@@ -59,6 +60,7 @@ __all__ = [
     "Perft",
     "Position",
     "PositionCount",
+    "Rating",
     "RecordError",
     "Rules",
     "Simulation",

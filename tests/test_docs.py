@@ -58,6 +58,7 @@ def test_the_notebook():
         if cell["cell_type"] == "code":
             exec("".join(cell["source"]), names)
     assert names["match"].white_wins >= 8  # the random player would win about 4 of the 10
+    assert names["ratings"]["beginner"].elo_low > 0
 
 
 @pytest.mark.parametrize(

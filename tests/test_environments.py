@@ -1,12 +1,14 @@
-"""The PettingZoo environments of both games."""
+"""The PettingZoo environments of both games, and batches."""
+
+import pickle
 
 import numpy
 import pytest
-from pettingzoo.test import api_test, seed_test
+from pettingzoo.test import api_test, render_test, seed_test
 
 import nim
 from gomoku_fast import Board, IllegalMove, Position
-from gomoku_fast.rl import GomokuEnv
+from gomoku_fast.rl import Batch, GomokuEnv
 from nim.rl import NimEnv
 
 EXTENDED = nim.Rules(no_repeat=True, add_stones=True, extra_turn=True)
@@ -74,3 +76,66 @@ def test_nim_shows_bans_and_adds():
     assert list(seen["action_mask"]) == [1, 0, 1, 1, 1, 0]
     env.step(4)
     assert env.game.moves[-1] == nim.Add(0, 2)
+
+
+@pytest.mark.parametrize("kind", [GomokuEnv, NimEnv])
+def test_rendering(kind, capsys):
+    render_test(kind)
+    assert kind(render_mode="ansi").render()[:9] in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        Board(6, 7, 4, True),
+        Board(9, 9, 4),
+        Board(17, 3, 3),
+        Board(2, 32, 3),
+        Board(33, 2, 3, True),
+        Board(2, 2, 3),
+        Board(1, 1, 1),
+        Board(7, 7, rule="renju"),
+        Board(5, 5, 3, rule="caro"),
+        Position.parse("x.../..../.o.x", in_a_row=3),
+    ],
+    ids=repr,
+)
+def test_a_batch_plays_as_so_many_environments(start):
+    batch, envs = Batch(start, 8), [GomokuEnv(start) for _ in range(8)]
+    rng, (seen, mask), finished = numpy.random.default_rng(1), batch.reset(), 0
+    for step in range(120):
+        for env, view, legal in zip(envs, seen, mask, strict=True):
+            assert numpy.array_equal(view, env.last()[0]["observation"])
+            assert numpy.array_equal(legal, env.last()[0]["action_mask"])
+        if step == 33:
+            batch = pickle.loads(pickle.dumps(batch))
+            assert batch.positions() == [env.board.position for env in envs]
+        actions = (mask * (1 + rng.random(mask.shape))).argmax(axis=1)
+        seen, mask, rewards, ends = batch.step(actions)
+        for env, action, reward, done in zip(envs, actions, rewards, ends, strict=True):
+            mover = env.agent_selection
+            env.step(action)
+            assert (reward, done) == (env.rewards[mover], env.board.is_over)
+            if done:
+                finished += 1
+                env.reset()
+    assert finished >= 8
+
+
+@pytest.mark.parametrize(
+    ("actions", "cause"),
+    [
+        ([2, 1], "action 1 is not legal in game 1"),
+        ([2, -1], "action -1"),
+        ([2, 9], "action 9"),
+        ([2], "2 whole numbers"),
+        ([2.0, 3.0], "float64"),
+    ],
+)
+def test_a_bad_action_changes_no_game_and_no_array(actions, cause):
+    batch = Batch(Board(3, 3, 3), 2)
+    first, before = batch.step([0, 1])[0], batch.positions()
+    with pytest.raises(ValueError, match=cause):
+        batch.step(actions)
+    assert batch.positions() == before
+    assert (batch.reset()[0].sum(), first.sum()) == (0, 2)

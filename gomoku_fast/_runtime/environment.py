@@ -16,9 +16,12 @@ class TwoPlayerEnv(AECEnv, ABC):  # type: ignore[misc]
     """A game without chance. At its end the winner gets 1 and the loser -1; a draw gives 0."""
 
     def __init__(self, name: str, view: spaces.Box, actions: int, render_mode: str | None) -> None:
-        if render_mode not in (None, "ansi"):
-            raise ValueError(f"render_mode must be 'ansi' or None, not {brief(render_mode)}")
-        self.metadata = {"name": name, "render_modes": ["ansi"], "is_parallelizable": False}
+        modes = ["ansi", "human"]
+        if render_mode not in (None, *modes):
+            raise ValueError(
+                f"render_mode must be one of {modes} or None, not {brief(render_mode)}"
+            )
+        self.metadata = {"name": name, "render_modes": modes, "is_parallelizable": False}
         self.render_mode, self._actions = render_mode, actions
         self.possible_agents = ["player_0", "player_1"]
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
@@ -91,10 +94,14 @@ class TwoPlayerEnv(AECEnv, ABC):  # type: ignore[misc]
         if winner is not None:
             self.rewards = {a: 1 if n == winner else -1 for n, a in enumerate(self.agents)}
             self._accumulate_rewards()
+        if self.render_mode == "human":
+            self.render()
 
     def render(self) -> str | None:
-        """The position as text, if the render mode is "ansi"."""
-        return self._drawing() if self.render_mode else None
+        """The position as text, which the render mode "ansi" returns and "human" prints."""
+        if self.render_mode == "human":
+            print(self._drawing(), end="\n\n")
+        return self._drawing() if self.render_mode == "ansi" else None
 
     def close(self) -> None:
         """There is nothing to release."""

@@ -1,8 +1,14 @@
 """Self-play: many games from one position, tallied by length and outcome."""
 
+from __future__ import annotations
+
+import os
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from operator import add
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from gomoku_fast._board import Board, own_board
 from gomoku_fast._counting.results import (
@@ -13,24 +19,40 @@ from gomoku_fast._counting.results import (
     length_count,
     totals,
 )
-from gomoku_fast._game.position import Position, stones_on
-from gomoku_fast._game.stone import Stone
-from gomoku_fast._runtime.budget import native_seed, new_control, thread_count
-from gomoku_fast._runtime.checks import brief, seconds, whole_number
-from gomoku_fast._runtime.control import Control
-from gomoku_fast._runtime.errors import IllegalMove, WrongType
+from gomoku_fast._game.position import Position, position_of, stones_on
+from gomoku_fast._runtime.budget import new_control, thread_count
+from gomoku_fast._runtime.checks import flag, whole_number
+from gomoku_fast._runtime.language import tr
 from gomoku_fast._runtime.machine import usable_cores
-from gomoku_fast._runtime.workers import Progress, reporter, run_workers
-from gomoku_fast._statistics.monte_carlo import play_random_games
-from gomoku_fast.players import Player, make_player
+from gomoku_fast._runtime.workers import Progress, in_order, reporter, run_workers
+from gomoku_fast._statistics.keeping import Keeper, game_arrays, game_file, row_of
+from gomoku_fast._statistics.matches import Match, Rating, opening_boards, rating
+from gomoku_fast._statistics.monte_carlo import keep_random_games, play_random_games, round_size
+from gomoku_fast.players import Player
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+T = TypeVar("T")
 
 MAX_GAMES = 10**15  # JSON readers hold every tally below this exactly
-SEEDED_NODES = 100_000  # a move, where a seed rules out the clock and the caller set no limit
+
+
+class _Kept:
+    """Game i is `moves[i, :lengths[i]]`, each as row * cols + col. `winners[i]` is 1, -1 or 0."""
+
+    moves: NDArray[Any]
+    lengths: NDArray[Any]
+    winners: NDArray[Any]
 
 
 @dataclass(frozen=True)
-class Simulation(ByLength[LengthCount]):
-    """How the games ended. `by_length[z]` has those of z moves, the moves already made included."""
+class Simulation(ByLength[LengthCount], _Kept):
+    """How the games ended. `by_length[z]` has those of z moves, the moves already made included.
+
+    With `alternate`, `rating` is that of the player who was named as Black. Only with `keep`
+    does it have the arrays `moves`, `lengths` and `winners`.
+    """
 
     games: int
     black_wins: int
@@ -38,6 +60,7 @@ class Simulation(ByLength[LengthCount]):
     draws: int
     mean_length: float
     by_length: tuple[LengthCount, ...]
+    rating: Rating | None = field(default=None, repr=False)
 
 
 def simulate(
@@ -51,128 +74,114 @@ def simulate(
     move_time: float | None = None,
     nodes: int | None = None,
     progress: Progress | None = None,
+    alternate: bool = False,
+    openings: Iterable[Board | Position | str] | None = None,
+    random_moves: int = 0,
+    keep: bool = False,
+    save: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
 ) -> Simulation:
     """Play `games` games from `board`, between named players or your own objects.
 
     One seed gives one result on any number of threads. `move_time` or `nodes` limits a named
     player that searches; only `move_time` makes a seeded result depend on the machine.
     """
-    board = own_board(board)
-    games = whole_number("games", games, 1, MAX_GAMES)
-    threads = min(thread_count(threads), games)
-    match = Match(board, black, white, seed, move_time, nodes)
-    report = reporter(progress)
-    if board.is_over:
-        endings = Counter({(stones_on(board), board.winner): games})
-    elif match.is_random:
-        endings = _random_endings(board, games, native_seed(seed), threads, report)
-    else:
-        endings = match.play(games, threads, report)
-    report(1.0)
-    return _summary(endings, board.rows * board.cols)
-
-
-def _random_endings(board: Board, games: int, seed: int, threads: int, report: Progress) -> Endings:
-    """Random games, played natively."""
-    control = new_control(None, None)
-    shares = run_workers(
-        control,
-        lambda _: play_random_games(board, games, seed, control),
-        min(threads, usable_cores()),  # each holds a copy of the board
-        lambda: report(control.work_done / games),
+    board, games = own_board(board), whole_number("games", games, 1, MAX_GAMES)
+    match = Match((black, white), seed, move_time, nodes, alternate)
+    starts, random_moves = (
+        opening_boards(board, openings),
+        whole_number("random_moves", random_moves, 0),
     )
-    return sum((endings_by_winner(board, share) for share in shares), Counter())
-
-
-def _summary(endings: Endings, cells: int) -> Simulation:
-    """The result, with a row for every length."""
-    by_length = tuple(length_count(endings, length) for length in range(cells + 1))
-    moves = sum(length * games for (length, _), games in endings.items())
-    return Simulation(*totals(by_length), moves / endings.total(), by_length)
-
-
-class Match:
-    """Two sides on one starting position. A named player is made anew, and seeded, each game."""
-
-    def __init__(
-        self,
-        board: Board,
-        black: str | Player,
-        white: str | Player,
-        seed: int | None,
-        move_time: float | None,
-        nodes: int | None,
-    ) -> None:
-        move_time = None if move_time is None else seconds("move_time", move_time)
-        nodes = None if nodes is None else whole_number("nodes", nodes, 1)
-        if seed is not None and move_time is None and nodes is None:
-            nodes = SEEDED_NODES
-        self._board, self._sides = board, {Stone.BLACK: black, Stone.WHITE: white}
-        self._seed, self._move_time, self._nodes = native_seed(seed), move_time, nodes
-        for stone, side in self._sides.items():
-            if isinstance(side, type) or not isinstance(side, str | Player):
-                raise WrongType(
-                    f"{stone.value} must be a player's name or an object with choose(board), "
-                    f"not {brief(side)}"
-                )
-        self._players(0)  # refuses an unknown name
-
-    @property
-    def is_random(self) -> bool:
-        """Whether both sides are the named random player, whose games can be played natively."""
-        return all(isinstance(side, str) and side == "random" for side in self._sides.values())
-
-    def play(self, games: int, threads: int, report: Progress) -> Endings:
-        """How the games end.
-
-        A caller's own player is only ever called on the caller's thread, game after game.
-        """
-        control = Control()
-
-        def tick() -> None:
-            report(control.work_done / games)
-
-        if threads == 1 or not all(isinstance(side, str) for side in self._sides.values()):
-            return self._play_share(games, control, tick)
-        shares = run_workers(control, lambda _: self._play_share(games, control), threads, tick)
-        return sum(shares, Counter())
-
-    def _play_share(
-        self, games: int, control: Control, tick: Callable[[], object] = lambda: None
-    ) -> Endings:
-        """Take numbered games until none is left."""
-        endings: Endings = Counter()
-        while not control.must_stop and (number := control.take_ticket()) < games:
-            board, players = Board.copy(self._board), self._players(number)
-            while not board.is_over and not control.must_stop:
-                self._move(board, players[board.turn])
-            endings[stones_on(board), board.winner] += 1
-            control.report_work(1)
-            tick()
-        return endings
-
-    def _players(self, game: int) -> dict[Stone, Player]:
-        """Black and White for one numbered game."""
-        seed = (2 * game << 64) + self._seed
-        return {
-            stone: make_player(
-                side, seed=seed + (n << 64), move_time=self._move_time, nodes=self._nodes
+    job = _Job(games, min(thread_count(threads), games), reporter(progress))
+    arrays: dict[str, Any] = {}
+    with ExitStack() as stack:
+        if flag("keep", keep):
+            keeper, arrays = game_arrays(games, board.rows * board.cols)
+            job.keepers.append(keeper)
+        if save is not None:
+            if len({position_of(each, 0) for each in [board, *starts]}) > 1:
+                raise ValueError(tr("games can be saved only if all openings are lists of moves"))
+            job.keepers.append(
+                stack.enter_context(game_file(save, board, flag("overwrite", overwrite)))
             )
-            if isinstance(side, str)
-            else side
-            for n, (stone, side) in enumerate(self._sides.items())
-        }
+        is_plain = not (alternate or random_moves or openings is not None)
+        if is_plain and board.is_over and not job.keepers:
+            job.endings[stones_on(board), board.winner] = games
+        elif is_plain and match.names == ["random"] * 2 and not board.is_over:
+            job.play_randomly(board, match.seed)
+        else:
+            job.play_match(match, starts, random_moves)
+    job.report(1.0)
+    by_length = tuple(length_count(job.endings, z) for z in range(board.rows * board.cols + 1))
+    moves = sum(row.length * row.games for row in by_length)
+    rated = rating(*job.results) if alternate else None
+    result = Simulation(*totals(by_length), moves / games, by_length, rated)
+    vars(result).update(arrays)
+    return result
 
-    def _move(self, board: Board, player: Player) -> None:
-        """Make the player's move. A caller's own player sees a copy, which it cannot spoil."""
-        named = isinstance(self._sides[board.turn], str)
-        move = player.choose(board if named else Board.copy(board))
-        try:
-            row, col = move
-            board.play(row, col)
-        except (TypeError, ValueError) as error:
-            reason = error if isinstance(error, IllegalMove) else "a move is a pair (row, col)"
-            raise IllegalMove(
-                f"{board.turn.name.title()}'s player chose {brief(move)}: {reason}",
-                board.move_count + 1,
-            ) from error
+
+class _Job:
+    """Plays the games, tallies them, and hands them to the `keepers` in their order."""
+
+    def __init__(self, games: int, threads: int, report: Progress) -> None:
+        self._games, self._threads, self.report = games, threads, report
+        self._control, self.keepers = new_control(), list[Keeper]()
+        self.endings: Endings = Counter()
+        self.results = [0, 0, 0]  # the first side's wins, losses and draws
+
+    def play_randomly(self, board: Board, seed: int) -> None:
+        """Native games, in numbered rounds. Keeping them does not change them."""
+        empty = board.rows * board.cols - stones_on(board)
+        games, control, size = self._games, self._control, round_size(empty)
+        threads = min(self._threads, usable_cores())  # each holds a copy of the board
+        start, total = row_of(board) if self.keepers else b"", [0] * (2 * empty + 1)
+
+        def play(number: int) -> tuple[list[int], bytes | bytearray]:
+            return keep_random_games(board, start, min(size, games - number * size), seed, number)
+
+        def take(played: tuple[list[int], bytes | bytearray]) -> None:
+            total[:] = map(add, total, played[0])
+            self._keep(played[1], sum(played[0]))
+
+        if self.keepers:
+            self._run(in_order(control, play, -(-games // size), take), threads)
+        else:
+            for tally in self._run(
+                lambda _: play_random_games(board, games, seed, control), threads
+            ):
+                total[:] = map(add, total, tally)
+        self.endings = endings_by_winner(board, total)
+
+    def play_match(self, match: Match, starts: list[Board], random_moves: int) -> None:
+        """A caller's own player is only ever called on the caller's thread, game after game."""
+        is_threaded = self._threads > 1 and len(match.names) == 2
+
+        def play(game: int) -> tuple[int, Board]:
+            board = match.opening(game, starts, random_moves)
+            match.play(game, board, self._control)
+            return game, board
+
+        def take(played: tuple[int, Board]) -> None:
+            first, board = match.first_colour(played[0]), played[1]
+            self.endings[stones_on(board), board.winner] += 1
+            self.results[(first, first.opponent, None).index(board.winner)] += 1
+            self._keep(row_of(board) if self.keepers else b"", 1)
+            if not is_threaded:
+                self._tick()
+
+        share = in_order(self._control, play, self._games, take)
+        self._run(share, self._threads) if is_threaded else share(0)
+
+    def _keep(self, rows: bytes | bytearray, games: int) -> None:
+        """Note that some games are done."""
+        for keeper in self.keepers:
+            keeper(memoryview(rows).cast("i"))
+        self._control.report_work(games)
+
+    def _run(self, work: Callable[[int], T], threads: int) -> list[T]:
+        """Do the work on threads, and report its progress meanwhile."""
+        return run_workers(self._control, work, threads, self._tick)
+
+    def _tick(self) -> None:
+        """Report the share of the games that is done."""
+        self.report(self._control.work_done / self._games)

@@ -9,7 +9,7 @@ from pathlib import Path
 import gomoku_fast as g
 import nim
 from gomoku_fast import players
-from gomoku_fast.rl import GomokuEnv
+from gomoku_fast.rl import Batch, GomokuEnv
 from nim.rl import NimEnv
 from tests.commands import run
 from tests.compatibility import surface
@@ -51,6 +51,7 @@ def gomoku_values():
     counted, chances = g.count(board), g.chances(board)
     yield from (board, stack, g.Stone.BLACK, counted, counted.by_length[0], g.forecast(board))
     yield from (chances, chances.by_length[5], g.estimate(board, runs=4), g.simulate(board, 5))
+    yield g.simulate(board, 4, alternate=True).rating
     yield from (g.solve(board), players.SearchPlayer(nodes=99).advise(board))
     yield from (players.make_player(name, seed=1, nodes=9) for name in ("random", "tactical"))
     yield from (players.make_player(name, seed=1, nodes=9) for name in players.STRENGTHS)
@@ -64,6 +65,7 @@ def environments():
     for environment in (GomokuEnv(g.Board(3, 3, 3)), NimEnv(nim.Game([4, 5]))):
         environment.step(1)
         yield environment
+    yield Batch(g.Board(3, 3, 3), 1)
 
 
 def errors():

@@ -86,6 +86,8 @@ def test_pickles_open_whole(release):
             assert repr(value).replace(ADDED_FIELDS, "") == case["repr"]
         elif hasattr(value, "choose"):
             assert value.choose(Board(3, 3, 3)) in Board(3, 3, 3).legal_moves()
+        elif case["type"] == "Batch":
+            assert value.step([0])[0].sum() == 1
         else:
             value.step(0)
             assert value.agent_selection == "player_0"

@@ -1,17 +1,18 @@
-"""The native loops of the statistics: random games, and the runs of an estimate."""
+"""The native loops of the statistics: random games, batches, and the runs of an estimate."""
 cimport cython
+from cpython.bytes cimport PyBytes_FromStringAndSize
 from libc.math cimport INFINITY, ceil, exp, lgamma, log, sqrt
-from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from gomoku_fast._common.packed cimport (
-    FALLING, WORDS, Packed, add_stone, fits_packed, flip_bits, pack, would_win,
+    FALLING, WORDS, Packed, add_stone, any_line, fits_packed, flip_bits, pack, would_win,
 )
 from gomoku_fast._game.cells cimport AXES, EMPTY, Cell, Grid, cell_at, game_over, run_length
 from gomoku_fast._game.linked_board cimport LinkedBoard
 from gomoku_fast._game.rules cimport FREESTYLE, winner_after
 from gomoku_fast._runtime.control cimport (
-    Arena, Control, Signals, Watch, interrupted, must_stop, new_watch, report_work, take_ticket,
+    Arena, Control, Watch, interrupted, must_stop, new_watch, report_work, take_ticket,
 )
 from gomoku_fast._runtime.rng cimport Rng, random_below, random_share, random_word, seeded_rng
 
@@ -56,5 +57,6 @@ cdef class Estimator:
 
 include "scratch.pxi"
 include "playouts.pxi"
+include "batch.pxi"
 include "walkers.pxi"
 include "colourings.pxi"

@@ -1,8 +1,12 @@
 # Uniformly random games, tallied by their length.
+#
+# A game that is kept is a row of int32: its number of moves; 1 if Black won, -1 if White did, or
+# 0; and then row * cols + col for each move, with -1 up to the board's number of cells.
 cdef enum:
     DRAW = 0  # in place of an ending, which is 2 * (the last move's number) - 1 + the winner
     BLOCK = 16  # moves drawn ahead, an even number, so that no stone waits for the shuffle
-    BATCH_CELLS = 1 << 17  # a batch of games has room for this many moves, and one random stream
+    ROUND_CELLS = 1 << 17  # a round of games has room for this many moves, and one random stream
+    NAME_BYTES = 8  # for the longest name of a cell, and a space
 
 
 cdef struct Playout:
@@ -15,7 +19,9 @@ cdef struct Playout:
     int empty  # cells, at the start
     int mover
     int rows
+    int cols
     bint gravity
+    int32_t* kept  # the next game's row, which holds the moves before the start; or NULL
 
 
 cdef inline Spot draw_cell(Spot* moves, int made, int empty, Rng* rng) noexcept nogil:
@@ -94,22 +100,34 @@ cdef int play_any(Playout* playout, Rng* rng) noexcept nogil:
     return 2 * made + 1 + winner if winner != EMPTY else DRAW
 
 
-cdef void play_batches(Playout* playout, Spot* spots, int64_t games, uint64_t seed, int64_t* tally,
-                       Signals* signals) noexcept nogil:
-    """Take numbered batches until none is left. A batch depends only on its number and the seed."""
-    cdef int64_t size = 1 + BATCH_CELLS // (playout.empty + 1), batch, count
+cdef void keep_game(Playout* playout, int ending) noexcept nogil:
+    """Complete the next row with the game that was just played."""
+    cdef int made = playout.empty if ending == DRAW else (ending + 1) // 2, cols = playout.cols
+    cdef int32_t* cells = playout.kept + 2 + playout.kept[0]
+    cdef int number
+    for number in range(made):
+        cells[number] = row_of(playout.moves[number]) * cols + col_of(playout.moves[number])
+    playout.kept[0] += made
+    playout.kept[1] = 0 if ending == DRAW else 1 if ending & 1 else -1
+    playout.kept += 2 + playout.rows * cols
+
+
+cpdef int64_t round_size(int empty) noexcept nogil:
+    """The games in a round, on a board with so many empty cells."""
+    return 1 + ROUND_CELLS // (empty + 1)
+
+
+cdef void play_round(Playout* playout, Spot* spots, int64_t games, Rng rng,
+                     int64_t* tally) noexcept nogil:
+    """Play games that depend only on the generator."""
     cdef bint packed = playout.stones.linked == NULL and not playout.gravity
-    cdef Rng rng
-    while not must_stop(signals):
-        batch = take_ticket(signals)
-        if batch > (games - 1) // size:
-            return
-        rng = seeded_rng(seed, batch)
-        memcpy(playout.moves, spots, playout.empty * sizeof(Spot))
-        count = min(size, games - batch * size)
-        for _ in range(count):
-            tally[play_packed(playout, &rng) if packed else play_any(playout, &rng)] += 1
-        report_work(signals, count)
+    cdef int ending
+    memcpy(playout.moves, spots, playout.empty * sizeof(Spot))
+    for _ in range(games):
+        ending = play_packed(playout, &rng) if packed else play_any(playout, &rng)
+        tally[ending] += 1
+        if playout.kept != NULL:
+            keep_game(playout, ending)
 
 
 cdef Playout new_playout(ScratchBoard scratch) except *:
@@ -119,7 +137,8 @@ cdef Playout new_playout(ScratchBoard scratch) except *:
         first_landings=<Spot*>scratch.arena.array(scratch.cols, sizeof(Spot)),
         landings=<Spot*>scratch.arena.array(scratch.cols, sizeof(Spot)), columns=0,
         empty=scratch.empty, mover=scratch.mover, rows=scratch.rows, gravity=scratch.gravity,
-        word_bytes=(FALLING + scratch.rows + scratch.cols) * sizeof(uint64_t))
+        word_bytes=(FALLING + scratch.rows + scratch.cols) * sizeof(uint64_t), cols=scratch.cols,
+        kept=NULL)
     cdef int col
     for col in range(scratch.cols):
         if scratch.gravity and scratch.room[col]:
@@ -134,7 +153,61 @@ def play_random_games(LinkedBoard board not None, int64_t games, uint64_t seed,
     cdef ScratchBoard scratch = ScratchBoard(board, control)
     cdef Playout playout = new_playout(scratch)
     cdef int64_t* tally = <int64_t*>scratch.arena.array(2 * scratch.empty + 1, sizeof(int64_t))
-    if games > 0:
-        with nogil:
-            play_batches(&playout, scratch.spots, games, seed, tally, &control.signals)
+    cdef int64_t size = round_size(playout.empty), first
+    with nogil:
+        while not must_stop(&control.signals):
+            first = take_ticket(&control.signals) * size
+            if first >= games:
+                break
+            play_round(&playout, scratch.spots, min(size, games - first),
+                       seeded_rng(seed, first // size), tally)
+            report_work(&control.signals, min(size, games - first))
     return [tally[ending] for ending in range(2 * playout.empty + 1)]
+
+
+def keep_random_games(LinkedBoard board not None, bytes start not None, int games, uint64_t seed,
+                      uint64_t number):
+    """Round `number` of those same games: (the tally, the rows). `start` is the board's own row."""
+    cdef ScratchBoard scratch = ScratchBoard(board, Control())
+    cdef Playout playout = new_playout(scratch)
+    cdef int64_t* tally = <int64_t*>scratch.arena.array(2 * scratch.empty + 1, sizeof(int64_t))
+    cdef int cells = playout.rows * playout.cols, made = (<int32_t*><char*>start)[0]
+    if len(start) != 4 * (2 + cells) or not 0 <= made <= cells - playout.empty:
+        raise ValueError("that is not the row of this board")
+    cdef bytearray rows = bytearray(start) * games
+    playout.kept = <int32_t*><char*>rows
+    with nogil:
+        play_round(&playout, scratch.spots, games, seeded_rng(seed, number), tally)
+    return [tally[ending] for ending in range(2 * playout.empty + 1)], rows
+
+
+@cython.final
+cdef class LineWriter:
+    """Writes rows as lines of text, given the name of each cell of the board."""
+
+    cdef bytes names  # each padded with spaces to NAME_BYTES
+    cdef bytes sizes  # of each name, with one space
+
+    def __cinit__(self, list names not None):
+        self.names = b"".join([name.encode()[:NAME_BYTES].ljust(NAME_BYTES) for name in names])
+        self.sizes = bytes([min(len(name) + 1, NAME_BYTES) for name in names])
+
+    def lines(self, const int32_t[::1] rows not None):
+        """A line for each row."""
+        cdef size_t cells = len(self.sizes), games = len(rows) // (2 + cells), game, made, cell
+        cdef bytes text = PyBytes_FromStringAndSize(NULL, games * (cells * NAME_BYTES + 1))
+        cdef const char* names = self.names
+        cdef const char* sizes = self.sizes
+        cdef char* end = text
+        cdef const int32_t* moves
+        with nogil:
+            for game in range(games):
+                moves, made = &rows[game * (2 + cells) + 2], 0
+                while made < cells and (cell := <size_t>moves[made]) < cells:
+                    memcpy(end, names + cell * NAME_BYTES, NAME_BYTES)
+                    end += sizes[cell]
+                    made += 1
+                end -= made > 0  # the last space
+                end[0] = c"\n"
+                end += 1
+        return memoryview(text)[:end - <char*>text]

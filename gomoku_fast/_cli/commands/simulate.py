@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import math
+import os
 import shutil
 import sys
 from collections.abc import Sequence
-from itertools import groupby
+from io import BufferedReader
+from itertools import chain, groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +18,7 @@ from gomoku_fast._cli.pictures import kind_of, output_option, write_picture
 from gomoku_fast._cli.player_options import PlayerChoice, move_time_option, nodes_option
 from gomoku_fast._cli.position import describe, position_options
 from gomoku_fast._launch import exit_on_ctrl_c
+from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.language import phrase, tr, tr_plural
 from gomoku_fast._statistics import PICTURE_FORMATS
 from gomoku_fast._terminal.options import (
@@ -27,12 +30,14 @@ from gomoku_fast._terminal.options import (
     threads_option,
 )
 from gomoku_fast._terminal.progress import progress_bar
+from gomoku_fast._terminal.tables import check_one_format, csv_option, print_csv
 from gomoku_fast._terminal.text import grouped, percent, table
 from gomoku_fast.players._names import COMPUTER_NAMES
 
 if TYPE_CHECKING:
     from gomoku_fast._board import Board
     from gomoku_fast._statistics.chances import Chances
+    from gomoku_fast._statistics.matches import Rating
     from gomoku_fast._statistics.simulation import Simulation
 
 _BAR_WIDTH = 40
@@ -52,18 +57,35 @@ def _side_option(side: str) -> Decorator:
     epilog=examples(
         "gomoku simulate -m 3 -n 3 -k 3 --games 1000000",
         "gomoku simulate --black tactical --games 100 --seed 1 --csv",
+        "gomoku simulate --black club --white casual --games 40 --alternate",
     ),
 )
 @position_options
 @click.option("--games", type=int, default=1000, show_default=True, help="Games to play.")
 @_side_option("black")
 @_side_option("white")
+@click.option("--alternate", is_flag=True, help="Exchange colours each game, and rate the players.")
+@click.option(
+    "--openings",
+    type=click.File("rb"),
+    metavar="FILE",
+    help="Begin the games with the positions on the lines of this file, in turn.",
+)
+@click.option(
+    "--random-moves",
+    type=click.IntRange(0),
+    default=0,
+    metavar="N",
+    help="Begin each game with N random moves near the centre.",
+)
 @move_time_option
 @nodes_option
 @seed_option
 @threads_option
 @json_option
-@click.option("--csv", "as_csv", is_flag=True, help="Print the games of each length as CSV.")
+@csv_option("Print the games of each length as CSV.")
+@click.option("--save", metavar="FILE", help="Write each game on a line of this .txt file.")
+@click.option("--overwrite", is_flag=True, help="Replace that file if it exists.")
 @output_option(PICTURE_FORMATS, "Draw the histogram against the exact curve: .png, .svg or .pdf.")
 @click.option(
     "--exact-seconds",
@@ -82,23 +104,29 @@ def command(
     **options: Any,
 ) -> None:
     """Let the computer play itself, and tally the games."""
-    if as_json and as_csv:
-        raise click.UsageError(tr("give either --json or --csv, not both"))
+    check_one_format(as_json, as_csv)
+    if options["save"] and os.path.lexists(options["save"]) and not options["overwrite"]:
+        advice = phrase("{name} exists already. Add --overwrite to replace it.")
+        raise click.UsageError(tr(advice, name=options["save"]))
     with exit_on_ctrl_c():
-        from gomoku_fast._cli.reports import simulation_csv
         from gomoku_fast._statistics.graph import draw_histogram, require_matplotlib
         from gomoku_fast._statistics.simulation import simulate
 
         if output is not None:
             require_matplotlib()
+    options["openings"] = options["openings"] and _openings(options["openings"], board)
     with progress_bar(phrase("Playing")) as progress:
         result = simulate(board, progress=progress, **options)
     black, white = tr(options["black"]), tr(options["white"])
     title = tr("{board}: {black} against {white}", board=describe(board), black=black, white=white)
     if as_json:
-        print_json({**vars(result), "by_length": [vars(row) for row in result.by_length]})
+        print_json(_fields(result))
+    elif as_csv:
+        print_csv(map(vars, result.by_length))
     else:
-        click.echo(simulation_csv(result) if as_csv else f"{title}\n{simulation_text(result)}")
+        click.echo(f"{title}\n{simulation_text(result)}")
+    if result.rating and not as_json:
+        click.echo(_rating_text(result.rating, black, white), err=as_csv)
     if output is not None:
         picture = draw_histogram(
             result, _curve(board, exact_seconds, options), title, kind_of(output)
@@ -106,11 +134,50 @@ def command(
         write_picture(output, picture, aside=as_json or as_csv)
 
 
+def _openings(file: BufferedReader, start: Board) -> list[Board]:
+    """The position on each line of a file."""
+    from gomoku_fast._records.lines import arriving_lines, read_line
+    from gomoku_fast._records.record import Request
+
+    boards, request = [], Request(vars(start.rules))
+    for line in chain.from_iterable(arriving_lines(file)):
+        try:
+            boards.append(read_line(line, start, request, None).board)
+        except ValueError as error:
+            raise ValueError(f"{file.name}: {brief(line)}: {error}") from None
+    return boards
+
+
+def _fields(result: Simulation) -> dict[str, Any]:
+    """The JSON, which has null for an infinite difference in Elo."""
+    fields = dict(vars(result))
+    if result.rating:
+        fields["rating"] = {k: None if math.isinf(v) else v for k, v in vars(result.rating).items()}
+    return fields | {"by_length": [vars(row) for row in result.by_length]}
+
+
+def _rating_text(rating: Rating, first: str, second: str) -> str:
+    """The first player's results with both colours."""
+    score = phrase("{first} against {second}: {wins:,} won, {losses:,} lost, {draws:,} drawn")
+    elo = phrase("Difference in Elo: {elo:+.0f} (95% interval: {elo_low:+.0f} to {elo_high:+.0f})")
+    if math.isinf(rating.elo):
+        elo = phrase("Difference in Elo: {elo_low:+.0f} or more (95% interval)")
+    if rating.elo == -math.inf:
+        elo = phrase("Difference in Elo: {elo_high:+.0f} or less (95% interval)")
+    return "\n".join(
+        ["", tr(score, first=first, second=second, **vars(rating)), tr(elo, **vars(rating))]
+    )
+
+
 def _curve(board: Board, seconds: float, options: dict[str, Any]) -> Chances | None:
     """The exact chances that belong to these games, or a note on why there are none."""
     from gomoku_fast._statistics.chances import chances_within
 
-    if {options["black"], options["white"]} != {"random"}:
+    if (
+        {options["black"], options["white"]} != {"random"}
+        or options["openings"]
+        or options["random_moves"]
+    ):
         click.echo(tr("Note: only games between two random players have an exact curve."), err=True)
         return None
     exact = chances_within(board, seconds, options["threads"])
