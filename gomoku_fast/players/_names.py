@@ -3,13 +3,12 @@
 from collections.abc import Callable
 
 from gomoku_fast._engine.evaluation import DEFAULT_MOVE_TIME
-from gomoku_fast._runtime.budget import native_seed
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.language import tr
 from gomoku_fast.players._perfect import PerfectPlayer
 from gomoku_fast.players._player import Player
 from gomoku_fast.players._random import RandomPlayer
-from gomoku_fast.players._search import Club, SearchPlayer
+from gomoku_fast.players._search import Club, Level, SearchPlayer
 from gomoku_fast.players._tactical import Beginner, TacticalPlayer
 
 STRENGTHS = ("beginner", "casual", "club", "expert")
@@ -21,8 +20,8 @@ _WITHOUT_OPTIONS: dict[str, Callable[[int | None], Player]] = {
     "random": RandomPlayer,
     "tactical": TacticalPlayer,
     "beginner": Beginner,
-    "casual": lambda seed: SearchPlayer(nodes=30, seed=native_seed(seed)),
-    "club": lambda seed: Club(seed=native_seed(seed)),
+    "casual": lambda seed: Level(nodes=30, seed=seed),
+    "club": lambda seed: Club(seed=seed),
     PERFECT: PerfectPlayer,
 }
 COMPUTER_NAMES = ("random", "tactical", "search", *STRENGTHS, PERFECT)
@@ -33,7 +32,7 @@ def make_player(
 ) -> Player:
     """The player called "random", "tactical", "search", "perfect" or one of STRENGTHS.
 
-    `move_time` and `nodes` are for "search" and "expert", which is the same player.
+    `move_time` and `nodes` are for "search" and "expert", which also varies its opening.
     """
     if name not in COMPUTER_NAMES:
         raise ValueError(
@@ -46,4 +45,6 @@ def make_player(
     if name in _WITHOUT_OPTIONS:
         return _WITHOUT_OPTIONS[name](seed)
     move_time = DEFAULT_MOVE_TIME if move_time is None else move_time
+    if name == "expert":  # whose `nodes` make it repeat, as they do the search
+        return Level(move_time=move_time, nodes=nodes, seed=0 if nodes and seed is None else seed)
     return SearchPlayer(move_time=move_time, nodes=nodes, seed=seed)

@@ -1,5 +1,6 @@
 """The player that asks the engine."""
 
+import random
 from copy import copy
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -7,11 +8,20 @@ from typing import Any, Literal
 from gomoku_fast._board import Board
 from gomoku_fast._engine.engine import Engine
 from gomoku_fast._engine.evaluation import DEFAULT_MOVE_TIME, Evaluation, move_limit
-from gomoku_fast._game.linked_board import rules_of
-from gomoku_fast._game.position import Position, checked_source
+from gomoku_fast._engine.oversize import is_oversize
+from gomoku_fast._engine.search import DECIDED_SCORE
+from gomoku_fast._game.linked_board import LinkedBoard, rules_of
+from gomoku_fast._game.position import Position, checked_source, stones_on
+from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.budget import native_seed
 from gomoku_fast._runtime.checks import seconds
-from gomoku_fast.players._player import best_move
+from gomoku_fast.players._player import best_move, playable
+
+_OPENING = 14  # stones, before which a level varies its moves
+_RIVALS = 4  # of which it takes one
+_NODES_TO_COMPARE = 200  # for each, at least
+_MARGIN, _MARGIN_WITH_GRAVITY = 25, 80  # by which its score may be below the best
+_SLOWER_BY = 2  # moves, in a decided game
 
 
 @dataclass(frozen=True)
@@ -29,6 +39,8 @@ class SearchPlayer:
     the same move.
     """
 
+    _seed: int | None = 0  # for the pickles of 1.1.0
+
     def __init__(
         self,
         *,
@@ -39,6 +51,7 @@ class SearchPlayer:
     ) -> None:
         self._move_time = seconds("move_time", move_time)
         self._nodes = move_limit(move_time, nodes).nodes
+        self._seed = seed
         seed = native_seed(None) if seed is None and nodes is None else seed
         self._engine = Engine(memory, seed=seed, book=False)
 
@@ -56,18 +69,39 @@ class SearchPlayer:
         found = self._evaluate(board, prove=True)
         return Advice(best_move(found), found.proved)
 
-    def _evaluate(self, board: Board | Position, prove: bool) -> Evaluation:
+    def _evaluate(self, board: Board | Position, prove: bool, top: int = 1) -> Evaluation:
         """Think within this player's limit. Only with empty tables do nodes repeat a move."""
         nodes = self._nodes_under(rules_of(checked_source(board)).gravity)
+        nodes = nodes and max(nodes, _NODES_TO_COMPARE * (top - 1))
         engine = copy(self._engine) if nodes or self._engine.is_busy else self._engine
-        return engine.analyse(board, move_limit(self._move_time, nodes), top=1, prove=prove)
+        return engine.analyse(board, move_limit(self._move_time, nodes), top, prove=prove)
 
     def _nodes_under(self, gravity: bool) -> int | None:
         """The positions that a move may take, if they replace the clock."""
         return self._nodes
 
 
-class Club(SearchPlayer):
+class Level(SearchPlayer):
+    """In the opening it takes any move that seems about as good as the best."""
+
+    def choose(self, board: Board | Position) -> tuple[int, int]:
+        """A good (row, col). With a seed, the same board gives the same move."""
+        if stones_on(checked_source(board)) >= _OPENING or _is_urgent(playable(board)):
+            return super().choose(board)
+        rivals = self._evaluate(board, prove=False, top=_RIVALS).candidates
+        best, margin = rivals[0], _MARGIN_WITH_GRAVITY if rules_of(board).gravity else _MARGIN
+        least = best.score - (_SLOWER_BY if abs(best.score) >= DECIDED_SCORE else margin)
+        moves = [each.move for each in rivals if each.score >= least and each.proved == best.proved]
+        return random.Random(None if self._seed is None else f"{self._seed} {moves}").choice(moves)
+
+
+def _is_urgent(board: LinkedBoard) -> bool:
+    """Whether a side could end the game with one stone. Such a move deserves no comparing."""
+    moves = [] if is_oversize(board) else board.legal_moves()
+    return not moves or any(board._winner_after(*m, side) is side for m in moves for side in Stone)
+
+
+class Club(Level):
     """The level below expert. Under gravity it takes more nodes to be clearly above casual."""
 
     def _nodes_under(self, gravity: bool) -> int:

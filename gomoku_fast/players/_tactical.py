@@ -21,7 +21,7 @@ class TacticalPlayer:
     _wary = True
 
     def __init__(self, seed: int | None = None) -> None:
-        self._seed = native_seed(seed)
+        self._seed = None if seed is None else native_seed(seed)
 
     def choose(self, board: Board | Position) -> tuple[int, int]:
         """The (row, col) that does most for its own lines and against the opponent's."""
@@ -30,8 +30,9 @@ class TacticalPlayer:
 
     def _pick(self, board: LinkedBoard) -> Evaluation:
         """The move on a board that can be packed."""
-        position = pattern_position(Control(), board, self._seed, shapes_only=True)
-        move = position.policy_move(self._seed, self._noise, self._wary)
+        seed = native_seed(None) if self._seed is None else self._seed
+        position = pattern_position(Control(), board, seed, shapes_only=True)
+        move = position.policy_move(seed, self._noise, self._wary)
         return Evaluation((Candidate(move, 0, None, None, (move,)),), 0, 0, None)
 
 

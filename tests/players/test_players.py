@@ -7,7 +7,7 @@ from collections import Counter
 
 import pytest
 
-from gomoku_fast import Board, IllegalMove
+from gomoku_fast import Board, IllegalMove, simulate
 from gomoku_fast.players import STRENGTHS, Player, RandomPlayer, TacticalPlayer, make_player
 from tests.models.gomoku import random_position
 from tests.players.games import board_after, play_out, winning_moves
@@ -142,6 +142,25 @@ def test_the_strengths_are_in_order(weaker, stronger):
         wins += play_out(Board(), strong, weak) == "black"
         wins += play_out(Board(), weak, strong) == "white"
     assert wins >= 6
+
+
+@pytest.mark.match
+@pytest.mark.parametrize("board", [Board(), Board(6, 7, 4, True)], ids=repr)
+@pytest.mark.parametrize(
+    "name", ["beginner", *(pytest.param(n, marks=pytest.mark.slow) for n in STRENGTHS[1:])]
+)
+def test_a_level_plays_many_different_games(name, board):
+    games = simulate(board, 200, black=name, white=name, seed=1, nodes=1000, keep=True)
+    assert len({(frozenset(moves[::2]), frozenset(moves[1::2])) for moves in games.moves}) >= 180
+
+
+@pytest.mark.parametrize("name", ["beginner", "casual"])
+def test_the_same_moves_do_not_meet_the_same_answers(name):
+    level, games = make_player(name), set()
+    for _ in range(12):
+        play_out(board := Board(), TacticalPlayer(1), level)
+        games.add(board.moves)
+    assert len(games) > 3
 
 
 @pytest.mark.parametrize("name", ["human", "", None, ["random"]])
