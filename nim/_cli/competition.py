@@ -8,7 +8,6 @@ import sys
 import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from glob import glob
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -19,13 +18,14 @@ from gomoku_fast._runtime.checks import seconds
 from gomoku_fast._runtime.files import write_atomically
 from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._terminal.exits import OUTSIDE_FAILURE
-from gomoku_fast._terminal.options import examples, json_option, print_json, seed_option
+from gomoku_fast._terminal.options import examples, expanded, json_option, print_json, seed_option
 from gomoku_fast._terminal.progress import progress_bar
 from gomoku_fast._terminal.streams import LineReader
+from gomoku_fast._terminal.tables import check_one_format, csv_option, print_csv, print_files
 from gomoku_fast._terminal.text import printable
 from nim import Game, Rules
 from nim._cli.standings import report
-from nim._competition.entries import read_entries
+from nim._competition.entries import BotCommand, read_entries
 from nim._competition.process import Forfeit
 from nim._competition.protocol import answers
 from nim._competition.referee import Entrant, try_out
@@ -116,30 +116,45 @@ def _game_options(command: Callable[..., Any]) -> Callable[..., Any]:
 @click.command(
     "check", epilog=examples("drnim check bot.py", 'drnim check "java Bot" --rules base')
 )
-@click.argument("command")
+@click.argument("command", nargs=-1, required=True, metavar="BOT...")
 @_game_options
-def check_command(command: str, move_time: float, seed: int | None, **choice: Any) -> None:
-    """Try out a bot, and explain its first mistake.
+@json_option
+@csv_option("Print the result as CSV.")
+def check_command(command: tuple[str, ...], as_json: bool, as_csv: bool, **settings: Any) -> None:
+    """Try out bots, and explain the first mistake of each.
 
-    COMMAND is a Python file or one quoted command. The bot plays against random moves, which are
-    the same each time unless --seed changes them.
+    A bot is a Python file or one quoted command. It plays against random moves, which are the
+    same each time unless --seed changes them.
     """
+    check_one_format(as_json, as_csv)
+    entries, rows = read_entries(expanded(command)), []
+    _unwind_on_termination()
+    for entry in entries:
+        row, said = _check(entry, **settings)
+        rows.append({"bot": entry.name, "file": entry.command, **row})
+        if not (as_json or as_csv):
+            click.echo(f"== {printable(entry.name)} ==\n{said}\n" if entries[1:] else said)
+    if as_json or as_csv:
+        print_files(rows, as_csv)
+    if not all(row["passed"] for row in rows):
+        raise click.exceptions.Exit(OUTSIDE_FAILURE)
+
+
+def _check(
+    entry: BotCommand, move_time: float, seed: int | None, **choice: Any
+) -> tuple[dict[str, Any], str]:
+    """One bot's result, as fields and as text."""
     rng = random.Random(seed or 0)
     starts = _starts(rng, **choice)
-    _unwind_on_termination()
     try:
-        with (
-            Entrant(read_entries([command])[0], move_time) as bot,
-            progress_bar(tr("Checking")) as bar,
-        ):
-            wins = try_out(bot, starts, rng, bar)
+        with Entrant(entry, move_time) as bot, progress_bar(tr("Checking")) as bar:
+            score = {"wins": try_out(bot, starts, rng, bar), "games": 2 * len(starts)}
     except Forfeit as fault:
-        click.echo(_diagnosis(fault))
-        raise click.exceptions.Exit(OUTSIDE_FAILURE) from None
-    click.echo(tr("The bot passes the check: all its answers were legal and in time."))
-    click.echo(
-        tr("It won {wins} of {games} games against random moves.", wins=wins, games=2 * len(starts))
-    )
+        failure = {"passed": False, "wins": None, "games": None, "diagnosis": fault.reason}
+        return failure, _diagnosis(fault)
+    passes = tr("The bot passes the check: all its answers were legal and in time.")
+    won = tr("It won {wins} of {games} games against random moves.", **score)
+    return {"passed": True, **score, "diagnosis": None}, f"{passes}\n{won}"
 
 
 def _diagnosis(fault: Forfeit) -> str:
@@ -186,12 +201,14 @@ def ready_bot(command: str, rules: Rules) -> Iterator[Entrant]:
     help="Also save the JSON in this new file, for `drnim replay`.",
 )
 @json_option
+@csv_option("Print the standings as CSV.")
 def tournament_command(
     commands: tuple[str, ...],
     move_time: float,
     seed: int | None,
     output: Path | None,
     as_json: bool,
+    as_csv: bool,
     **choice: Any,
 ) -> None:
     """Run a tournament in which every bot plays every other.
@@ -199,7 +216,8 @@ def tournament_command(
     A bot is a Python file or one quoted command, and NAME= before it gives it a name.
     docs/nim-protocol.md says what a bot reads and prints.
     """
-    bots = _expanded(commands)
+    check_one_format(as_json, as_csv)
+    bots = expanded(commands)
     if len(bots) < 2:
         raise ValueError(tr("a tournament needs at least two bots"))
     _check_output(output)
@@ -215,16 +233,13 @@ def tournament_command(
     finally:  # a file that cannot be written must not cost the standings
         if as_json:
             print_json(fields)
+        elif as_csv:
+            print_csv(map(vars, result.standings))
         else:
             click.echo("\n".join(report(result)))
             if not choice["piles"]:
                 tip = tr("Use --seed {seed} to get the same starting positions again.", seed=seed)
                 click.echo(f"\n{tip}")
-
-
-def _expanded(commands: tuple[str, ...]) -> list[str]:
-    """The bots, with the files for each pattern that no shell has filled in, as on Windows."""
-    return [bot for text in commands for bot in ("*" in text and sorted(glob(text))) or [text]]
 
 
 def _check_output(file: Path | None) -> None:

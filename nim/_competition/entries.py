@@ -6,13 +6,16 @@ import shlex
 import shutil
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.language import phrase, tr
 
 _NAMED = re.compile(r"([\w.-]+)=(.*)", re.DOTALL)
+_PROMPT = re.compile(r"""^[^#\n]*\binput\(\s*+(?!\)|["']{2}\))""", re.MULTILINE)
 _SHLEX_ERRORS = (phrase("No closing quotation"), phrase("No escaped character"))  # Python's words
 
 
@@ -67,6 +70,15 @@ def _command_words(command: str) -> list[str]:
         )
         raise ValueError(tr(problem, program=brief(program)))
     return [program, *arguments]
+
+
+def has_prompt(words: list[str]) -> bool:
+    """Whether the Python code that a command runs calls input() with a prompt."""
+    sources = [code for flag, code in pairwise(words) if flag == "-c"]
+    for name in (word for word in words if word.lower().endswith(".py")):
+        with suppress(OSError):
+            sources.append(Path(name).read_text(errors="replace"))
+    return any(map(_PROMPT.search, sources))
 
 
 def _split(command: str) -> list[str]:

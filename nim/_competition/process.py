@@ -59,7 +59,7 @@ class BotProcess:
             ) from None
         self._requests: SimpleQueue[bytes | None] = SimpleQueue()
         self._lines: Queue[str] = Queue(_MOST_UNREAD)  # "" is the end of the output
-        self._greeted = False
+        self._greeted, self.last_line = False, ""
         self._error_tail = b""
         self._offspring: set[psutil.Process] = set()
         self._error_reader = _serve(self._process.stderr, self._read_errors)
@@ -83,7 +83,7 @@ class BotProcess:
         self._refuse_unasked_output()
         self._requests.put(f"{request}\n".encode())
         try:
-            line = next_line(self._lines, seconds)
+            line = self.last_line = next_line(self._lines, seconds)
         except Empty:
             late = tr("gave no answer within {seconds:g} s", seconds=seconds)
             raise Forfeit(late if self.is_running else self._obituary()) from None
@@ -100,7 +100,7 @@ class BotProcess:
         if not self._greeted:
             self._greeted = True  # a bot may say ready before it has read the first line
         elif not self._lines.empty():
-            line = self._lines.get()
+            line = self.last_line = self._lines.get()
             if not line:
                 raise Forfeit(self._obituary())
             text = brief(line.strip())

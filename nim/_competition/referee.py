@@ -1,6 +1,7 @@
 """One game between two bots, and the check of one bot against random moves."""
 
 import random
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Self, TypeVar
@@ -8,7 +9,7 @@ from typing import Self, TypeVar
 from gomoku_fast._runtime.checks import brief
 from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._runtime.workers import Progress
-from nim._competition.entries import BotCommand
+from nim._competition.entries import BotCommand, has_prompt
 from nim._competition.process import BotProcess, Forfeit, signals_postponed
 from nim._competition.protocol import HELLO, READY, read_answer, write_request
 from nim._game.moves import Move
@@ -18,6 +19,12 @@ from nim._public_game import Game
 T = TypeVar("T")
 
 START_SECONDS = 3.0  # that a bot gets to say ready, on top of the time for one move
+
+_BARE_ANSWER = re.compile(rf"\ufeff?(?:{READY}|[-+\d]*)")
+_PROMPTED = phrase(
+    "calls input() with a prompt, which is printed and so spoils its answer: {line}; write "
+    "input() with nothing between the brackets"
+)
 
 
 @dataclass(frozen=True)
@@ -90,7 +97,9 @@ class Entrant:
             return read(process.ask(request, seconds))
         except (Forfeit, ValueError) as error:
             self._stop(gently=False)
-            forfeit = Forfeit(error.args[0])
+            forfeit, line = Forfeit(error.args[0]), process.last_line.strip()
+            if not _BARE_ANSWER.fullmatch(line) and has_prompt(self._words):
+                forfeit = Forfeit(tr(_PROMPTED, line=brief(line)))
             forfeit.request, forfeit.errors = request, process.errors
             raise forfeit from None
 

@@ -1,5 +1,6 @@
 """The competition as a class uses it: files, names, the check, replays and a person's game."""
 
+import csv
 import json
 import shutil
 import signal
@@ -88,6 +89,31 @@ def test_the_check_explains_a_mistake(answer, parts, tmp_path):
     done = call("drnim", "check", "bot.py", "--rules", "no-repeat", cwd=tmp_path)
     text = " ".join(done.stdout.split())
     assert (done.returncode, [p for p in parts if " ".join(p.split()) not in text]) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("input();", "input('Version? ');"),
+        ("input().", "input('> ')."),
+        ("input().", "input('Go\\n')."),
+    ],
+)
+def test_a_prompt_is_named_as_the_mistake(old, new, tmp_path):
+    (tmp_path / "bot.py").write_text(ANSWERING.format("'1-1'").replace(old, new))
+    done = call("drnim", "check", "bot.py", cwd=tmp_path)
+    assert (done.returncode, "The bot calls input() with a prompt" in done.stdout) == (1, True)
+
+
+def test_a_whole_class_is_checked_and_ranked_in_csv(entries):
+    (entries / "bo").rename(entries / "=bo")
+    flags = ("*/bot.py", "--piles", 9, "--csv")
+    done = call("drnim", "check", *flags, "--rules", "no-repeat", cwd=entries)
+    rows = [(row["bot"], row["passed"]) for row in csv.DictReader(done.stdout.splitlines())]
+    assert (done.returncode, rows) == (1, [("'=bo", "False"), ("ann b", "True"), ("cy", "False")])
+    table = call("drnim", "tournament", *flags, "--rules", "base", cwd=entries).stdout.splitlines()
+    assert table[0] == "place,bot,games,wins,losses,forfeits,command,failed_check"
+    assert table[2] == "2,'=bo,2,0,2,0,'=bo/bot.py,"
 
 
 def test_the_example_passes_the_check():
