@@ -31,6 +31,8 @@ _SUMMARIES = {
     "simulate": phrase("Let the computer play itself."),
     "chances": phrase("Work out the chances of random play."),
     "plot": phrase("Draw how long random games last."),
+    "quiz": phrase("Print positions that test a student's count of games."),
+    "check": phrase("Grade the answers to that quiz."),
 }
 
 

@@ -1,4 +1,4 @@
-"""Reads a histogram of game lengths, as a student's program or a spreadsheet writes it."""
+"""Reads histograms and answers, as a student's program or a spreadsheet writes them."""
 
 import csv
 import io
@@ -39,6 +39,22 @@ _GROUPED = re.compile(
     r"((?!(?P=mark))[.,]00?)?"
 )
 
+# A line of `gomoku simulate`'s first table, without its bar. A range there has no games.
+_OUR_TABLE = re.compile(
+    r"^ *(?:moves +games|zetten +partijen)\n(?: *\d[-\d]* +\d.*\n)+(?=\n)", re.M
+)
+_OUR_EXTRAS = re.compile(r"  (#+|\.)$|^ *\d+-\d+ +0$", re.M)
+_LENGTH_IN_WORDS = re.compile(
+    r"(?<![\w.,])(\d+) *(?:zet(?:ten)?|moves?|beurt(?:en)?|turns?)\b"
+    r"|\b(?:lengte|length|z|zet(?:ten)?|moves?) *[=:]? *(\d+)\b(?![.,]\d)",
+    re.I,
+)
+_SUMMARY = re.compile(r"gemiddeld|average|mean|totaa?l|langste|kortste|longest|shortest", re.I)
+_FIGURE = re.compile(r"-?\d(?:[\d.,'\u2019]*\d)?(?:[eE][-+]?\d+)?")
+_PERCENTAGE = re.compile(r"[\d.,]+ *%")
+_MARKS = re.compile(r"[.,]0{1,2}$|[.,](?=\d{3}\b)")
+_ANSWER = re.compile(r"^(?:\d+[.)]? +|.*[:=] *|\d+[;\t] *)?\"?(?P<number>-?\d[\d.,]*?)\"?[\s;,]*$")
+
 
 class Histogram(NamedTuple):
     """Games by (length, outcome). The outcome is None if the file has no `outcomes`."""
@@ -48,12 +64,52 @@ class Histogram(NamedTuple):
 
 
 def read_histogram(path: str) -> Histogram:
-    """The histogram in a CSV file. RecordError names the line of anything that is unclear."""
+    """The histogram in a file. RecordError names the line of anything that is unclear."""
     text = as_text(file_content(path))
     try:
-        return _histogram(*_table(_lines(text)))
+        if sentences := _sentences(text):
+            return _histogram({"length": 0, "games": 1}, sentences)
+        return _histogram(*_table(_lines(_our_table(text) or text)))
     except RecordError as error:
         raise RecordError(error.reason, path, error.line) from None
+
+
+def read_answers(path: str) -> list[int]:
+    """The numbers that stand alone on a line, or after a label such as "Question 3:"."""
+    if LOOKS_BINARY.search(text := as_text(file_content(path))):
+        raise RecordError(tr("this is not a text file"))
+    lines = (line.strip() for line in text.split("\n") if len(line) < 1000)
+    found = [line for line in lines if _ANSWER.fullmatch(line) and not _COMMENT.match(line)]
+    if all(line.startswith(f"{number},") for number, line in enumerate(found, 1)):
+        found = [line.partition(",")[2] for line in found]
+    numbers = (_MARKS.sub("", _ANSWER.sub(r"\g<number>", line, count=1)) for line in found)
+    return [int(number) if number.isdecimal() else -1 for number in numbers]
+
+
+def _our_table(text: str) -> str | None:
+    """Only the table, on its own lines, if the text is what `gomoku simulate` prints."""
+    table = _OUR_TABLE.search(text + "\n")
+    return table and "\n" * text.count("\n", 0, table.start()) + _OUR_EXTRAS.sub("", table[0])
+
+
+def _sentences(text: str) -> list[_Line]:
+    """The length and the games of lines such as "5 zetten: 480 keer", if those are the rule."""
+    lines = [line[:1000] for line in text.split("\n")]
+    worded = [
+        (number, found)
+        for number, line in enumerate(lines, 1)
+        if (found := _LENGTH_IN_WORDS.search(_PERCENTAGE.sub("", line)))
+        if not (_SUMMARY.search(line) or _COMMENT.match(line))
+    ]
+    if len(worded) <= sum(bool(re.match(r"\W*\d+[^\w]+\d", line)) for line in lines):
+        return []
+    rows = []
+    for number, found in worded:
+        games = _FIGURE.findall(f"{found.string[: found.start()]} {found.string[found.end() :]}")
+        if len(games) != 1:
+            raise RecordError(tr("this line must give one length and its games"), line=number)
+        rows.append((number, [found[1] or found[2], *games]))
+    return rows
 
 
 def _lines(text: str) -> list[_Line]:

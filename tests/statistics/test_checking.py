@@ -8,7 +8,8 @@ import pytest
 from gomoku_fast import Board, chances, simulate
 from gomoku_fast._records.histogram import Histogram, read_histogram
 from gomoku_fast._statistics.plausibility import judge, upper_tail
-from tests.terminal.support import call
+from tests.commands import run
+from tests.terminal.support import call, terminal
 
 CHANCES = ("gomoku", "chances", "--board", "tic-tac-toe")
 
@@ -33,13 +34,15 @@ def test_the_tail_is_that_of_the_printed_tables(value, freedom, tail):
     assert upper_tail(value, freedom) == pytest.approx(tail, abs=1e-4)
 
 
-def test_p_values_of_correct_programs_are_uniform():
+@pytest.mark.parametrize("is_exact", [True, False])
+def test_p_values_of_correct_programs_are_uniform(is_exact):
     board, p_values = Board(3, 4, 3), []
     exact = chances(board)
     for seed in range(200):
         rows = simulate(board, 100, seed=seed, threads=1).by_length
+        reference = exact if is_exact else simulate(board, 80, seed=-1 - seed, threads=1)
         games = Counter({(row.length, None): row.games for row in rows})
-        p_values.append(judge(Histogram(games, ()), exact).p_value)
+        p_values.append(judge(Histogram(games, ()), reference, board).p_value)
     assert sum(p < 0.01 for p in p_values) <= 6
     assert 75 < sum(p < 0.5 for p in p_values) < 125
 
@@ -62,6 +65,11 @@ def test_one_impossible_game_decides(tmp_path):
     "data",
     [
         b"5 1200\n6   34",
+        b"Opgave 4\n5 zetten: 1200 keer\n6 zetten: 34 keer\nGemiddeld 5 zetten in 1234 spellen",
+        b"1,200 games of 5 moves (97.2%)\n34 games of 6 moves (2.8%)\nBlack won 1200 times",
+        b"Aantal spellen met lengte 5: 1.200\nAantal spellen met lengte 6: 34",
+        b"z = 5: 1200\nz = 6: 34",
+        b"Games of up to 9 moves\n5;1200\n6;34",
         b"# by savetxt\n5.000e+00 1.200e+03\n6.000e+00 3.400e+01",
         b"5: 1200\r6: 34\r",
         b"length,games\n5,1200.0\n6,34.0\n",
@@ -96,6 +104,9 @@ def test_files_of_spreadsheets_read_like_clean_ones(tmp_path, data):
         ("5,1,2", "the columns must be"),
         ("5,10\n5,3", "an earlier line already gives"),
         ("5,0", "no games"),
+        ("5 zetten: 3 keer\n6 zetten: veel", "line 2: this line must give one length"),
+        ("5 zetten: 3 zwart, 4 wit", "line 1: this line must give one length"),
+        ("5 zetten: 9,5%\n6 zetten: 90,5%", "line 1: this line must give one length"),
         ("5,1\n9,3", "too few games to be tested (4)"),
     ],
 )
@@ -103,3 +114,34 @@ def test_an_unclear_file_is_refused_with_its_cause(tmp_path, text, cause):
     done = check(tmp_path, text)
     assert (done.returncode, done.stdout) == (2, "")
     assert cause in done.stderr
+
+
+@pytest.mark.parametrize("language", ["en", "nl"])
+@pytest.mark.parametrize("screen", [None, 24])
+def test_our_own_text_reads_like_our_csv(tmp_path, language, screen):
+    command = ("gomoku", "simulate", "--board", "9x9", "--games", 90_000, "--seed", 1)
+    if screen:
+        with terminal(*command, "--lang", language, LINES=str(screen)) as child:
+            (tmp_path / "text").write_text(child.read())
+    else:
+        (tmp_path / "text").write_text(run(*command, "--lang", language).stdout)
+    rows = simulate(Board(9, 9), 90_000, seed=1).by_length
+    assert +read_histogram(tmp_path / "text").games == +Counter(
+        {(r.length, None): r.games for r in rows}
+    )
+
+
+def test_a_class_on_15x15_is_held_against_a_simulation(tmp_path, monkeypatch):
+    monkeypatch.setattr("gomoku_fast._cli.commands.chances._REFERENCE_GAMES", 50_000)
+    for name, board in (("a", Board()), ("b", Board(15, 14))):
+        rows = simulate(board, 9000, seed=1).by_length
+        (tmp_path / name).write_text("".join(f"{r.length} zetten: {r.games} keer\n" for r in rows))
+    (tmp_path / "c").write_text("8,1\n100,5")
+    (tmp_path / "d").write_text("9,many\n10,3")
+    done = call("gomoku", "chances", "--check", *"abcd", "--json", cwd=tmp_path)
+    a, b, c, d = json.loads(done.stdout).pop("files")
+    assert (a["plausible"], a["reference"], b["plausible"]) == (True, "simulated", False)
+    assert (c["impossible_lengths"], d["error"][:14], done.returncode) == ([8], "line 1: 'many'", 2)
+    assert "50,000 simulated games" in call("gomoku", "chances", "--check", tmp_path / "a").stdout
+    table = call("gomoku", "chances", "--check", *"da", "--csv", cwd=tmp_path).stdout
+    assert table.splitlines()[2].startswith("a,True,")

@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from gomoku_fast._cli.position import describe, position_options
 from gomoku_fast._launch import exit_on_ctrl_c
+from gomoku_fast._runtime.errors import BudgetExceeded
 from gomoku_fast._runtime.language import local_digits, phrase, tr
-from gomoku_fast._terminal import options, text
+from gomoku_fast._terminal import options, tables, text
+from gomoku_fast._terminal.exits import BAD_INPUT
 from gomoku_fast._terminal.progress import progress_bar
 
 if TYPE_CHECKING:
@@ -22,6 +27,12 @@ if TYPE_CHECKING:
 
 _SHORT_FRACTION = 10**12  # a longer denominator is left to --json
 _SMALLEST_P = 0.0001  # below it, the chi-squared distribution no longer gives the digits
+_EXACT_SECONDS = 10  # for the reference of --check, unless --time-limit is given
+_REFERENCE_GAMES, _REFERENCE_MOVES = 1_000_000, 400_000_000  # at most, in a simulated one
+_SEED = 7_391_604_825  # which no histogram is likely to share
+_SIMULATED = phrase(
+    "The exact chances are out of reach, so the reference is {games:,} simulated games."
+)
 
 
 @click.command(
@@ -29,35 +40,100 @@ _SMALLEST_P = 0.0001  # below it, the chi-squared distribution no longer gives t
     epilog=options.examples(
         "gomoku chances --board 4x4 -k 3 --gravity",
         "gomoku chances --board tic-tac-toe --check histogram.csv",
+        "gomoku chances --check class/*.txt --csv",
     ),
 )
 @position_options
 @click.option(
     "--check",
-    type=click.Path(exists=True, dir_okay=False),
-    metavar="FILE",
-    help="Judge whether a histogram of game lengths, in CSV, fits random play.",
+    "first_files",
+    multiple=True,
+    metavar="FILE...",
+    help="Judge whether these histograms of game lengths fit random play.",
 )
+@click.argument("more_files", nargs=-1, metavar="")
 @options.threads_option
 @options.memory_option
 @options.time_limit_option
 @options.json_option
-def command(board: Board, check: str | None, as_json: bool, **settings: Any) -> None:
+@tables.csv_option("Print the result as CSV.")
+def command(
+    board: Board,
+    first_files: tuple[str, ...],
+    more_files: tuple[str, ...],
+    as_json: bool,
+    as_csv: bool,
+    **settings: Any,
+) -> None:
     """Work out the exact chances of random play."""
     with exit_on_ctrl_c():
-        from gomoku_fast._records.histogram import read_histogram
         from gomoku_fast._statistics.chances import chances
-        from gomoku_fast._statistics.plausibility import judge
 
-    histogram = None if check is None else read_histogram(check)
+    tables.check_one_format(as_json, as_csv)
+    if more_files and not first_files:
+        raise click.UsageError(tr("put --check before the files"))
+    if first_files:
+        return _check(board, options.expanded(first_files + more_files), as_json, as_csv, settings)
     with progress_bar(phrase("Counting")) as progress:
         result = chances(board, progress=progress, **settings)
-    verdict = None if histogram is None else judge(histogram, result)
     if as_json:
-        fields = _fields(result, float) | {"exact": _fields(result, _fraction)}
-        return options.print_json(fields | ({"check": _verdict_fields(verdict)} if verdict else {}))
-    click.echo(describe(board))
-    click.echo(_chances_text(result) if verdict is None else _verdict_text(verdict))
+        options.print_json(_exact_fields(result))
+    elif as_csv:
+        tables.print_csv(_fields(result, float)["by_length"])
+    else:
+        click.echo(f"{describe(board)}\n{_chances_text(result)}")
+
+
+def _check(
+    board: Board, files: list[str], as_json: bool, as_csv: bool, settings: dict[str, Any]
+) -> None:
+    """Judge each file. Among several, one that is unclear gets its error and stops nothing."""
+    from gomoku_fast._records.histogram import read_histogram
+    from gomoku_fast._statistics.chances import Chances
+    from gomoku_fast._statistics.plausibility import judge
+
+    reference, rows, texts = cache(lambda: _reference(board, settings)), [], []
+    for file in files:
+        try:
+            verdict = judge(read_histogram(file), reference(), board)
+            rows.append({"file": file, **_verdict_fields(verdict), "error": None})
+            texts.append(_verdict_text(verdict))
+        except (ValueError, OSError) as error:
+            if len(files) == 1:
+                raise ValueError(text.reason(error)) from None
+            rows.append({"file": file, "plausible": None, "error": text.file_fault(error)})
+            texts.append(text.printable(tr("Error: {message}", message=rows[-1]["error"])))
+    is_exact = isinstance(found := reference(), Chances)
+    if as_json or as_csv:
+        single = {"check": _verdict_fields(verdict)} if len(files) == 1 else {}
+        tables.print_files(rows, as_csv, **(_exact_fields(found) if is_exact else {}), **single)
+    else:
+        click.echo(describe(board))
+        if not is_exact:
+            click.echo(tr(_SIMULATED, games=found.games))
+        for file, said in zip(files, texts, strict=True):
+            click.echo(f"\n{text.printable(file)}\n{said}" if len(files) > 1 else said)
+    if any(row["error"] for row in rows):
+        raise click.exceptions.Exit(BAD_INPUT)
+
+
+def _reference(board: Board, settings: dict[str, Any]) -> Any:
+    """The exact Chances if they are within reach, and otherwise always the same Simulation."""
+    from gomoku_fast._statistics.chances import chances
+    from gomoku_fast._statistics.simulation import simulate
+
+    if click.get_current_context().get_parameter_source("time_limit") is ParameterSource.DEFAULT:
+        settings["time_limit"] = _EXACT_SECONDS
+    with suppress(BudgetExceeded, MemoryError), progress_bar(phrase("Counting")) as progress:
+        return chances(board, progress=progress, **settings)
+    games = min(_REFERENCE_GAMES, _REFERENCE_MOVES // (board.rows * board.cols))
+    with progress_bar(phrase("Playing")) as progress:
+        return simulate(board, games, seed=_SEED, threads=settings["threads"], progress=progress)
+
+
+def _exact_fields(result: Chances) -> dict[str, Any]:
+    """The JSON of the chances."""
+    return _fields(result, float) | {"exact": _fields(result, _fraction)}
 
 
 def _fraction(value: Fraction) -> str:
@@ -101,11 +177,12 @@ def _chances_text(result: Chances) -> str:
 
 
 def _verdict_fields(verdict: ChiSquaredTest) -> dict[str, Any]:
-    """The `check` field of the JSON."""
+    """A verdict in JSON."""
     tested = not verdict.impossible
     return {
         "plausible": verdict.plausible,
         "test": "Pearson's chi-squared" if tested else "impossible games",
+        "reference": "simulated" if verdict.reference_games else "exact",
         "games": verdict.games,
         "chi_squared": verdict.chi_squared if tested else None,
         "degrees_of_freedom": verdict.freedom if tested else None,
