@@ -9,6 +9,7 @@ ROOT = Path(__file__).parents[1]
 # the package's public face, and covers the modules that are not listed.
 LAYERS = [
     ["gomoku_fast._launch", "gomoku_fast._moved", "gomoku_fast.__init__"],
+    ["gomoku_fast.check_proof"],
     ["gomoku_fast._runtime"],
     ["gomoku_fast._game"],
     ["gomoku_fast._common"],

@@ -51,8 +51,8 @@ def examples_of_game(rng, nodes):
             codes = np.frombuffer(shapes.codes(), np.uint32)
             codes = codes if sign > 0 else codes >> 16 | codes << 16
             seen.append((sign * np.asarray(board), codes, move[0] * SIDE + move[1], score, sign))
-        if found.proved:
-            black = {"black": 1, "draw": 0, "white": -1}[found.proved]
+        if found.proved or abs(score) >= DECIDED_SCORE:
+            black = sign * np.sign(score)
             return [(*rest, (1 + black * mover) / 2) for *rest, mover in seen]
         is_stray = rng.random() < STRAY_SHARE
         board.play(*(shapes.policy_move(seed, STRAY_NOISE, True) if is_stray else move))

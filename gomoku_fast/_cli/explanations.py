@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from gomoku_fast._board import Board
 from gomoku_fast._cli.display import board_text, state_text
-from gomoku_fast._engine.evaluation import Candidate, Evaluation
+from gomoku_fast._engine.evaluation import Candidate, Evaluation, moves_to_go
 from gomoku_fast._engine.search import DECIDED_SCORE
 from gomoku_fast._game.notation import Cell, cell_name
 from gomoku_fast._game.stone import Stone
@@ -57,6 +57,11 @@ def hint_text(found: Evaluation, board: Board) -> str:
     ]
     if any(not each.proved and abs(each.score) < DECIDED_SCORE for each in found.candidates):
         lines.append(tr("A score above 0 is good for you, and 200 is a clear lead."))
+    elif (
+        any(each.length and each.proved != "draw" for each in found.candidates)
+        and not board.gravity
+    ):
+        lines.append(tr("A win in 3 takes the winner at most 3 more moves."))
     return "\n".join(lines)
 
 
@@ -73,9 +78,9 @@ def _outlook(candidate: Candidate, board: Board) -> str:
         return tr("proved: you win") if score > 0 else tr("proved: you lose")
     if board.gravity:
         sentences = phrase("proved: you win on move {n}"), phrase("proved: you lose on move {n}")
-    else:
-        sentences = phrase("proved: you win by move {n}"), phrase("proved: you lose by move {n}")
-    return tr(sentences[score < 0], n=length)
+        return tr(sentences[score < 0], n=length)
+    sentences = phrase("proved: wins in {n}"), phrase("proved: loses in {n}")
+    return tr(sentences[score < 0], n=(length - board.stone_count + 1) // 2)
 
 
 def move_comments(analysis: Analysis, board: Board) -> dict[int, str]:
@@ -94,6 +99,13 @@ def _comment(move: AnalysedMove, side: Stone) -> Iterator[str]:
     yield tr(_harm(move, side), score=move.score, best=move.best_score, **names)
     if line := " ".join(names_of(move.refutation[:_LONGEST_REFUTATION])):
         yield tr("The answer to it is {line}.", line=line)
+    if move.proved_after == side.opponent.value and (moves := moves_to_go(move.score)):
+        yield tr("{other} then wins in {n}.", n=moves, **names)
+    if move.proved_before == side.value and (moves := moves_to_go(move.best_score)):
+        line = " ".join(names_of(move.best_line[:_LONGEST_REFUTATION]))
+        better = cell_name(*move.best_move)
+        yield tr("The move {better} wins in {n}: {line}.", better=better, n=moves, line=line)
+        return
     remedies = {
         side.value: phrase("The move {better} would have won."),
         "draw": phrase("The move {better} would have kept the draw."),

@@ -9,20 +9,19 @@ from typing import NamedTuple, Self
 
 from gomoku_fast._common.needs import LASTING_LINES, PACKED, suits
 from gomoku_fast._engine.evaluation import Candidate, Evaluation, Limit, proved_score
-from gomoku_fast._engine.search import DOUBT_SCORE, PROVED_SCORE, WIN_SCORE
+from gomoku_fast._engine.search import DECIDED_SCORE, SEEN_WIN_SCORE
 from gomoku_fast._engine.searcher import Searcher
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.notation import Cell
 from gomoku_fast._runtime.control import Control
 from gomoku_fast._solving.provers import cells_that_matter
-from gomoku_fast._solving.solver import ENDLESS, Proof, ProofTask, Solver, after
+from gomoku_fast._solving.solver import ENDGAME, ENDLESS, PROMISING, Proof, ProofTask, Solver, after
 
 _TRIVIAL = 9  # with so few cells in play a proof takes no time to speak of, and has no limit
-_ENDGAME = 30  # empty cells, under another rule than freestyle
-_SMALL_WITH_GRAVITY, _SMALL_WITHOUT, _PROMISING = 42, 49, 64  # cells in play
+_SMALL_WITH_GRAVITY, _SMALL_WITHOUT = 42, 49  # cells in play
 _FIRST_SECONDS, _FIRST_NODES, _FIRST_SHARE = 0.03, 30_000, 0.1  # of the search before the solver
 _LINE_STEPS = 100_000  # for the solver's line after one move
-_SURELY_SHORTEST = 4  # moves: the search overlooks no quicker win than one in so many
+_FIRST_ROUND = 0.25  # seconds
 
 
 class Question(NamedTuple):
@@ -46,19 +45,19 @@ def cells_in_play(board: LinkedBoard) -> int:
 def is_small(board: LinkedBoard) -> bool:
     """Whether a proof is likely to take seconds, however quiet the position."""
     if not suits(board.rules, [PACKED, LASTING_LINES]):
-        return PACKED.is_met_by(board.rules) and board.empty_count <= _ENDGAME
+        return PACKED.is_met_by(board.rules) and board.empty_count <= ENDGAME
     return cells_in_play(board) <= (_SMALL_WITH_GRAVITY if board.gravity else _SMALL_WITHOUT)
 
 
 def _solver_share(board: LinkedBoard, cells: int, prove: bool) -> float:
     """The solver's share of the time, with so many cells in play."""
-    if not LASTING_LINES.is_met_by(board.rules):  # the search itself proves next to nothing there
-        return 0.5 if prove or cells <= _ENDGAME else 0.0
-    if cells <= _PROMISING:
+    if not LASTING_LINES.is_met_by(board.rules):
+        return 0.5 if cells <= ENDGAME else 0.3 * prove
+    if cells <= PROMISING:
         return 0.75 if board.gravity else 0.5
     # A shorter line is soon won, and a longer line or a narrow board may be blocked by a pairing.
-    is_hopeless = not board.gravity and 5 <= board.in_a_row <= 7 < min(board.rows, board.cols)
-    return 0.0 if is_hopeless else 0.1
+    is_open = not board.gravity and 5 <= board.in_a_row <= 7 < min(board.rows, board.cols)
+    return 0.3 * prove if is_open else 0.1
 
 
 class Deliberation:
@@ -80,6 +79,7 @@ class Deliberation:
         self._searcher, self._solver, self._look_up = searcher, solver, look_up
         self._node_limit = solver.step_limit = min(question.limit.nodes or ENDLESS, ENDLESS)
         self._scores: dict[Cell, int] = {}  # the search's best moves, in order
+        self._checked: set[tuple[Cell, int]] = set()  # its decided scores that the solver has seen
         self._proofs: dict[Cell, Proof] = {}  # of the position after a move
         self._lines: dict[Cell, tuple[Cell, ...]] = {}  # the solver's
         self._proof: Proof | None = None  # of the position itself
@@ -101,6 +101,9 @@ class Deliberation:
             share = 0.0
         self._take_turns(share, kept=share / 3 if top > 1 else 0.0)
         if share or proof:
+            self._check_search()
+            if self._searcher.main.is_final and not self._proof:
+                self._solver.attempt(self._prove_position, 0.7)
             self._prove_moves()
         return self._publish(self._evaluation())
 
@@ -118,11 +121,16 @@ class Deliberation:
 
         The share `kept` of the time is left over, for proofs of the single moves.
         """
-        control, length = self._control, 1.0 if share and self._node_limit == ENDLESS else math.inf
+        control, length = (
+            self._control,
+            _FIRST_ROUND if share and self._node_limit == ENDLESS else math.inf,
+        )
         deadline = time.monotonic() + control.seconds_left
         end = time.monotonic() + (1 - kept) * control.seconds_left
         while not control.must_stop:
             control.seconds_left = min(length, left := end - time.monotonic())
+            if share and not self._proof:
+                self._check_search()
             if share and not self._proof:
                 self._solver.attempt(self._prove_position, share)
             while not (share and self._proof) and self._deepen():
@@ -144,25 +152,43 @@ class Deliberation:
         return is_done
 
     def _take_scores(self) -> None:
-        """Note the search's moves, and those of its wins and losses that are proofs."""
-        board, self._scores = self._board, self._searcher.main.scored_moves()
-        is_freestyle = LASTING_LINES.is_met_by(board.rules)  # else only a game's last move is sure
-        for rank, (move, score) in enumerate(self._scores.items()):
-            moves = WIN_SCORE - abs(score)
-            if moves == 1 or (is_freestyle and abs(score) >= PROVED_SCORE):
-                is_known = not board.gravity or moves <= _SURELY_SHORTEST
-                winner = board.turn if score > 0 else board.turn.opponent
-                proof = Proof(winner, None, board.stone_count + moves if is_known else None)
-                if is_known or move not in self._proofs:
-                    self._proofs[move] = proof
-                if rank == 0 and not self._proof and (is_freestyle or score > 0):
-                    self._proof = Proof(winner, move)
+        """Note the search's moves. Its only proofs are of moves that end the game."""
+        self._scores = self._searcher.main.scored_moves()
+        for move, score in self._scores.items():
+            if abs(score) == SEEN_WIN_SCORE - 1:
+                self._take_move_proof(move, self._solver.prove(after(self._board, move)))
+
+    def _take_move_proof(self, move: Cell, proof: Proof) -> None:
+        """Note the proof of a move. If it wins, so does the position."""
+        self._proofs[move] = proof
+        if proof.winner is self._board.turn and not self._proof:
+            self._proof = Proof(proof.winner, move)
+
+    def _check_search(self) -> None:
+        """Let the solver prove the wins and losses that the search sees, and their lengths."""
+        seen = [each for each in self._scores.items() if abs(each[1]) >= DECIDED_SCORE]
+        tasks: list[ProofTask] = [
+            partial(self._check, *each) for each in seen if each not in self._checked
+        ]
+        self._checked.update(seen)
+        if tasks:
+            self._solver.attempt(partial(self._solver.attempt_all, tasks), 0.5)
+
+    def _check(self, move: Cell, score: int) -> None:
+        """Prove that a move is as the search sees it, unless more is known."""
+        board, known, moves = self._board, self._proofs.get(move), SEEN_WIN_SCORE - abs(score)
+        if known and (board.gravity or (known.length or ENDLESS) <= board.stone_count + moves):
+            return
+        winner = board.turn if score > 0 else board.turn.opponent
+        self._take_move_proof(move, self._solver.force(after(board, move), winner, moves - 1))
 
     def _take_proof(self, proof: Proof) -> None:
         """Note a proof of the position, and with it that of its move unless any other will do."""
         assert proof.move is not None
         self._proof = proof
-        if proof.length or not (proof.move in self._proofs or self._is_lost(proof)):
+        known = self._proofs.get(proof.move)
+        is_quicker = (proof.length or ENDLESS) < ((known and known.length) or ENDLESS)
+        if is_quicker or not (known or self._is_lost(proof)):
             self._proofs[proof.move] = Proof(proof.winner, None, proof.length)
 
     def _prove_position(self) -> None:
@@ -176,14 +202,15 @@ class Deliberation:
         self._report()
         if self._booked and self._booked.move:
             self._prove_move(self._booked.move)
-        elif proof and board.gravity:
+        elif proof and (board.gravity or prove):
             self._solver.attempt(self._prove_position, 0.8 if top == 1 else 0.4)
         if top > 1 or (proof and proof.winner is None and not self._booked):
             self._for_each(self._prove_move, list(self._scores))
         if top > 1 and proof and is_small(board):
             self._for_each(self._prove_if_needed, board.legal_moves())
-        if top > 1 and board.gravity:
-            self._for_each(self._measure_move, list(self._proofs))
+        if top > 1 and (board.gravity or prove):
+            moves = self._proofs if board.gravity else self._ranked()
+            self._for_each(self._measure_move, [move for move in moves if move in self._proofs])
         for move in self._ranked() if prove else ():
             if self._proof_of(move):
                 self._solver.attempt(partial(self._follow, move), 0.5, _LINE_STEPS)
@@ -200,7 +227,7 @@ class Deliberation:
         if proof := self._look_up(following):
             self._proofs[move] = proof
         elif move not in self._proofs:
-            self._proofs[move] = self._solver.prove(following)
+            self._take_move_proof(move, self._solver.prove(following))
 
     def _prove_if_needed(self, move: Cell) -> None:
         """Prove a move that the search passed over, unless enough are known to be as good."""
@@ -215,22 +242,18 @@ class Deliberation:
 
     def _follow(self, move: Cell) -> None:
         """Note perfect play after a move, as far as the solver gets."""
-        if not self._is_proved_by_search(move):
-            board = after(self._board, move)
-            while reply := (self._look_up(board) or self._solver.prove_fully(board)).move:
-                board.play(*reply)
-                self._lines[move] = board.moves[self._board.move_count :]
-
-    def _is_proved_by_search(self, move: Cell) -> bool:
-        """Whether the search has the very proof of a move, and so its line."""
-        proof = self._proofs.get(move)
-        is_same = not self._board.gravity or self._scores.get(move) == self._score_of(move)
-        return bool(proof and proof.winner and proof.length and is_same)
+        board, proof = after(self._board, move), self._proof_of(move)
+        while reply := (
+            proof := self._look_up(board) or self._solver.next_proof(board, proof)
+        ).move:
+            board.play(*reply)
+            self._lines[move] = board.moves[self._board.move_count :]
 
     def _proof_of(self, move: Cell) -> Proof | None:
         """What is proved about a move. In a lost position every move loses."""
         if move not in self._proofs and self._proof:
-            return self._proof._replace(length=None) if self._is_lost(self._proof) else None
+            length = None if self._board.gravity else self._proof.length
+            return self._proof._replace(length=length) if self._is_lost(self._proof) else None
         return self._proofs.get(move)
 
     def _is_lost(self, proof: Proof) -> bool:
@@ -241,8 +264,6 @@ class Deliberation:
         """A move's score. Only a proved win or loss reaches PROVED_SCORE."""
         if (proof := self._proof_of(move)) is None:
             score = self._scores[move]
-            if abs(score) >= PROVED_SCORE:
-                score -= DOUBT_SCORE if score > 0 else -DOUBT_SCORE
             return min(score, 0) if self._proof and self._proof.winner is None else score
         moves = proof.length and proof.length - self._board.stone_count
         return proved_score(proof.result, self._board.turn, moves)
@@ -252,7 +273,8 @@ class Deliberation:
         proof, top = self._proof, self._question.top
         if top == 1 and self._booked and self._booked.move:  # others leave the book too early
             return [self._booked.move]
-        quickest = proof.move if proof and proof.winner and proof.length else None
+        is_exact = proof and proof.winner and proof.length and self._board.gravity
+        quickest = proof.move if proof and is_exact else None
         drawing = {move for move, each in self._proofs.items() if each.winner is None}
         ranks = {
             move: (move == quickest, self._score_of(move), move in drawing)
@@ -271,9 +293,9 @@ class Deliberation:
         return Evaluation(candidates, self._searcher.main.depth, self._searcher.nodes, proved)
 
     def _candidate(self, move: Cell, score: int) -> Candidate:
-        """One move. The search's line is left out where the search has not seen the proof."""
+        """One move. A proved one has the solver's line, and any other that of the search."""
         proof, line = self._proof_of(move), self._lines.get(move, (move,))
-        if proof is None or self._is_proved_by_search(move):
+        if proof is None:
             line = self._searcher.main.line_from(*move, self._score_of(move))
         return Candidate(move, score, proof and proof.result, proof and proof.length, line)
 

@@ -63,7 +63,7 @@ class Engine:
         self._control = Control(memory=table_bytes and table_bytes + threads * THREAD_BYTES)
         search_bytes = LARGEST_TABLE if table_bytes is None else table_bytes // 4 * 3
         self._searcher = Searcher(self._control, threads, seed, search_bytes)
-        self._solver = Solver(self._control)
+        self._solver = Solver(self._control, threads=threads)
         self._solved: tuple[LinkedBoard, Proof] | None = None  # the last answer of `solve`
         self._turn, self._is_busy = threading.RLock(), False
 

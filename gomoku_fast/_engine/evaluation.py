@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from gomoku_fast._engine.search import PROVED_SCORE, WIN_SCORE
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.checks import seconds, whole_number
 from gomoku_fast._runtime.notebook import Tabular
@@ -10,6 +9,7 @@ from gomoku_fast._runtime.pickles import Versioned
 from gomoku_fast._solving.solver import Result
 
 DEFAULT_MOVE_TIME = 1.0
+WIN_SCORE, PROVED_SCORE = 30_000, 29_500  # a proved win has the first, less the moves to go
 CLEAR_LEAD = 200  # a score that stands for a factor e in the odds of winning
 
 
@@ -42,6 +42,11 @@ def proved_score(result: Result | None, side: Stone, moves: int | None = None) -
     """The score of a proved result for one side, if it may take so many more moves."""
     size = PROVED_SCORE if moves is None else max(PROVED_SCORE, WIN_SCORE - moves)
     return size if result == side.value else -size if result == side.opponent.value else 0
+
+
+def moves_to_go(score: int | None) -> int | None:
+    """The winner's own moves in the win or loss that a score stands for, if they are proved."""
+    return (WIN_SCORE - abs(score) + 1) // 2 if score and abs(score) > PROVED_SCORE else None
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,8 @@ from gomoku_fast._patterns.board import PatternPosition
 from gomoku_fast._runtime.control import Control
 
 ENTRY_BYTES: int
-WIN_SCORE: int
-PROVED_SCORE: int
+SEEN_WIN_SCORE: int
 DECIDED_SCORE: int
-DOUBT_SCORE: int
 
 @final
 class TranspositionTable:
@@ -23,7 +21,7 @@ class Search:
         position: PatternPosition,
         table: TranspositionTable,
         top: int,
-        prove: bool,
+        hurries: bool,
     ) -> None: ...
     def deepen(self, control: Control, node_limit: int) -> bool: ...
     def scored_moves(self) -> dict[Cell, int]: ...

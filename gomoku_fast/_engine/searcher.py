@@ -53,7 +53,7 @@ class Searcher:
         self._table.grow_older()
         for search in self._searches:
             position = pattern_position(self._control, board, self._seed)
-            search.begin(self._control, position, self._table, top, prove)
+            search.begin(self._control, position, self._table, top, not prove)
 
     def _larger_table(self, board: LinkedBoard, limit: Limit) -> int:
         """The bytes of a table for the positions of one search, or 0 if the present one will do."""

@@ -13,7 +13,7 @@ _SENTENCES = {
     "any machine": phrase("this count is beyond any machine: its method keeps too many results"),
     "proof": phrase("the search goes deeper than its memory budget allows"),
     "endgame": phrase(
-        "the solver found no win by a series of threats, and under this rule it can "
+        "the solver found no win, and under this rule it can "
         "prove other results only with at most {amount} empty cells"
     ),
 }

@@ -1,5 +1,6 @@
 """The library's `solve`, `solve_moves` and `best_line`."""
 
+import os
 from dataclasses import dataclass
 from functools import partial
 from typing import Self
@@ -16,11 +17,14 @@ from gomoku_fast._game.position import (
 )
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._game.symmetry import symmetries_of
-from gomoku_fast._runtime.budget import DEFAULT_TIME_LIMIT, new_control
+from gomoku_fast._runtime.budget import DEFAULT_TIME_LIMIT, new_control, thread_count
+from gomoku_fast._runtime.errors import BudgetExceeded
+from gomoku_fast._runtime.files import write_atomically
 from gomoku_fast._runtime.language import tr
 from gomoku_fast._runtime.notebook import Tabular
 from gomoku_fast._runtime.workers import Progress, reporter
-from gomoku_fast._solving.solver import Proof, ProofTask, Result, Solver, after
+from gomoku_fast._solving.solver import PROMISING, Proof, ProofTask, Result, Solver, after
+from gomoku_fast._solving.threat_search import ThreatSearch
 
 
 @dataclass(frozen=True)
@@ -62,14 +66,23 @@ def solve(
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     memory: int | str | None = None,
     progress: Progress | None = None,
+    threads: int | None = 1,
+    checkpoint: str | os.PathLike[str] | None = None,
+    proof: str | os.PathLike[str] | None = None,
 ) -> Solution:
     """Prove who wins `board` under perfect play, or raise BudgetExceeded; never a guess.
 
-    `time_limit` is in seconds, and `memory` in bytes or a size such as "500M". The length of a
-    proof is not known beforehand, so `progress` gets 0.0 while it runs and 1.0 at the end.
+    `time_limit` is in seconds, and `memory` in bytes or a size such as "500M". A long proof
+    resumes from the folder `checkpoint`, and tells `progress` the share of the first defences that
+    it has refuted. The file `proof` gets the proof of a win, for `gomoku_fast.check_proof`.
     """
-    with SolvingJob(board, time_limit, memory, progress) as job:
-        return job.solution()
+    with SolvingJob(board, time_limit, memory, progress, threads, checkpoint) as job:
+        if proof is not None:
+            job.prepare_proof(proof)
+        solution = job.solution()
+        if proof is not None:
+            job.write_proof(proof, solution)
+        return solution
 
 
 def solve_moves(
@@ -78,12 +91,13 @@ def solve_moves(
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     memory: int | str | None = None,
     progress: Progress | None = None,
+    threads: int | None = 1,
 ) -> SolvedMoves:
     """As `solve`, for every legal move. `progress` gets the share of the moves that is done.
 
     Under gravity the best move is the fastest win or the longest defence.
     """
-    with SolvingJob(board, time_limit, memory, progress) as job:
+    with SolvingJob(board, time_limit, memory, progress, threads) as job:
         return job.moves()
 
 
@@ -93,12 +107,13 @@ def best_line(
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     memory: int | str | None = None,
     progress: Progress | None = None,
+    threads: int | None = 1,
 ) -> tuple[tuple[int, int], ...]:
     """As `solve`, but it gives perfect play by both sides, to the end of the game.
 
     Under gravity the winner hurries and the loser holds out.
     """
-    with SolvingJob(board, time_limit, memory, progress) as job:
+    with SolvingJob(board, time_limit, memory, progress, threads) as job:
         return job.line()
 
 
@@ -111,6 +126,8 @@ class SolvingJob:
         time_limit: float | None,
         memory: int | str | None,
         progress: Progress | None,
+        threads: int | None = 1,
+        checkpoint: str | os.PathLike[str] | None = None,
     ) -> None:
         self._report = report = reporter(progress)
         self._control = new_control(time_limit, memory, instant=True)
@@ -121,19 +138,58 @@ class SolvingJob:
         proofs: dict[Cell, Proof] = {}
         self.proofs = proofs  # of the moves so far, some still without their length
         moves = board.cols if board.gravity else board.empty_count
-        self._solver = Solver(self._control, lambda: report(len(proofs) / (moves + 1)))
+        searches: list[ThreatSearch] = []  # the one whose progress is the job's
+
+        def tick() -> None:
+            report(max([len(proofs) / (moves + 1), *(0.99 * each.progress for each in searches)]))
+
+        self._solver, self._searches = Solver(self._control, tick, thread_count(threads)), searches
+        self._save: ProofTask = lambda: None
+        if checkpoint is not None and not board.is_over:
+            self._resume(checkpoint)
+
+    def _resume(self, folder: str | os.PathLike[str]) -> None:
+        """Take what a checkpoint holds, and keep that up to date."""
+        from gomoku_fast._solving.files import ProofCheckpoint
+
+        checkpoint = ProofCheckpoint(folder, self._board.rules)
+        tables = self._solver.threat_search(self._board).tables
+        checkpoint.load(tables)
+        self._save = partial(checkpoint.save, tables)
+        self._solver.between_turns = partial(checkpoint.save, tables, only_if_due=True)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        self._save()
         if failure is None:
             self._report(1.0)
 
     def solution(self) -> Solution:
         """The result, and a move that keeps it."""
+        if self._board.empty_count > PROMISING and not self._board.is_over:
+            self._searches.append(self._solver.threat_search(self._board))
         proof = self._solver.prove(self._board)
         return Solution(proof.result, proof.move)
+
+    def prepare_proof(self, path: str | os.PathLike[str]) -> None:
+        """Refuse a file of a proof that cannot be written, before any work is spent."""
+        if self._board.gravity or self._board.is_over:
+            raise BudgetExceeded(tr("a proof file needs a game without gravity that is not over"))
+        os.scandir(os.path.dirname(path) or ".").close()
+
+    def write_proof(self, path: str | os.PathLike[str], solution: Solution) -> None:
+        """Write the threat prover's proof of a win."""
+        from gomoku_fast._solving.files import ProofText
+
+        board, solver, winner = self._board, self._solver, solution.winner
+        if winner is None:
+            raise BudgetExceeded(tr("it is a draw, and only the proof of a win can be written"))
+        solver.force(board, winner)
+        text, search = ProofText(board, winner), solver.threat_search(board)
+        solver.on_worker(partial(search.write, board, winner, text.add))
+        write_atomically(path, bytes(text.data))
 
     def moves(self) -> SolvedMoves:
         """The result of each move, and only then the lengths."""
@@ -175,7 +231,8 @@ class SolvingJob:
     def line(self, first: Cell | None = None) -> tuple[Cell, ...]:
         """Best moves until the game is over, starting with `first` if that is given."""
         board = private_board(self._board) if first is None else after(self._board, first)
-        while move := self._solver.prove_fully(board).move:
+        proof = None
+        while move := (proof := self._solver.next_proof(board, proof)).move:
             self._control.check()
             board.play(*move)
         return board.moves[self._board.move_count :]

@@ -37,8 +37,8 @@ class AnalysedMove(Tabular):
 
     It is a `mistake` if both are proved and differ. It is `doubtful` if it only looks bad: its
     `score` for the mover is far below the `best_score`, or it loses much sooner than it had to.
-    Either has a `refutation`: the play that is expected after it. `best_move` keeps
-    `proved_before`; where that is None, it is only the search's choice.
+    Either has a `refutation`: the play that is expected after it, and a `best_line` that begins
+    with `best_move`. That move keeps `proved_before`; where that is None, it is only a guess.
     """
 
     move: tuple[int, int]
@@ -50,6 +50,7 @@ class AnalysedMove(Tabular):
     best_score: int | None = None
     refutation: tuple[tuple[int, int], ...] = ()
     doubtful: bool = False
+    best_line: tuple[tuple[int, int], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,7 @@ def analyse(
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     memory: int | str | None = None,
     progress: Progress | None = None,
+    threads: int | None = 1,
 ) -> Analysis:
     """Judge each move that was made on `board`, under any rule.
 
@@ -74,7 +76,7 @@ def analyse(
     up to ten times that. `time_limit` and `memory` are for the whole job, as in `solve`.
     """
     limit, report = move_limit(seconds("move_time", move_time), nodes), reporter(progress)
-    analysis = Analysis(_Review(board, limit, time_limit, memory, report).moves())
+    analysis = Analysis(_Review(board, limit, time_limit, memory, report, threads).moves())
     report(1.0)
     return analysis
 
@@ -89,10 +91,11 @@ class _Review:
         time_limit: float | None,
         memory: int | str | None,
         report: Progress,
+        threads: int | None,
     ) -> None:
         self._control, self._limit, self._report = new_control(time_limit, memory), limit, report
         charge_boards(self._control, rules_of(checked_source(board)), 4)
-        self._engine = Engine(memory and parse_memory(memory) - self._control.memory_used)
+        self._engine = Engine(memory and parse_memory(memory) - self._control.memory_used, threads)
         self._board = private_board(board)
 
     def moves(self) -> tuple[AnalysedMove, ...]:
@@ -171,10 +174,10 @@ def _judged(board: LinkedBoard, own: Candidate, before: Evaluation) -> AnalysedM
         best = own
     mistake = None not in (before.proved, own.proved) and before.proved != own.proved
     doubtful = not mistake and best is not own and _looks_bad(board, own, best)
-    refutation = own.line[1:] if mistake or doubtful else ()
-    scores = own.score, max(best.score, own.score)
+    refutation, best_line = (own.line[1:], best.line) if mistake or doubtful else ((), ())
+    proofs, scores = (before.proved, own.proved), (own.score, max(best.score, own.score))
     return AnalysedMove(
-        own.move, best.move, before.proved, own.proved, mistake, *scores, refutation, doubtful
+        own.move, best.move, *proofs, mistake, *scores, refutation, doubtful, best_line
     )
 
 

@@ -35,8 +35,8 @@ class Advice:
 class SearchPlayer:
     """Looks ahead for `move_time` seconds a move, within a `memory` budget such as "200M".
 
-    `nodes` replaces the clock by a number of positions: the same board and `seed` then always give
-    the same move.
+    `nodes` replaces the clock by a number of positions: on one of its `threads`, the same board
+    and `seed` then always give the same move.
     """
 
     _seed: int | None = 0  # for the pickles of 1.1.0
@@ -48,12 +48,13 @@ class SearchPlayer:
         nodes: int | None = None,
         memory: int | str | None = None,
         seed: int | None = None,
+        threads: int | None = 1,
     ) -> None:
         self._move_time = seconds("move_time", move_time)
         self._nodes = move_limit(move_time, nodes).nodes
         self._seed = seed
         seed = native_seed(None) if seed is None and nodes is None else seed
-        self._engine = Engine(memory, seed=seed, book=False)
+        self._engine = Engine(memory, threads, seed, book=False)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)

@@ -100,7 +100,7 @@ def test_analyse_after_a_game_and_save_with_the_comments(tmp_path):
 
 def test_hint_keeps_proofs_and_guesses_apart():
     said = play(position("h8 a1 i8 a15 h9 o1 i9 o15", (15, 15, 5)), "hint")
-    assert "proved: you win" in said
+    assert "proved: wins in " in said
     said = play(position("h8", (15, 15, 5)), "hint")
     assert said.count("guess: a score of") == 3
 

@@ -12,7 +12,7 @@ from itertools import product
 import pytest
 
 from gomoku_fast import Board, BudgetExceeded, Engine, Limit, Position, solve, solve_moves
-from gomoku_fast._engine.search import PROVED_SCORE
+from gomoku_fast._engine.evaluation import PROVED_SCORE
 from gomoku_fast._game.rules import RULE_NAMES
 from tests import commands
 from tests.players.games import board_after, perfect_result

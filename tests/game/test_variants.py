@@ -154,8 +154,8 @@ def test_engines_that_need_freestyle_refuse():
     for method, gravity in (("sweep", False), ("gravity", True)):
         with pytest.raises(ValueError, match="needs the freestyle rule"):
             g.count(g.Board(4, 4, 3, gravity, rule="standard"), method=method)
-    with pytest.raises(g.BudgetExceeded, match="no win by a series of threats"):
-        g.solve(g.Board(rule="renju"))
+    with pytest.raises(g.BudgetExceeded, match="found no win"):
+        g.solve(g.Board(6, 6, 7, rule="standard"))
     assert SearchPlayer(nodes=500).advise(g.Board(rule="caro")).proved is None
 
 

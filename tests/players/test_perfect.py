@@ -23,12 +23,12 @@ def test_the_search_player_finds_the_only_win_of_connect_four(limit):
     assert SearchPlayer(**limit).advise(board) == Advice((0, 1), "white")
 
 
-def test_the_solver_gets_no_time_on_an_open_full_board(monkeypatch):
+def test_the_solver_gets_no_time_to_play_on_an_open_full_board(monkeypatch):
     monkeypatch.setattr(Solver, "attempt", None)
     board = board_after("h8 h9")
-    assert SearchPlayer(nodes=100).advise(board).proved is None
+    assert SearchPlayer(nodes=100).choose(board) in board.legal_moves()
     with pytest.raises(TypeError):
-        SearchPlayer(nodes=100).advise(Board(7, 7, 5))
+        SearchPlayer(nodes=100).choose(Board(7, 7, 5))
 
 
 @pytest.mark.parametrize(("rules", "result"), [((6, 6, 5), "draw"), ((4, 30, 5), "draw")], ids=str)

@@ -1,9 +1,12 @@
 """`gomoku solve`, run as a user runs it."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 
+from gomoku_fast import check_proof
 from tests.commands import interrupt
 from tests.terminal.support import call
 
@@ -98,3 +101,20 @@ def test_all_moves_at_the_time_limit_gives_what_is_proved():
     assert "--time-limit" in done.stderr
     said = call("gomoku", *flags, "--time-limit", 0.2).stdout
     assert ("  a4  Not proved\n" in said, "  d1  Black wins" in said) == (True, True)
+
+
+def test_a_written_proof_passes_the_checker_as_a_script(tmp_path):
+    path, flags = tmp_path / "win.proof", ("--moves", "h8 a1 i8 a15 h9 o1", "--threads", 2)
+    done = call("gomoku", "solve", *flags, "--output", path, "--checkpoint", tmp_path / "kept")
+    assert (done.returncode, f"Wrote {path}" in done.stdout) == (0, True)
+    command = [sys.executable, "-I", check_proof.__file__, path]
+    assert "black wins 15x15" in subprocess.check_output(command, text=True)
+    path.write_text(path.read_text().replace('"winner": "black"', '"winner": "white"'))
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stdout, done.stderr[:11]) == (1, "", "Not proved:")
+
+
+def test_a_draw_is_printed_though_it_has_no_file(tmp_path):
+    done = call("gomoku", *TIC_TAC_TOE, "--output", tmp_path / "draw.proof")
+    assert (done.returncode, list(tmp_path.iterdir())) == (3, [])
+    assert ("it is a draw" in done.stdout, "only the proof of a win" in done.stderr) == (True, True)

@@ -1,18 +1,14 @@
 # Alpha-beta search with reductions, over the threats of the pattern board.
 #
-# Why a score beyond PROVED is a proof, although the search skips moves:
-#
-# - Windows stay within -DECIDED to DECIDED, so a win ends a node at once and a loss never does.
-# - Nothing is skipped while all moves so far lose, and a loss whose list of moves was not complete
-#   is marked with DOUBT.
-# - Every shortcut returns an opinion or a proved score, never a bound of the window.
+# Windows stay within -DECIDED to DECIDED, so a win ends a node at once and a loss never does, and
+# no move near the stones is skipped while all so far lose. A decided score is thus seldom wrong.
 
 # The figures were tuned by self-play. Depths are in eighths of a move, as ranks are in eighths
 # of a log probability; a figure called STEP is added for each whole move of depth left.
 cdef enum:
-    RADIUS = 2  # of the cells around the stones that a selective search tries
+    RADIUS = 2  # of the cells around the stones that are tried
     LONGEST_VCF = 16  # in fours
-    MOST_FOURS = 24  # tried in one position
+    VCF_NODES = 2000
     BLOCK_COST = 4  # the depth that blocking a fork takes
     COUNTER_COST = 6  # the depth that answering it with a four takes
     LAST_BLOCK = -16  # past the horizon, forks are blocked down to this depth
@@ -47,58 +43,26 @@ cdef struct SearchNode:
 
 cdef inline MoveList empty_list(SearchState* search) noexcept nogil:
     """The room for the moves of the present ply."""
-    return MoveList(search.move_stack + search.board.ply * (search.board.cells + 1), 0, True)
+    return MoveList(search.move_stack + search.board.ply * (search.board.cells + 1), 0)
 
 
-cdef inline bint count_node(SearchState* search) noexcept nogil:
-    """Count a position, and say whether the search has to stop."""
-    search.nodes += 1
-    if search.nodes > search.node_limit or interrupted(&search.watch, 1):
+cdef inline bint count_nodes(SearchState* search, int nodes) noexcept nogil:
+    """Count some positions, and say whether the search has to stop."""
+    search.nodes += nodes
+    if search.nodes > search.node_limit or interrupted(&search.watch, nodes):
         search.stopped = True
     return search.stopped
 
 
-cdef inline bint builds_on(PatternBoard* board, int cell, int last) noexcept nogil:
-    """Whether the mover's four on `cell` lies along a line with its stone on `last`."""
-    cdef int up = board.row_of[cell] - board.row_of[last]
-    cdef int right = board.col_of[cell] - board.col_of[last]
-    cdef int axis = 0 if up == 0 else 1 if right == 0 else 2 if up == right else 3
-    if axis == 3 and up != -right or max(up, -up, right, -right) >= board.packed.in_a_row:
-        return False
-    return shape_of(board, mover(board), cell, axis) >= FOUR
-
-
-cdef inline int try_four(SearchState* search, int cell, int fours_left) noexcept nogil:
-    """The score if this four and the block that it forces lead to a win, else 0."""
-    cdef PatternBoard* board = search.board
-    cdef int own = mover(board), block, score
-    if fours_left == 0 or board.ply + 2 >= MAX_PLY or count_node(search):
+cdef inline int vcf_score(SearchState* search) noexcept nogil:
+    """The score of a win by fours, or 0."""
+    cdef int allowed = min(<int64_t>VCF_NODES, search.node_limit - search.nodes)
+    if not has_any(search.board, mover(search.board), PRESSES):
         return 0
-    put(board, cell)
-    score = -settle(board, &block)
-    if block != NO_CELL:
-        put(board, block)
-        score = settle(board, &block)
-        if score == OPEN and block == NO_CELL:
-            score = find_vcf(search, cell, fours_left - 1)
-        elif score == OPEN and has_threat(board, own, block, FORCES):
-            score = try_four(search, block, fours_left - 1)
-        take_back(board)
-    take_back(board)
-    return score if PROVED <= score < OPEN else 0
-
-
-cdef inline int find_vcf(SearchState* search, int last, int fours_left) noexcept nogil:
-    """The score of a VCF, a victory by continuous fours, that follows on from `last`; else 0."""
-    cdef PatternBoard* board = search.board
-    cdef int[MOST_FOURS] cells
-    cdef int number, score
-    for number in range(find_threats(board, mover(board), PRESSES, cells, MOST_FOURS)):
-        if last == NO_CELL or builds_on(board, cells[number], last):
-            score = try_four(search, cells[number], fours_left)
-            if score:
-                return score
-    return 0
+    search.vcf.nodes_left = allowed
+    cdef int score = find_vcf(search.board, &search.vcf, NO_CELL, LONGEST_VCF)
+    count_nodes(search, allowed - search.vcf.nodes_left)
+    return score
 
 
 cdef int block_in_quiescence(SearchState* search, int alpha, int beta, int depth) noexcept nogil:
@@ -127,7 +91,7 @@ cdef int quiescence(SearchState* search, int alpha, int beta, int depth) noexcep
         return opinion
     cdef bint must_block = depth > LAST_BLOCK and is_threatened(board)
     if opinion < beta or must_block:
-        score = find_vcf(search, NO_CELL, LONGEST_VCF)
+        score = vcf_score(search)
         if score:
             return score
     return block_in_quiescence(search, alpha, beta, depth) if must_block else opinion
@@ -142,7 +106,7 @@ cdef int recall(SearchState* search, SearchNode* node) noexcept nogil:
     if 0 <= entry.move < search.board.cells and is_playable(search.board, entry.move):
         node.best_move = entry.move
     if abs(score) >= DECIDED:
-        return score if abs(score) >= PROVED or not search.thorough else OPEN
+        return score
     if entry.depth >= node.depth and (entry.bound & AT_LEAST and score >= node.beta
                                       or entry.bound & AT_MOST and score <= node.alpha):
         return score
@@ -163,7 +127,7 @@ cdef int shortcut(SearchState* search, SearchNode* node) noexcept nogil:
         if node.opinion <= node.alpha - BEHIND_MARGIN - BEHIND_STEP * node.depth // PLY:
             return quiescence(search, node.alpha, node.beta, 0)
     if node.best_move == NO_CELL:
-        score = find_vcf(search, NO_CELL, LONGEST_VCF)
+        score = vcf_score(search)
         if score:
             return score
     return OPEN
@@ -270,13 +234,11 @@ cdef void try_moves(SearchState* search, SearchNode* node) noexcept nogil:
     cdef MoveList found = empty_list(search)
     if first != NO_CELL and try_move(search, node, first, 0):
         return
-    list_moves(board, &found, EVERYWHERE if search.thorough else RADIUS)
+    list_moves(board, &found, RADIUS)
     if found.count == 0:  # no defence, or no line left to play for
         node.best = -(WIN - board.ply - 4) if node.threatened else 0
     rank_moves(search, &found)
     try_listed(search, node, &found, first)
-    if node.best <= -PROVED and not found.complete:
-        node.best += DOUBT
 
 
 cdef int search_choices(SearchState* search, int alpha, int beta, int depth) noexcept nogil:
@@ -302,7 +264,7 @@ cdef int search_node(SearchState* search, int alpha, int beta, int depth) noexce
     """The position's score for the mover; outside the window, a bound on it."""
     cdef PatternBoard* board = search.board
     cdef int block, score
-    if count_node(search):
+    if count_nodes(search, 1):
         return 0
     score = settle(board, &block)
     if score != OPEN:

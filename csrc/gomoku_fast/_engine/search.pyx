@@ -7,10 +7,10 @@ from libc.string cimport memset
 
 from gomoku_fast._common.packed cimport NO_CELL, PACKED_CELLS
 from gomoku_fast._patterns.board cimport (
-    CELL_BITS, CELL_MASK, DECIDED, DOUBT, EVERYWHERE, FORCES, FOUR, MAX_PLY, OPEN, PRESSES, PROVED,
-    WIN, WINS, MoveList, PatternBoard, PatternPosition, evaluate, find_threats, has_any, has_threat,
-    is_foul, is_playable, is_threatened, list_blocks, list_moves, list_sensible, mover, put,
-    rank_by_policy, ranked, settle, shape_of, sort_moves, stone_key, take_back, take_best,
+    CELL_BITS, CELL_MASK, DECIDED, FORCES, MAX_PLY, OPEN, PRESSES, WIN, WINS, MoveList,
+    PatternBoard, PatternPosition, VcfSearch, evaluate, find_vcf, has_any, has_threat, is_foul,
+    is_playable, is_threatened, list_blocks, list_moves, list_sensible, mover, put, rank_by_policy,
+    ranked, settle, sort_moves, stone_key, take_back, take_best,
 )
 from gomoku_fast._runtime.control cimport Buffer, Control, Watch, interrupted, new_watch
 from gomoku_fast._runtime.native cimport atomic_read, atomic_write, prefetch
@@ -26,17 +26,17 @@ cdef enum:
     LINE_NODES = 1000  # for each move of a decided line
 
 ENTRY_BYTES = sizeof(EntrySlot)
-WIN_SCORE, PROVED_SCORE, DECIDED_SCORE, DOUBT_SCORE = WIN, PROVED, DECIDED, DOUBT
+SEEN_WIN_SCORE, DECIDED_SCORE = WIN, DECIDED
 
 
 cdef struct SearchState:  # which one thread owns
     PatternBoard* board
     Buckets table
-    bint thorough  # it tries every defence before it calls a position lost, also far from stones
     Watch watch
     int64_t nodes
     int64_t node_limit
     bint stopped  # once set, no score that is returned means anything
+    VcfSearch vcf
     int* move_stack  # room for board.cells + 1 moves at each ply
     int killers[MAX_PLY]  # the move that last refuted a sibling
     int16_t history[2][PACKED_CELLS]  # how often a move was the best of late
@@ -113,17 +113,6 @@ cdef int aspiration_search(SearchState* search, MoveList* found, int guess,
             beta = min(<int>DECIDED, score + margin)
 
 
-cdef int without_doubt(SearchState* search, MoveList* found, int likely, int depth) noexcept nogil:
-    """The proved score of a likely win or loss, if a thorough search gives it; else `likely`."""
-    cdef int alpha = DECIDED - 1 if likely > 0 else -DECIDED
-    search.thorough = True
-    cdef int score = search_moves(search, found, alpha, alpha + 1, depth)
-    search.thorough = False
-    if search.stopped or abs(score) < PROVED or (score > 0) != (likely > 0):
-        return likely
-    return score
-
-
 cdef int expected_move(SearchState* search, int goal) noexcept nogil:
     """The move that the shapes dictate or the table remembers, or else NO_CELL.
 
@@ -168,7 +157,7 @@ cdef class Search:
     """One thread's search. It keeps its history of good moves from one position to the next.
 
     The best `top` moves come first in `root`. Each is searched as the best of all that follow it,
-    which is known as MultiPV. If the first is a proved loss, so is the position.
+    which is known as MultiPV.
     """
 
     cdef SearchState state
@@ -178,22 +167,21 @@ cdef class Search:
     cdef MoveList root
     cdef int scores[PACKED_CELLS]  # by cell, the last that a move of the root was given
     cdef int top
-    cdef bint prove  # a likely win or loss is not yet final
     cdef bint in_use
     cdef readonly int depth  # of the last iteration that was finished
     cdef readonly int64_t nodes
     cdef readonly bint is_final  # a deeper search would change nothing
 
     def begin(self, Control control not None, PatternPosition position not None,
-              TranspositionTable table not None, int top, bint prove):
-        """Take on a position. Without `prove`, no time is spent once the best move is certain."""
+              TranspositionTable table not None, int top, bint hurries):
+        """Take on a position. If it `hurries`, no time is spent on the score of a forced move."""
         cdef PatternBoard* board = position.board
         if self.in_use:
             raise RuntimeError("this search is already running")
         self.position = self.stack_memory = None
         self.stack_memory = Buffer(control, (MAX_PLY + 1) * (board.cells + 1) * sizeof(int))
-        self.position, self.table, self.prove, self.depth, self.nodes = position, table, prove, 0, 0
-        self.root = MoveList(<int*>self.stack_memory.data, 0, True)
+        self.position, self.table, self.depth, self.nodes = position, table, 0, 0
+        self.root = MoveList(<int*>self.stack_memory.data, 0)
         self.state.board, self.state.table = board, table.buckets
         self.state.move_stack = self.root.moves + board.cells + 1
         list_sensible(board, &self.root, ROOT_RADIUS)
@@ -202,7 +190,7 @@ cdef class Search:
             self.add_other_moves()
         self.top = max(1, min(top, self.root.count))
         self.score_at_sight()
-        self.is_final = self.top == 1 and (self.is_decided(0) or self.root.count == 1 and not prove)
+        self.is_final = self.top == 1 and (self.is_decided(0) or self.root.count == 1 and hurries)
 
     cdef PatternBoard* ready(self) except NULL:
         """The board, unless there is none yet or another thread is searching it."""
@@ -213,7 +201,7 @@ cdef class Search:
     cdef void add_other_moves(self) noexcept nogil:
         """Put the legal moves that do not look sensible after those that do."""
         cdef PatternBoard* board = self.state.board
-        cdef MoveList others = MoveList(self.root.moves + self.root.count, 0, True)
+        cdef MoveList others = MoveList(self.root.moves + self.root.count, 0)
         cdef uint8_t[PACKED_CELLS] is_listed
         cdef int cell, number
         memset(is_listed, 0, board.cells)
@@ -223,7 +211,7 @@ cdef class Search:
             others.moves[others.count] = cell
             others.count += is_playable(board, cell) and not is_listed[cell]
         sort_moves(board, &others, 0, 1)
-        self.root.count, self.root.complete = self.root.count + others.count, True
+        self.root.count += others.count
 
     cdef void score_at_sight(self) noexcept nogil:
         """Give each move the value of the position, unless the shapes say more."""
@@ -249,25 +237,18 @@ cdef class Search:
 
     cdef bint is_decided(self, int number) noexcept nogil:
         """Whether more search is of no use to one of the best moves."""
-        return abs(self.scores[self.root.moves[number]]) >= (PROVED if self.prove else DECIDED)
+        return abs(self.scores[self.root.moves[number]]) >= DECIDED
 
     cdef int best_from(self, int number, int depth) noexcept nogil:
         """Find the best move from this place in the root on, put it there, and give its score."""
         cdef int rivals = 1 if self.top == self.root.count else self.root.count - number
-        cdef MoveList found = MoveList(self.root.moves + number, rivals, True)
+        cdef MoveList found = MoveList(self.root.moves + number, rivals)
         cdef int first = found.moves[0], guess = self.scores[first]
         if self.is_decided(number) and (guess > 0 or rivals == 1):
             return guess
         cdef int score = aspiration_search(&self.state, &found, guess, depth)
         if self.state.stopped:
             return guess if found.moves[0] == first or abs(guess) < DECIDED else 0
-        if score <= -DECIDED and not self.root.complete:
-            if not self.prove:
-                return score + DOUBT if score <= -PROVED else score
-            self.add_other_moves()
-            return self.best_from(number, depth)
-        if self.prove and DECIDED <= abs(score) < PROVED:
-            return without_doubt(&self.state, &found, score, depth)
         return score
 
     cdef void iterate(self) noexcept nogil:

@@ -7,7 +7,7 @@
 cimport cython
 from libc.stdint cimport int8_t, int16_t, int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from gomoku_fast._common.packed cimport PACKED_CELLS, PACKED_SIDE, WORDS, Packed, is_empty
+from gomoku_fast._common.packed cimport NO_CELL, PACKED_CELLS, PACKED_SIDE, WORDS, Packed, is_empty
 from gomoku_fast._game.cells cimport Grid
 from gomoku_fast._game.linked_board cimport LinkedBoard
 from gomoku_fast._runtime.control cimport Arena, Buffer
@@ -36,23 +36,20 @@ cdef enum:
     FOUR_THREE = 4  # makes a four and an open three
     THREATS = 5  # the kinds above have a bonus
     PRESSES = 5  # makes a four, and something to go on with
+    NEARNESS = 6  # two bits: 3 for a four or more, 2 for a three, 1 for a two; also if forbidden
 
 # Scores, from the top down; a loss is the negative of a win. 200 is a factor e in the odds.
-#     WIN - ply                 proved: a line is complete by that ply, whatever the defence
-#     WIN - ply - DOUBT         the same, but quiet defences far from all stones were not tried
+#     WIN - ply                 a line seems to be complete by that ply, whatever the defence
 #     below DECIDED             an opinion; 0 is also the score of a draw
-# The arguments for a proof need freestyle. Under another rule every score is an opinion.
+# No score is a proof: only the solver makes those.
 cdef enum:
-    WIN = 30000
-    PROVED = 29500
-    DOUBT = 1000
+    WIN = 29000
     DECIDED = 28000
     STRONGEST_OPINION = 5000
     OPEN = 32000  # in place of a score: the position has to be searched
 
 cdef enum:
-    MAX_PLY = 100
-    EVERYWHERE = PACKED_SIDE  # as a radius around the stones
+    MAX_PLY = 160
     CELL_BITS = 12  # a ranked move is its rank above its cell
     CELL_MASK = 4095
     ARM = 4  # cells that the network sees on either side of a cell
@@ -154,7 +151,12 @@ cdef struct PatternBoard:
 cdef struct MoveList:
     int* moves  # room for every cell of the board, and one more
     int count
-    bint complete  # no move that was left out is better than the best one listed
+
+
+cdef struct VcfSearch:  # for a victory by continuous fours
+    int nodes_left
+    bint ends_in_fours  # and not also in two open threes
+    int line[MAX_PLY]  # by ply, the fours that lead up to the fork
 
 
 @cython.final
@@ -180,12 +182,15 @@ cdef class PatternPosition:
 
 
 cdef void put(PatternBoard* board, int cell) noexcept nogil
+cdef void pass_turn(PatternBoard* board) noexcept nogil
 cdef void take_back(PatternBoard* board) noexcept nogil
 cdef bint is_foul(PatternBoard* board, int cell) noexcept nogil
 cdef int find_threats(PatternBoard* board, int colour, int threat, int* found,
                       int most) noexcept nogil
 
 # In moves.pxi
+cdef int winning_cells(PatternBoard* board, int colour, int* found) noexcept nogil
+cdef int find_vcf(PatternBoard* board, VcfSearch* vcf, int last, int fours_left) noexcept nogil
 cdef int settle(PatternBoard* board, int* block) noexcept nogil
 cdef int list_blocks(PatternBoard* board, int* found) noexcept nogil
 cdef void list_moves(PatternBoard* board, MoveList* found, int radius) noexcept nogil
@@ -220,6 +225,34 @@ cdef inline bint has_any(PatternBoard* board, int colour, int threat) noexcept n
 cdef inline bint has_threat(PatternBoard* board, int colour, int cell, int threat) noexcept nogil:
     """Whether `colour` has this kind of threat on a cell."""
     return (board.threats[colour][cell] >> threat) & 1
+
+
+cdef inline int nearness(PatternBoard* board, int colour, int cell) noexcept nogil:
+    """How near `colour` comes to a line with a stone on a cell, from 0 to 3."""
+    return board.threats[colour][cell] >> NEARNESS
+
+
+cdef inline Crossing* crossing_of(Crossing* crossings, size_t code) noexcept nogil:
+    """A code's entry. Without the skew, the common codes would crowd into a few cache sets."""
+    return &crossings[code + (code >> 9) * 8 + (code >> 12) * 8]
+
+
+cdef inline bint may_be_foul(PatternBoard* board, int cell) noexcept nogil:
+    """Whether the mover's shapes on a cell are those of a forbidden move."""
+    return board.linked != NULL and crossing_of(board.tables.crossings[mover(board)],
+                                                code_of(board, mover(board), cell)).may_be_foul
+
+
+cdef inline bint builds_on(PatternBoard* board, int cell, int last, int shape) noexcept nogil:
+    """Whether the mover makes such a shape on `cell` in line with `last`, if that is a cell."""
+    if last == NO_CELL:
+        return True
+    cdef int up = board.row_of[cell] - board.row_of[last]
+    cdef int right = board.col_of[cell] - board.col_of[last]
+    cdef int axis = 0 if up == 0 else 1 if right == 0 else 2 if up == right else 3
+    if axis == 3 and up != -right or max(up, -up, right, -right) >= board.packed.in_a_row:
+        return False
+    return shape_of(board, mover(board), cell, axis) >= shape
 
 
 cdef inline bint is_threatened(PatternBoard* board) noexcept nogil:

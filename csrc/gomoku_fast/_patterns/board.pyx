@@ -3,7 +3,7 @@ cimport cython
 from libc.string cimport memcpy, memset
 
 from gomoku_fast._common.packed cimport (
-    COLUMNS, FALLING, NO_CELL, RISING, flip_bits, pack, place, run_starts, unplace,
+    COLUMNS, FALLING, RISING, flip_bits, pack, place, run_starts, unplace,
 )
 from gomoku_fast._game.cells cimport BLACK, EMPTY, WHITE, game_over
 from gomoku_fast._game.linked_board cimport rule_code
@@ -40,11 +40,8 @@ include "moves.pxi"
 
 cdef bint is_foul(PatternBoard* board, int cell) noexcept nogil:
     """Whether the mover loses at once by a stone on this cell."""
-    cdef Grid* grid = board.linked
-    if grid == NULL or not crossing_of(board.tables.crossings[mover(board)],
-                                       code_of(board, mover(board), cell)).may_be_foul:
-        return False
-    return is_forbidden(grid, &grid.cells[cell], mover(board))
+    return may_be_foul(board, cell) and is_forbidden(board.linked, &board.linked.cells[cell],
+                                                     mover(board))
 
 
 cdef int find_threats(PatternBoard* board, int colour, int threat, int* found,
@@ -191,11 +188,21 @@ cdef void put(PatternBoard* board, int cell) noexcept nogil:
     refresh_lines(board, cell, board.tables.reach, board.tables.shapes)
 
 
+cdef void pass_turn(PatternBoard* board) noexcept nogil:
+    """Let the other colour move, to see what it threatens. The ply must be below MAX_PLY."""
+    board.steps[board.ply].cell = NO_CELL
+    board.ply += 1
+    board.packed.turn ^= 1
+
+
 cdef void take_back(PatternBoard* board) noexcept nogil:
-    """Undo the last move."""
+    """Undo the last move or pass."""
     board.ply -= 1
-    board.empties += 1
     cdef MadeMove* step = &board.steps[board.ply]
+    if step.cell == NO_CELL:
+        board.packed.turn ^= 1
+        return
+    board.empties += 1
     cdef CellChange* change = board.changes
     cdef CellChange* first = step.changes
     cdef CellChange old

@@ -1,9 +1,10 @@
 # What the shapes alone decide, which moves are worth trying, and in what order.
 cdef enum:
+    MOST_FOURS = 24  # tried in one position
     MOST_FORKS = 8  # looking at fewer than all can only leave more defences to try
 
 
-cdef inline int winning_cells(PatternBoard* board, int colour, int* found) noexcept nogil:
+cdef int winning_cells(PatternBoard* board, int colour, int* found) noexcept nogil:
     """List up to two cells on which `colour` could complete a line now, and count them."""
     cdef int col, cell, count = 0
     if not has_any(board, colour, WINS):
@@ -32,7 +33,7 @@ cdef inline bint closes_both(PatternBoard* board, int* cells) noexcept nogil:
 
 
 cdef int settle(PatternBoard* board, int* block) noexcept nogil:
-    """The proved score if the shapes alone decide, else OPEN with any forced move in `block`."""
+    """The score if the shapes alone decide, else OPEN with any forced move in `block`."""
     cdef int own = mover(board), other = own ^ 1
     cdef int[2] cells
     block[0] = NO_CELL
@@ -52,6 +53,44 @@ cdef int settle(PatternBoard* board, int* block) noexcept nogil:
         if has_any(board, own, TWO_THREES) and not has_any(board, other, FORCES):
             return WIN - board.ply - 5
     return OPEN if board.empties else 0
+
+
+cdef int try_four(PatternBoard* board, VcfSearch* vcf, int cell, int fours_left) noexcept nogil:
+    """The score if this four and the block that it forces lead to a win, else 0."""
+    cdef int own = mover(board), block, score
+    if fours_left <= 0 or board.ply + 2 >= MAX_PLY or vcf.nodes_left <= 0:
+        return 0
+    vcf.nodes_left -= 1
+    vcf.line[board.ply] = cell
+    put(board, cell)
+    score = -settle(board, &block)
+    if block != NO_CELL:
+        put(board, block)
+        score = settle(board, &block)
+        if vcf.ends_in_fours and score == WIN - board.ply - 5:
+            score = OPEN
+        if score == OPEN and block == NO_CELL:
+            score = find_vcf(board, vcf, cell, fours_left - 1)
+        elif score == OPEN and has_threat(board, own, block, FORCES):
+            score = try_four(board, vcf, block, fours_left - 1)
+        take_back(board)
+    take_back(board)
+    return score if DECIDED <= score < OPEN else 0
+
+
+cdef int find_vcf(PatternBoard* board, VcfSearch* vcf, int last, int fours_left) noexcept nogil:
+    """The score of a VCF that follows on from the stone on `last`, or of any; 0 if it sees none.
+
+    It is a quick look, which misses some. Only the threat prover makes a proof of what it finds.
+    """
+    cdef int[MOST_FOURS] cells
+    cdef int number, score
+    for number in range(find_threats(board, mover(board), PRESSES, cells, MOST_FOURS)):
+        if builds_on(board, cells[number], last, FOUR):
+            score = try_four(board, vcf, cells[number], fours_left)
+            if score:
+                return score
+    return 0
 
 
 cdef inline int fork_cells(PatternBoard* board, int colour, int fork, int* found) noexcept nogil:
@@ -111,7 +150,7 @@ cdef inline void list_defences(PatternBoard* board, MoveList* found) noexcept no
     """The only answers to a fork that is about to be played: a block, or a four of our own."""
     cdef int own = mover(board), number
     cdef int[3] blocks
-    found.count, found.complete = find_threats(board, own, FORCES, found.moves, board.cells), True
+    found.count = find_threats(board, own, FORCES, found.moves, board.cells)
     for number in range(list_blocks(board, blocks)):
         if not has_threat(board, own, blocks[number], FORCES):
             found.moves[found.count] = blocks[number]
@@ -122,8 +161,6 @@ cdef inline uint64_t near_stones(PatternBoard* board, int row, int radius) noexc
     """The bits of a row that are at most `radius` rows and columns from a stone."""
     cdef uint64_t near = 0
     cdef int other, _
-    if radius >= EVERYWHERE:
-        return ~near
     for other in range(max(0, row - radius), min(board.packed.rows, row + radius + 1)):
         near |= board.packed.words[0][other] | board.packed.words[1][other]
     for _ in range(radius):
@@ -137,23 +174,22 @@ cdef inline void list_nearby(PatternBoard* board, MoveList* found, int radius) n
     Without gravity an extra stone never hurts, so such a cell is no better than any other.
     """
     cdef int row, cell, count = 0
-    cdef uint64_t empty, near, left_out = 0
+    cdef uint64_t empty, near
     for row in range(board.packed.rows):
         empty = board.inside[row] & ~(board.packed.words[0][row] | board.packed.words[1][row])
         near = empty & near_stones(board, row, radius)
-        left_out |= empty ^ near
         while near:
             cell = row * board.packed.cols + lowest_bit(near)
             near &= near - 1
             found.moves[count] = cell
             count += board.codes[cell] != 0
-    found.count, found.complete = count, left_out == 0
+    found.count = count
 
 
 cdef inline void list_drops(PatternBoard* board, MoveList* found) noexcept nogil:
     """Under gravity, every legal move."""
     cdef int col
-    found.count, found.complete = 0, True
+    found.count = 0
     for col in range(board.packed.cols):
         if board.packed.heights[col] < board.packed.rows:
             found.moves[found.count] = board.packed.heights[col] * board.packed.cols + col
@@ -196,7 +232,6 @@ cdef int central_cell(PatternBoard* board) noexcept nogil:
 
 cdef void list_urgent(PatternBoard* board, MoveList* found) noexcept nogil:
     """A move that wins at once, or else those that stop the opponent from doing so."""
-    found.complete = True
     found.count = min(1, winning_cells(board, mover(board), found.moves))
     if found.count == 0:
         settle(board, found.moves)
@@ -211,7 +246,7 @@ cdef void list_sensible(PatternBoard* board, MoveList* found, int radius) noexce
     list_urgent(board, found)
     if found.count:
         return
-    if PROVED <= settle(board, &block) < OPEN:
+    if DECIDED <= settle(board, &block) < OPEN:
         found.count = find_threats(board, own, FORKS if has_any(board, own, FORKS) else TWO_THREES,
                                    found.moves, board.cells)
         return
@@ -233,7 +268,7 @@ cdef bint lifts_opponent(PatternBoard* board, int cell) noexcept nogil:
 cdef void sort_moves(PatternBoard* board, MoveList* found, uint64_t seed, int noise) noexcept nogil:
     """Put the moves in the order of their policy, to which up to `noise` is added at random."""
     cdef int[PACKED_CELLS] ranks
-    cdef MoveList rest = MoveList(&ranks[0], found.count, True)
+    cdef MoveList rest = MoveList(&ranks[0], found.count)
     cdef Rng rng = seeded_rng(seed, board.totals.key)
     cdef int number, cell, rank
     rank_by_policy(board, found.moves, found.count)
@@ -248,7 +283,7 @@ cdef void sort_moves(PatternBoard* board, MoveList* found, uint64_t seed, int no
 cdef bint drop_is_safe(PatternBoard* board, int cell) noexcept nogil:
     """Whether, under gravity, no reply to this move wins or opens two winning cells."""
     cdef int[PACKED_SIDE] cells
-    cdef MoveList replies = MoveList(&cells[0], 0, True)
+    cdef MoveList replies = MoveList(&cells[0], 0)
     cdef int number, block
     put(board, cell)
     cdef int score = settle(board, &block)
@@ -266,7 +301,7 @@ cdef bint drop_is_safe(PatternBoard* board, int cell) noexcept nogil:
 cdef int policy_move(PatternBoard* board, uint64_t seed, int noise, bint wary) noexcept nogil:
     """A move by its shapes alone. Only a `wary` player looks out for forks."""
     cdef int[PACKED_CELLS + 1] cells
-    cdef MoveList found = MoveList(&cells[0], 0, True)
+    cdef MoveList found = MoveList(&cells[0], 0)
     cdef int block, number
     list_urgent(board, &found)
     if found.count == 0 and not board.packed.gravity:

@@ -156,12 +156,15 @@ cdef AccumulatorPly* catch_up(PatternBoard* board) noexcept nogil:
     while nnue.ply > shared:
         nnue.ply -= 1
         level = &nnue.levels[nnue.ply]
-        remove_stone(nnue, spot_of(board, level.cell), first_colour ^ nnue.ply & 1)
+        if level.cell != NO_CELL:
+            remove_stone(nnue, spot_of(board, level.cell), first_colour ^ nnue.ply & 1)
     while nnue.ply < board.ply:
         level = &nnue.levels[nnue.ply]
         level.cell, level[1].has_hidden = board.steps[nnue.ply].cell, False
         memcpy(level[1].pooled, level.pooled, sizeof(level.pooled))
-        add_stone(nnue, spot_of(board, level.cell), first_colour ^ nnue.ply & 1, level[1].pooled)
+        if level.cell != NO_CELL:
+            add_stone(nnue, spot_of(board, level.cell), first_colour ^ nnue.ply & 1,
+                      level[1].pooled)
         nnue.ply += 1
     return &nnue.levels[nnue.ply]
 

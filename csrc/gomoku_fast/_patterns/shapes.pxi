@@ -7,11 +7,6 @@ cdef enum:
     NIBBLE = 16  # the values of the four bits that hold a shape
 
 
-cdef inline Crossing* crossing_of(Crossing* crossings, size_t code) noexcept nogil:
-    """A code's entry. Without the skew, the common codes would crowd into a few cache sets."""
-    return &crossings[code + (code >> 9) * 8 + (code >> 12) * 8]
-
-
 cdef int grade(int missing, int openings, int length) noexcept nogil:
     """The shape whose best lines lack `missing` stones and can be forked in `openings` ways."""
     if missing == 0:
@@ -116,6 +111,12 @@ cdef int threats_of(int* shapes) noexcept nogil:
     return (second >= OPEN_THREE) << TWO_THREES
 
 
+cdef int nearness_of(int* shapes) noexcept nogil:
+    """The nearness bits of a cell with these four shapes."""
+    cdef int best = max(shapes[0], shapes[1], shapes[2], shapes[3])
+    return ((best >= TWO) + (best >= THREE) + (best >= FOUR)) << NEARNESS
+
+
 cdef int pair_sum(int* weights, int* shapes, int divisor, int limit) noexcept nogil:
     """The sum of the weights of the six pairs of shapes, scaled and kept within the limit."""
     cdef int first, second, total = 0
@@ -151,13 +152,14 @@ cdef int fill_crossings(Crossing* crossings, weights, bint may_foul) except -1:
             shapes[axis] = (code >> 4 * axis) & 15
         crossing = crossing_of(crossings, code)
         if may_foul and looks_forbidden(shapes):
-            crossing[0] = Crossing(FOUL_VALUE, FOUL_VALUE, FOUL_POLICY, 0, 0, True)
+            crossing[0] = Crossing(FOUL_VALUE, FOUL_VALUE, FOUL_POLICY, 0, nearness_of(shapes),
+                                   True)
             continue
         crossing.moving = pair_sum(pairs[0], shapes, 1, 30000)
         crossing.waiting = pair_sum(pairs[1], shapes, 1, 30000)
         crossing.attack = pair_sum(pairs[2], shapes, 8, 127)
         crossing.defence = pair_sum(pairs[3], shapes, 8, 127)
-        crossing.threats = threats_of(shapes)
+        crossing.threats = threats_of(shapes) | nearness_of(shapes)
     return 0
 
 

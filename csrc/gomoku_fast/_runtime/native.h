@@ -27,6 +27,7 @@ static inline int64_t atomic_read(int64_t *p) { return *(volatile int64_t *)p; }
 #endif
 static inline void atomic_write(int64_t *p, int64_t v) { _InterlockedExchange64(p, v); }
 static inline int64_t atomic_add(int64_t *p, int64_t v) { return _InterlockedExchangeAdd64(p, v); }
+static inline int64_t atomic_swap(int64_t *p, int64_t v) { return _InterlockedExchange64(p, v); }
 static inline int bit_count(uint64_t w) { return (int)__popcnt64(w); }
 static inline int lowest_bit(uint64_t w) { unsigned long i; _BitScanForward64(&i, w); return i; }
 static inline int highest_bit(uint64_t w) { unsigned long i; _BitScanReverse64(&i, w); return i; }
@@ -36,6 +37,9 @@ static inline int64_t atomic_read(int64_t *p) { return __atomic_load_n(p, __ATOM
 static inline void atomic_write(int64_t *p, int64_t v) { __atomic_store_n(p, v, __ATOMIC_RELEASE); }
 static inline int64_t atomic_add(int64_t *p, int64_t v) {
     return __atomic_fetch_add(p, v, __ATOMIC_ACQ_REL);
+}
+static inline int64_t atomic_swap(int64_t *p, int64_t v) {
+    return __atomic_exchange_n(p, v, __ATOMIC_ACQ_REL);
 }
 static inline int bit_count(uint64_t w) { return __builtin_popcountll(w); }
 static inline int lowest_bit(uint64_t w) { return __builtin_ctzll(w); }

@@ -6,6 +6,7 @@ cdef extern from "gomoku_fast/_runtime/native.h" nogil:
     int64_t atomic_read(int64_t* source)
     void atomic_write(int64_t* target, int64_t value)
     int64_t atomic_add(int64_t* target, int64_t amount)  # returns the old value
+    int64_t atomic_swap(int64_t* target, int64_t value)  # returns the old value
     int bit_count(uint64_t word)
     int lowest_bit(uint64_t word)  # the word must not be 0
     int highest_bit(uint64_t word)  # the word must not be 0

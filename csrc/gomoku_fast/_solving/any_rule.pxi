@@ -1,35 +1,27 @@
-# Proofs under any rule: plain search on the linked cells, which assumes nothing about lines.
-#
-# The defender always tries every legal move. The attacker tries only fours and then only moves that
-# threaten, which can prove a win but never a draw, until an endgame is small enough to try all.
+# Proofs under any rule: plain search on the linked cells, which tries every move of both sides and
+# assumes nothing about lines. It can show a draw, but only where few moves are left.
 
 cdef enum:
-    ENDGAME = 30  # empty cells
     DEEPEST = 30  # moves of the attacker
-    FOURS_STEPS = 200_000  # after so many, the threats get their turn
     ANY_DEPTH = 255
-
-cdef enum:  # the grades of a move, and the stages that try the moves up to each
-    FOURS = 1
-    THREATS = 2
-    ALL_MOVES = 3
+    GRADES = 3  # of a move: it makes a four, a three, or less
 
 
-cdef int grade_of(Grid* grid, Cell* cell, int stone, int reach) noexcept nogil:
-    """Roughly what `stone` on `cell` makes, with its stones up to `reach` cells away."""
+cdef int grade_of(Grid* grid, Cell* cell, int stone) noexcept nogil:
+    """Roughly what `stone` on `cell` makes with the stones nearby."""
     cdef int axis, side, own, best = 0
     cdef Cell* other
     for axis in range(AXES):
         own = 1
         for side in range(2):
             other = cell
-            for _ in range(reach):
+            for _ in range(grid.in_a_row - 2):
                 other = other.neighbours[axis + AXES * side]
                 if other == NULL or other.stone == stone ^ 1:
                     break
                 own += other.stone == stone
         best = max(best, own)
-    return min(<int>ALL_MOVES, max(<int>FOURS, grid.in_a_row - best))
+    return min(<int>GRADES, max(1, grid.in_a_row - best))
 
 
 cdef Cell* winning_cell(Grid* grid, int stone, Cell* likely) noexcept nogil:
@@ -56,19 +48,19 @@ cdef class AnyRuleProver(Prover):
     cdef LinkedBoard board
     cdef Grid* grid
     cdef StoneKey key  # only positions with the attacker to move go into the table
-    cdef Cell* killers[2 * DEEPEST + 2]  # by ply: the move that last decided a position there
+    cdef Cell* killers[2 * DEEPEST + 3]  # by ply: the move that last decided a position there
     cdef Cell* finisher  # the move that last completed a line
-    cdef int attacker, ply, stage, depth
+    cdef int attacker, ply, depth
     cdef bint cut_short  # by the depth
     cdef bint out_of_steps  # once set, no answer means anything
 
     def __cinit__(self, table, LinkedBoard board not None, bint mover_attacks, int spare):
         self.board = private_board(board)
-        self.grid, self.stage = self.board.ready(), FOURS
+        self.grid = self.board.ready()
         self.attacker = self.grid.turn ^ (not mover_attacks)
-        if spare:
-            self.stage, self.depth = ALL_MOVES, (self.grid.empty_count - spare - 1) // 2
-        if self.depth > DEEPEST:
+        self.depth = (self.grid.empty_count - spare - 1) // 2 if spare else DEEPEST
+        set_key(&self.key, self.grid, self.attacker)
+        if self.grid.empty_count - spare > 2 * DEEPEST + 2:
             raise ValueError("that is too far ahead")
 
     cdef bint wins_after(self, Cell* cell, int depth) noexcept nogil:
@@ -121,16 +113,16 @@ cdef class AnyRuleProver(Prover):
         return wins
 
     cdef bint attack(self, int depth) noexcept nogil:
-        """Try the move that won last time, and then the others of this stage by their grades."""
+        """Try the move that won last time, and then the others by their grades."""
         cdef Cell* tried = self.killers[self.ply]
         cdef Cell* cell
-        cdef int slot, grade, reach = self.grid.in_a_row - 1 - (self.stage != FOURS)
+        cdef int slot, grade
         if is_listed(self.grid, tried) and self.wins_after(tried, depth - 1):
             return True
-        for grade in range(FOURS, self.stage + 1):
+        for grade in range(1, GRADES + 1):
             for slot in range(self.grid.open_count):
                 cell = self.grid.open_cells[slot]
-                if (cell != tried and grade_of(self.grid, cell, self.attacker, reach) == grade
+                if (cell != tried and grade_of(self.grid, cell, self.attacker) == grade
                         and self.wins_after(cell, depth - 1)):
                     self.killers[self.ply] = cell
                     return True
@@ -139,8 +131,6 @@ cdef class AnyRuleProver(Prover):
     cdef bint defend(self, int depth) noexcept nogil:
         """Whether the attacker wins whatever the defender, who is to move, does."""
         cdef Cell* block = winning_cell(self.grid, self.attacker, self.finisher)
-        if block == NULL and self.stage == FOURS and self.ply:
-            return False
         cdef Cell* cell = winning_cell(self.grid, self.attacker ^ 1, NULL)
         cdef Cell* first = block if block != NULL else self.killers[self.ply]
         cdef int slot
@@ -156,31 +146,14 @@ cdef class AnyRuleProver(Prover):
             self.killers[self.ply] = cell
         return cell == NULL
 
-    cdef bint try_harder(self) noexcept nogil:
-        """Go on to the next depth or stage, if there is one."""
-        cdef bint is_endgame = self.grid.empty_count <= ENDGAME
-        if self.cut_short and self.depth < (2 if is_endgame else DEEPEST):
-            self.depth += 1
-        else:
-            self.stage += 1
-            self.depth = DEEPEST if self.stage == ALL_MOVES else 0
-        return self.stage < ALL_MOVES or is_endgame
-
     cdef Outcome advance(self, int64_t steps) except *:
-        """Deepen until the question is answered or the steps are spent."""
+        """Search until the question is answered or the steps are spent."""
         cdef bint wins
-        if self.stage == FOURS and self.effort.spent > FOURS_STEPS:
-            self.stage, self.depth = THREATS, 0
-        while True:
-            self.cut_short = self.out_of_steps = False
-            set_key(&self.key, self.grid, self.stage << 1 | self.attacker)
-            with nogil:
-                wins = self.decide(self.depth)
-            if self.out_of_steps:
-                return UNKNOWN
-            if wins or self.stage == ALL_MOVES:
-                if wins == (self.grid.turn == self.attacker):
-                    self.move = self.killers[0] - self.grid.cells
-                return ATTACKER_WINS if wins else DEFENDER_HOLDS
-            if not self.try_harder():
-                return OUT_OF_REACH
+        self.cut_short = self.out_of_steps = False
+        with nogil:
+            wins = self.decide(self.depth)
+        if self.out_of_steps:
+            return UNKNOWN
+        if wins == (self.grid.turn == self.attacker):
+            self.move = self.killers[0] - self.grid.cells
+        return ATTACKER_WINS if wins else DEFENDER_HOLDS

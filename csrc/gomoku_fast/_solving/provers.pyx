@@ -1,4 +1,4 @@
-"""The solver's searches. Each answers one question: can the attacker force a line?
+"""The solver's complete searches. Each answers one question: can the attacker force a line?
 
 They work in turns of growing length, so `prove` and `wins_in_time` yield None after each turn and
 then their answer. Each step counts as work on the job's Control, and `steps` limits that work.
@@ -26,7 +26,6 @@ cdef enum Outcome:
     UNKNOWN  # the allowance ran out first; never stored as a result
     ATTACKER_WINS
     DEFENDER_HOLDS
-    OUT_OF_REACH  # more work would not help
 
 cdef enum:
     FIRST_STEPS = 256
@@ -141,7 +140,7 @@ def prove(ProofTable table not None, LinkedBoard board not None, int64_t steps=I
     cdef Prover attack = prover_for(table, board, True, 0), defence = None
     cdef Outcome ours = UNKNOWN, theirs = UNKNOWN
     cdef int64_t turn = FIRST_STEPS
-    while ours == UNKNOWN or theirs == UNKNOWN:
+    while True:
         if ours == UNKNOWN:
             ours = take_turn(attack, turn, steps)
         if ours == ATTACKER_WINS:
@@ -155,7 +154,6 @@ def prove(ProofTable table not None, LinkedBoard board not None, int64_t steps=I
             return
         yield None
         turn += turn // 2
-    raise BudgetExceeded(limit_met("endgame", <int>ENDGAME))
 
 
 def wins_in_time(ProofTable table not None, LinkedBoard board not None, bint mover_attacks,
@@ -173,6 +171,4 @@ def wins_in_time(ProofTable table not None, LinkedBoard board not None, bint mov
     while (outcome := take_turn(prover, turn, steps)) == UNKNOWN:
         yield None
         turn += turn // 2
-    if outcome == OUT_OF_REACH:
-        raise BudgetExceeded(limit_met("endgame", <int>ENDGAME))
     yield outcome == ATTACKER_WINS, cell_of(prover)

@@ -35,11 +35,16 @@ cdef inline int stone_key_words(int cells) noexcept nogil:
     return (2 * cells + QUESTION_BITS + 63) // 64
 
 
+cdef inline uint64_t stone_hash(int colour, int cell) noexcept nogil:
+    """What a stone adds to a hash."""
+    return scramble(2 * cell + colour + 1)
+
+
 cdef inline void toggle_stone(StoneKey* key, int colour, int cell) noexcept nogil:
     """Add a stone to a key, or remove it."""
     cdef int place = 2 * cell + colour
     key.words[place >> 6] ^= (<uint64_t>1) << (place & 63)
-    key.hashed ^= scramble(place + 1)
+    key.hashed ^= stone_hash(colour, cell)
 
 
 cdef void set_key(StoneKey* key, Grid* grid, uint16_t question) noexcept nogil:

@@ -19,6 +19,7 @@ from gomoku_fast._terminal.options import (
     json_option,
     memory_option,
     print_json,
+    threads_option,
     time_limit_option,
 )
 from gomoku_fast._terminal.progress import progress_bar
@@ -37,6 +38,7 @@ from gomoku_fast.players._analysis import AnalysedMove, analyse
 @position_options
 @move_time_option
 @nodes_option
+@threads_option
 @time_limit_option
 @memory_option
 @json_option
@@ -55,6 +57,7 @@ def command(
             advice = phrase("{name} exists already. Add --overwrite to replace it.")
             raise click.UsageError(tr(advice, name=output))
     given = {name: value for name, value in limits.items() if value is not None}
+    given.setdefault("threads", 1 if "nodes" in given else None)
     with progress_bar(phrase("Analysing")) as progress:
         analysis = analyse(board, progress=progress, **given)
     if as_json:
@@ -69,4 +72,5 @@ def command(
 def _fields(move: AnalysedMove) -> dict[str, Any]:
     """One move under --json."""
     names = {"move": cell_name(*move.move), "best_move": cell_name(*move.best_move)}
-    return vars(move) | names | {"refutation": names_of(move.refutation)}
+    lines = {"refutation": names_of(move.refutation), "best_line": names_of(move.best_line)}
+    return vars(move) | names | lines

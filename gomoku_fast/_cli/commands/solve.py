@@ -1,12 +1,15 @@
 """`gomoku solve`: the proved result under perfect play."""
 
+from pathlib import Path
 from typing import Any
 
 import click
 
 from gomoku_fast._board import Board
+from gomoku_fast._cli.count_options import counting
 from gomoku_fast._cli.each import Fields, many_positions
 from gomoku_fast._cli.explanations import columns, names_of, wrapped
+from gomoku_fast._cli.pictures import output_option
 from gomoku_fast._cli.position import describe
 from gomoku_fast._game.notation import Cell, cell_name
 from gomoku_fast._records.record import Record
@@ -20,7 +23,7 @@ from gomoku_fast._terminal.options import (
     print_json,
     time_limit_option,
 )
-from gomoku_fast._terminal.progress import progress_bar
+from gomoku_fast._terminal.text import printable
 
 # The result if it is proved, and if they are wanted the proofs of the moves and the line.
 _Found = tuple[Solution | None, dict[Cell, Proof] | None, tuple[Cell, ...] | None]
@@ -34,9 +37,7 @@ def _solve(job: SolvingJob, every_move: bool, with_line: bool) -> _Found:
     return solution, job.proofs if every_move else None, line
 
 
-def _answer(
-    record: Record, every_move: bool, with_line: bool, threads: int, **limits: Any
-) -> Fields:
+def _answer(record: Record, every_move: bool, with_line: bool, **limits: Any) -> Fields:
     """The JSON for one of many positions."""
     job = SolvingJob(record.board, progress=None, **limits)
     return _fields(record.board, _solve(job, every_move, with_line))
@@ -57,6 +58,7 @@ def _columns(flags: Fields) -> str:
         "gomoku solve -m 5 -n 6 -k 4",
         'gomoku solve --moves "h8 a1 i8 a15 h9 o1"',
         "gomoku solve -m 6 -n 7 -k 4 --gravity --json",
+        'gomoku solve --moves "h8 h10 h6 h7" --output win.proof',
         'gomoku solve --board connect-four --moves "d f e d d d d e e" --all --line',
         "gomoku solve --board connect-four --each positions.txt --csv",
     ),
@@ -71,29 +73,40 @@ def _columns(flags: Fields) -> str:
 @click.option("--line", "with_line", is_flag=True, help="Show perfect play to the end of the game.")
 @time_limit_option
 @memory_option
+@click.option("--checkpoint", metavar="DIR", help="Save a long proof here, and resume from it.")
+@output_option(["proof"], "Also write the proof of a win to a .proof file, for anyone to check.")
 def command(
     board: Board,
     every_move: bool,
     with_line: bool,
-    time_limit: float,
-    memory: str | None,
-    threads: int | None,
+    output: Path | None,
     as_json: bool,
+    **limits: Any,
 ) -> None:
     """Prove who wins under perfect play, and give a best move.
 
     It never guesses: without a proof at the time limit, the exit status is 3.
     """
-    job = None
+    job = found = None
     try:
-        with progress_bar(phrase("Solving")) as progress:
-            job = SolvingJob(board, time_limit, memory, progress)
+        with (
+            counting(phrase("Solving")) as progress,
+            SolvingJob(board, progress=progress, **limits) as job,
+        ):
+            if output:
+                job.prepare_proof(output)
             found = _solve(job, every_move, with_line)
+            if output and found[0]:
+                job.write_proof(output, found[0])
     except BudgetExceeded:
-        if job and every_move:
+        if found:
+            _print(board, found, as_json)
+        elif job and every_move:
             _print(board, (job.solution_so_far(), job.proofs, None), as_json)
         raise
     _print(board, found, as_json)
+    if output:
+        click.echo(tr("Wrote {name}", name=printable(str(output))), err=as_json)
 
 
 def _fields(board: Board, found: _Found) -> Fields:

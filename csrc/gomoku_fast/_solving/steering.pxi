@@ -1,0 +1,46 @@
+# How the threat prover guesses its costs. No figure here can change a result. They were tuned on
+# the steps that it took for renju puzzles, and for openings of Gomoku with four to eight stones.
+
+cdef enum:  # the moves that the attacker tries
+    FOURS
+    THREATS  # those after which a pass would lose to fours
+    ALL_MOVES
+
+
+cdef struct Steering:  # one style of search
+    int attacks
+    int radius  # around the stones, of the attacks
+    int vcf_nodes  # for the quick look at a new position
+    # The logarithm of a position's cost is `even` at a score of 0, and changes by
+    double even
+    double per_lead  # for each 200 of the attacker's score
+    double per_doubt  # for each 200 that this is short of CONVINCING
+    double per_move  # on the path
+    double per_detour  # an attack on the path that did not build on the one before
+    double attack_spread  # the cost of a new attack goes with its odds to minus this power
+    double four  # a factor for one that makes a four
+    double patience  # the best attack is kept until it costs so many times the second
+    double per_step  # the least cost of an open position, for each step that it has had
+
+
+cdef Steering[4] STYLES = [
+    Steering(FOURS, 0, 0, 0, 0, 0, 0, 0, 0.1, 1, 4, 1),  # dives into long series of fours
+    Steering(FOURS, 0, 0, 2, -0.5, 0, 0, 0, 0.1, 1, 4, 1),  # follows the score to the short ones
+    Steering(THREATS, 4, 40, 9.5, -0.35, 0, 0.2, 0.6, 0.53, 0.8, 2, 0.2),
+    Steering(ALL_MOVES, 2, 150, 9.5, -0.5, 1.3, 0.11, 0, 0.53, 0.3, 2, 0.2),
+]
+ATTACKS_OF_STYLE = [STYLES[style].attacks for style in range(4)]
+
+cdef double CONVINCING = 550
+cdef double COUNTER_FOUR = 0.28  # is added to the logarithm if the defender can make a four
+cdef double QUIET_ATTACK = 3  # a factor for an attack that makes no three
+cdef double REPEATED = 0.6  # the cost of a proof that may repeat another, for each squared move
+cdef double PER_BLOCK = 0.36, MOST_BLOCKS = 12  # after a threat, a factor for each open defence
+cdef double UNFORCED = 10  # the factor without a threat
+cdef double DEFENCE_SPREAD = 0.15  # a new defence's share goes with its odds to this power
+cdef double HASTE = 0.025  # a defence is left once it costs this share of the second
+
+
+cdef inline double cost_of(double logarithm) noexcept nogil:
+    """A guess, kept far below NEVER."""
+    return expf(min(logarithm, 25.0))

@@ -1,0 +1,112 @@
+"""Runs the threat prover: its questions take turns, on any number of threads."""
+
+import math
+from collections.abc import Callable, Iterator
+from itertools import product
+from typing import NamedTuple
+
+from gomoku_fast._game.linked_board import LinkedBoard
+from gomoku_fast._game.stone import Stone
+from gomoku_fast._patterns.tables import pattern_position
+from gomoku_fast._runtime.control import Control
+from gomoku_fast._runtime.errors import BudgetExceeded
+from gomoku_fast._runtime.workers import run_workers
+from gomoku_fast._solving.threats import (
+    ATTACKS_OF_STYLE,
+    LONGEST_PROOF,
+    ThreatProver,
+    ThreatTables,
+    Transcript,
+)
+
+_FIRST_TURN, _SHARED_TURN, _LONGEST_TURN = 256, 10_000, 2_000_000  # steps
+_OUTSIDER_SHARE = 16  # the colour whose win looks dearer gets a turn that is so many times shorter
+_ANY_MOVE = len(ATTACKS_OF_STYLE) - 1  # the style that tries them all
+_ENDLESS = 1 << 62
+
+
+class Win(NamedTuple):
+    """A proved win, the mover's cell or None if any will do, and the most moves to the end."""
+
+    winner: Stone
+    cell: int | None
+    moves: int
+
+
+class ThreatSearch:
+    """Looks for wins under one set of rules, and keeps all that it finds."""
+
+    def __init__(self, control: Control, board: LinkedBoard, threads: int) -> None:
+        self._control, self._threads = control, threads
+        self.tables = ThreatTables(control, board.rows * board.cols)
+        self.progress = 0.0  # of a long proof: the share of the first defences that is refuted
+
+    def turns(
+        self, board: LinkedBoard, colours: list[Stone], moves: int, step_limit: int
+    ) -> Iterator[Win | None]:
+        """None after each turn, and then a win of one of the colours within so many moves.
+
+        It ends without one if more work would not help. The control's work is held to a limit.
+        """
+        crews: dict[Stone, list[ThreatProver]] = {colour: [] for colour in colours}
+        costs = dict.fromkeys(product(range(len(ATTACKS_OF_STYLE)), colours), 0.0)
+        turn, moves = _FIRST_TURN, min(moves, LONGEST_PROOF)
+        while costs:
+            for style, colour in filter(costs.__contains__, list(costs)):
+                is_outsider = costs[style, colour] > costs.get((style, colour.opponent), math.inf)
+                steps = turn // _OUTSIDER_SHARE if is_outsider and style == _ANY_MOVE else turn
+                steps = min(steps, step_limit - self._control.work_done)
+                crew = self._fill(crews[colour], board, colour, steps)
+                cost, prover = self._take_turn(crew, style, moves, steps)
+                if cost == 0:
+                    yield Win(colour, *prover.proof)
+                    return
+                self._control.check()
+                costs[style, colour] = cost or math.inf
+                for other, attacks in enumerate(ATTACKS_OF_STYLE):
+                    if cost is None and attacks == ATTACKS_OF_STYLE[style]:
+                        costs.pop((other, colour), None)
+                if steps == _LONGEST_TURN and style == _ANY_MOVE:
+                    self.progress = max(self.progress, prover.progress)
+                yield None
+            turn = min(turn + turn // 2, _LONGEST_TURN)
+
+    def write(self, board: LinkedBoard, winner: Stone, sink: Callable[[bytes], object]) -> None:
+        """Give a Transcript's tokens for a win that has been proved."""
+        control = self._control
+        [prover], transcript = (
+            self._fill([], board, winner, 1),
+            Transcript(control, self.tables, sink),
+        )
+        cost = prover.advance(control, _ANY_MOVE, LONGEST_PROOF, _ENDLESS, False, transcript)
+        transcript.close()
+        if cost != 0:
+            control.check()
+            raise BudgetExceeded("the proof could not be put together again")
+
+    def _fill(
+        self, crew: list[ThreatProver], board: LinkedBoard, attacker: Stone, steps: int
+    ) -> list[ThreatProver]:
+        """The provers for a turn. Only a long one is worth more threads."""
+        if steps <= 0:
+            raise BudgetExceeded("the solver has used up its steps")
+        size = self._threads if steps >= _SHARED_TURN else 1
+        while len(crew) < size:
+            position = pattern_position(self._control, board, 0)
+            crew.append(ThreatProver(self._control, self.tables, position, attacker is board.turn))
+        return crew[:size]
+
+    def _take_turn(
+        self, crew: list[ThreatProver], style: int, moves: int, steps: int
+    ) -> tuple[float | None, ThreatProver]:
+        """The least cost that is left after a turn, and the prover that has it."""
+        control, before = self._control, sum(prover.steps for prover in crew)
+        self.tables.begin_turn()
+
+        def work(number: int) -> float | None:
+            return crew[number].advance(control, style, moves, steps // len(crew), len(crew) > 1)
+
+        costs = run_workers(control, work, len(crew)) if len(crew) > 1 else [work(0)]
+        control.report_work(max(1, sum(prover.steps for prover in crew) - before))
+        cost = 0 if 0 in costs else None if None in costs else costs[0]
+        return cost, crew[costs.index(cost)]
