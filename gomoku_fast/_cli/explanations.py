@@ -57,10 +57,7 @@ def hint_text(found: Evaluation, board: Board) -> str:
     ]
     if any(not each.proved and abs(each.score) < DECIDED_SCORE for each in found.candidates):
         lines.append(tr("A score above 0 is good for you, and 200 is a clear lead."))
-    elif (
-        any(each.length and each.proved != "draw" for each in found.candidates)
-        and not board.gravity
-    ):
+    elif not board.gravity and any(moves_to_go(each.score) for each in found.candidates):
         lines.append(tr("A win in 3 takes the winner at most 3 more moves."))
     return "\n".join(lines)
 

@@ -82,6 +82,8 @@ class Deliberation:
         self._checked: set[tuple[Cell, int]] = set()  # its decided scores that the solver has seen
         self._proofs: dict[Cell, Proof] = {}  # of the position after a move
         self._lines: dict[Cell, tuple[Cell, ...]] = {}  # the solver's
+        self._measured: set[Cell] = set()
+        self._followed: dict[Cell, Proof | None] = {}  # the proof that a whole line belongs to
         self._proof: Proof | None = None  # of the position itself
         self._booked = look_up(board)  # its move keeps the result, but need not be the quickest
         self._reported: Evaluation | None = None
@@ -167,20 +169,19 @@ class Deliberation:
     def _check_search(self) -> None:
         """Let the solver prove the wins and losses that the search sees, and their lengths."""
         seen = [each for each in self._scores.items() if abs(each[1]) >= DECIDED_SCORE]
-        tasks: list[ProofTask] = [
-            partial(self._check, *each) for each in seen if each not in self._checked
-        ]
+        self._for_each(self._check, [each[0] for each in seen if each not in self._checked], 0.5)
         self._checked.update(seen)
-        if tasks:
-            self._solver.attempt(partial(self._solver.attempt_all, tasks), 0.5)
 
-    def _check(self, move: Cell, score: int) -> None:
+    def _check(self, move: Cell) -> None:
         """Prove that a move is as the search sees it, unless more is known."""
-        board, known, moves = self._board, self._proofs.get(move), SEEN_WIN_SCORE - abs(score)
+        board, known, score = self._board, self._proofs.get(move), self._scores[move]
+        moves = SEEN_WIN_SCORE - abs(score)
         if known and (board.gravity or (known.length or ENDLESS) <= board.stone_count + moves):
             return
         winner = board.turn if score > 0 else board.turn.opponent
         self._take_move_proof(move, self._solver.force(after(board, move), winner, moves - 1))
+        if board.gravity:
+            self._measure_move(move)
 
     def _take_proof(self, proof: Proof) -> None:
         """Note a proof of the position, and with it that of its move unless any other will do."""
@@ -201,25 +202,34 @@ class Deliberation:
         board, proof, (_, top, prove, _) = self._board, self._proof, self._question
         self._report()
         if self._booked and self._booked.move:
-            self._prove_move(self._booked.move)
+            for move in board.legal_moves() if top > 1 else [self._booked.move]:
+                if known := self._look_up(after(board, move)):
+                    self._take_move_proof(move, known)
         elif proof and (board.gravity or prove):
             self._solver.attempt(self._prove_position, 0.8 if top == 1 else 0.4)
+        self._solver.attempt(self._complete_moves, 0.5 if top > 1 else 1.0)
         if top > 1 or (proof and proof.winner is None and not self._booked):
-            self._for_each(self._prove_move, list(self._scores))
+            self._for_each(self._prove_move, list(self._scores), 0.8)
         if top > 1 and proof and is_small(board):
-            self._for_each(self._prove_if_needed, board.legal_moves())
+            self._for_each(self._prove_if_needed, board.legal_moves(), 0.8)
+        self._complete_moves()
+
+    def _complete_moves(self) -> None:
+        """Add the lengths and the lines of the proved moves that do not have them yet."""
+        board, (_, top, prove, _) = self._board, self._question
         if top > 1 and (board.gravity or prove):
-            moves = self._proofs if board.gravity else self._ranked()
-            self._for_each(self._measure_move, [move for move in moves if move in self._proofs])
+            moves = self._proofs.keys() & (self._proofs if board.gravity else self._ranked())
+            self._for_each(self._measure_move, sorted(moves - self._measured), 0.8)
         for move in self._ranked() if prove else ():
-            if self._proof_of(move):
+            if (proof := self._proof_of(move)) and self._followed.get(move) != proof:
                 self._solver.attempt(partial(self._follow, move), 0.5, _LINE_STEPS)
 
-    def _for_each(self, work: Callable[[Cell], None], moves: list[Cell]) -> None:
-        """Share what is left among some moves."""
+    def _for_each(self, work: Callable[[Cell], None], moves: list[Cell], share: float) -> None:
+        """Divide a share of what is left among some moves."""
         tasks: list[ProofTask] = [partial(work, move) for move in moves]
-        self._solver.attempt_all(tasks)
-        self._report()
+        if tasks:
+            self._solver.attempt(partial(self._solver.attempt_all, tasks), share)
+            self._report()
 
     def _prove_move(self, move: Cell) -> None:
         """Prove the position after a move."""
@@ -239,6 +249,7 @@ class Deliberation:
     def _measure_move(self, move: Cell) -> None:
         """Find the length of the game after a proved move."""
         self._proofs[move] = self._solver.measure(after(self._board, move), self._proofs[move])
+        self._measured.add(move)
 
     def _follow(self, move: Cell) -> None:
         """Note perfect play after a move, as far as the solver gets."""
@@ -248,6 +259,7 @@ class Deliberation:
         ).move:
             board.play(*reply)
             self._lines[move] = board.moves[self._board.move_count :]
+        self._followed[move] = self._proof_of(move)
 
     def _proof_of(self, move: Cell) -> Proof | None:
         """What is proved about a move. In a lost position every move loses."""

@@ -18,6 +18,7 @@ def test_json():
     moves = json.loads(call(*ANALYSE, "--moves", LOST, "--json").stdout)["moves"]
     assert [move["move"] for move in moves] == LOST.split()
     assert [move["mistake"] for move in moves] == [number == 1 for number in range(7)]
+    assert moves[1].pop("best_line")[0] == moves[1]["best_move"]
     assert moves[1].pop("best_move") in ("a1", "a3", "c1", "c3")
     assert len(moves[1].pop("refutation")) == 5
     assert moves[1].pop("score") < 0 == moves[1].pop("best_score")

@@ -13,7 +13,8 @@ from tests.compatibility import surface
 RELEASES = sorted(path for path in Path(__file__).with_name("stored").iterdir() if path.is_dir())
 BY_POSITION = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 BY_NAME = ("POSITIONAL_OR_KEYWORD", "KEYWORD_ONLY")
-ADDED_FIELDS = ", score=None, best_score=None, refutation=(), doubtful=False"  # of an AnalysedMove
+# Of an AnalysedMove
+ADDED_FIELDS = ", score=None, best_score=None, refutation=(), doubtful=False, best_line=()"
 
 OPEN_CALLABLES = """
 import json, pickle, pkgutil, sys
