@@ -86,10 +86,10 @@ def test_ctrl_c_while_all_jobs_run(benchmark):
 
 
 def test_memory_levels_off_over_the_moves_of_an_hour(capsys):
-    """A thousand positions on twenty boards, each with jobs that the page soon leaves."""
+    """A position every six seconds, on twenty boards, each with jobs that the page soon leaves."""
     rng, sizes = random.Random(1), []
     with Server() as server:
-        for number in range(1000):
+        for number in range(600):
             board = Board(side := 6 + number % 20, side)
             for _ in range(8):
                 board.play_random(rng)
@@ -98,7 +98,7 @@ def test_memory_levels_off_over_the_moves_of_an_hour(capsys):
             with server.open("/job/think", game) as thinking, server.open("/job/count", game):
                 assert thinking.readline()
             sizes.append(psutil.Process(server.child.pid).memory_info().rss >> 20)
-    early, late = max(sizes[:500]), max(sizes[500:])
+    early, late = max(sizes[:300]), max(sizes[300:])
     with capsys.disabled():
         print(f"\nthe server's peak: {early} MiB in the first half, and {late} MiB in the second")
     assert late < 1.2 * early

@@ -26,7 +26,7 @@ VIEWS = ("play", "analyse", "review", "setup")
 _VERSION = "1"
 _OPPONENT = "club"
 _ABOUT = re.compile("|".join([*DETAILS, "PB", "PW", "DT", "C[0-9]{1,7}"]))
-_LONGEST_ABOUT = 500_000  # characters in the address; Firefox takes twice that
+_LONGEST_ABOUT = 500_000  # characters, since a browser limits the length of an address
 _USUAL = dict(
     parse_qsl(
         "rows=15&cols=15&k=5&gravity=0&rule=freestyle&black=&white=&turn=black&moves=&view=play"

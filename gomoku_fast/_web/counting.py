@@ -42,7 +42,8 @@ def games(address: Address, job: Job, *, by_move: bool, patient: bool) -> None:
             raise
         seconds = _ESTIMATE_SECONDS + board.empty_count * _SECONDS_PER_CELL
         _tell_estimate(job, estimate(board, seconds=seconds, threads=1))
-        job.tell(isInReach=isinstance(error, TimeLimitExceeded | MemoryBudgetExceeded))
+        is_in_reach = isinstance(error, TimeLimitExceeded | MemoryBudgetExceeded)
+        job.tell(isInReach=is_in_reach, isOutOfReach=not is_in_reach)
         return _estimate_moves(job, board) if by_move else None
     if by_move and (counts := count_by_move(board, **options)):
         _tell_exact(job, board, total_of(list(counts.values())))

@@ -8,7 +8,6 @@ import re
 import socket
 import sys
 from collections.abc import AsyncIterator, Callable
-from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -17,6 +16,7 @@ from urllib.parse import parse_qsl
 
 import uvicorn
 from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import (
     HTMLResponse,
@@ -37,7 +37,7 @@ from gomoku_fast._web import counting, thinking
 from gomoku_fast._web.actions import ACTIONS
 from gomoku_fast._web.address import Address, number, one_of
 from gomoku_fast._web.jobs import REFUSALS, Job, Jobs, error_text
-from gomoku_fast._web.view import view_of
+from gomoku_fast._web.view import Fields, view_of
 
 PAGE = Path(__file__).with_name("page")
 MESSAGE = re.compile(r"\{\{(.+?)\}\}")  # a text in index.html that is to be translated
@@ -71,11 +71,9 @@ class Site:
         self._files = {path.name: path for path in PAGE.iterdir() if path.suffix in _TYPES}
         posts = {"act": self._act, "job": self._job, "save": self._save, "read": self._read}
         routes = [Route(f"/{name}/{{what}}", posts[name], methods=["POST"]) for name in posts]
-        routes += [
-            Route("/", self._index),
-            *(Route(f"/{name}", self._file) for name in self._files),
-        ]
+        routes += [Route(f"/{name}", self._file) for name in self._files]
         handlers = dict.fromkeys((*REFUSALS, ClientDisconnect), _refusal)
+        routes.append(Route("/", self._index))
         self._routes = Starlette(routes=routes, exception_handlers=handlers)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -105,14 +103,14 @@ class Site:
         check_size(data := await _body(request, MAX_FILE_SIZE), MAX_FILE_SIZE)
         form = dict(parse_qsl(data.decode()))
         text = form.get("address")
-        address = await asyncio.to_thread(Address.parse, text) if text else self._first
+        address = await run_in_threadpool(Address.parse, text) if text else self._first
         return address, form.get("value", "")
 
     async def _act(self, request: Request) -> Response:
         """The view after an action."""
         action = ACTIONS[one_of("action", request.path_params["what"], ACTIONS)]
         address, value = await self._asked(request)
-        return JSONResponse(await asyncio.to_thread(lambda: view_of(action(address, value))))
+        return JSONResponse(await run_in_threadpool(lambda: view_of(action(address, value))))
 
     async def _job(self, request: Request) -> Response:
         """A line of JSON for each piece of a job's news. The job stops when the page hangs up."""
@@ -142,22 +140,21 @@ class Site:
         game, query = max(1, number("game", request.path_params["what"])), request.query_params
         name, rules = query.get("name") or tr("pasted text"), query.get("rules", "")
         data = await _body(request, size_limit(name))
+        return JSONResponse(await run_in_threadpool(_opened, name, data, game, rules))
 
-        def read() -> Response:
-            record = None
-            with suppress(RecordError):  # as at the console, the rules so far fill the gaps
-                record = read_named(
-                    name, data, Wanted(asdict(Address.parse(rules).start.rules), game)
-                )
-            record = record or read_named(name, data, Wanted({}, game))
-            if (games := record.games_in_file) > 1:
-                note = tr("this is game {game:,} of {games:,}", game=game, games=games)
-                record.notes.insert(0, note)
-            record.notes = [tr("Note: {path}: {note}.", path=name, note=n) for n in record.notes]
-            view = view_of(Address.of_record(record, is_file=True))
-            return JSONResponse(view | {"notes": record.notes, "games": games})
 
-        return await asyncio.to_thread(read)
+def _opened(name: str, data: bytes, game: int, rules: str) -> Fields:
+    """The view of a game in a file. As at the console, the rules so far fill its gaps."""
+    wanted = asdict(Address.parse(rules).start.rules)
+    try:
+        record = read_named(name, data, Wanted(wanted, game))
+    except RecordError:
+        record = read_named(name, data, Wanted({}, game))
+    if (games := record.games_in_file) > 1:
+        record.notes.insert(0, tr("this is game {game:,} of {games:,}", game=game, games=games))
+    record.notes = [tr("Note: {path}: {note}.", path=name, note=note) for note in record.notes]
+    view = view_of(Address.of_record(record, is_file=True))
+    return view | {"notes": record.notes, "games": games}
 
 
 async def _body(request: Request, limit: int) -> bytes:

@@ -83,6 +83,15 @@ def test_one_click_meets_an_opponent_with_undo_redo_hint_and_resign(visit):
     has_stones(page, 0)
     press(page, "Redo")
     has_stones(page, 2)
+    game = page.url
+    page.keyboard.press("Home")
+    has_stones(page, 0)
+    play(page, "a1")
+    has_stones(page, 2)
+    page.go_back()  # to the game that this move has replaced
+    expect(page).to_have_url(f"{game}&ply=0")
+    has_stones(page, 0)
+    page.keyboard.press("End")
     press(page, "Hint")
     expect(page.locator("#marks > *").first).to_be_visible()
     press(page, "Resign")

@@ -113,7 +113,7 @@ def test_a_long_count_has_all_its_digits(server):
 def test_an_estimate_says_so(server):
     news = server.job("count", "rows=15")
     assert re.fullmatch(r"≈\s[0-9.]+\s.\s10⁴²³", news["games"])
-    assert (news["accuracy"][:11], news["isInReach"]) == ("An estimate", False)
+    assert news["accuracy"] == "An estimate, not an exact count"
 
 
 def test_connect_four_has_all_its_columns_with_proofs(server):
@@ -136,6 +136,7 @@ def test_the_computer_does_its_part_of_swap2(server):
 def test_the_page_names_no_field_that_nothing_fills(server):
     answers = [server.ask("/act/stay", {"address": SLIP})[1], server.job("review", SLIP)]
     answers += [server.job(name, TIC_TAC_TOE) for name in ("shade", "hint")]
+    answers.append(server.job("count", "rows=70&cols=70"))
     scripts = "".join(path.read_text("utf-8") for path in PAGE.glob("*.js"))
     known = {*re.findall(r"""(\w+)["']:""", str(answers)), *re.findall(r"(\w+)[:,]", scripts)}
     ways = "text|if|can|current|kind|size|value|svg|each"

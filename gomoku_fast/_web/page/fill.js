@@ -40,6 +40,7 @@ function repeat(list, rows) {
     fill(row, shown[index] ?? list.appendChild(model.cloneNode(true)));
   }
   for (const spare of shown.slice(rows?.length)) spare.remove();
+  list.toggleAttribute("hidden", !rows?.length);
 }
 
 // Replace the shapes of a layer. The first that are the same stay, so a disc goes on falling.

@@ -43,7 +43,12 @@ async function request(action, value = "", isNewPage = false) {
 /** @param {string} action */
 export function act(action, value = "") {
   enqueue(async () => {
-    await request(action, value, NEW_PAGES.includes(action === "show" ? value : action));
+    const cutsGame = action === "play" && view.inPlay && view.mayGoOn;
+    await request(
+      action,
+      value,
+      cutsGame || NEW_PAGES.includes(action === "show" ? value : action),
+    );
     fill({ notice: "" });
   });
 }
@@ -80,10 +85,7 @@ export function show(next = view, isNewPage = false) {
   view = next;
   document.title = `${view.headline} · gomoku-fast`;
   fill({ ...view, line: "" });
-  showBoard(
-    view.board,
-    view.inSetup ? find(":checked[name=brush]", HTMLInputElement).value : view.turn,
-  );
+  showBoard(view.board, view.inSetup ? find("#brush", HTMLFormElement).brush.value : view.turn);
   const thought = view.isAnalysed ? "think" : hinted === view.address ? "hint" : "";
   const counted = find("#shading", HTMLInputElement).checked ? "shade" : "count";
   const needsReview =

@@ -26,7 +26,7 @@ interface Drawing {
 /** From view_of in view.py. */
 type View = Record<"address" | "position" | "game" | "headline" | "turn" | "opponent", string> &
   Record<"inSetup" | "inReview" | "isAnalysed" | "isReviewed" | "isThinking", boolean> &
-  Record<"isOver" | "hasComputer", boolean> & {
+  Record<"inPlay" | "mayGoOn" | "isOver" | "hasComputer", boolean> & {
     board: Drawing;
     moves: Fields[];
     ply: number;
