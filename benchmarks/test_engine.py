@@ -48,7 +48,8 @@ def engine(*settings):
         def ask(*lines):
             began = time.perf_counter()
             print(*lines, sep="\n", file=child.stdin, flush=True)
-            return child.stdout.readline(), time.perf_counter() - began
+            replies = (line for line in child.stdout if not line.startswith("MESSAGE"))
+            return next(replies), time.perf_counter() - began
 
         ask.pid = child.pid
         assert ask(*(f"INFO {setting}" for setting in settings), "START 20")[0] == "OK\n"

@@ -7,10 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from gomoku_fast import Board, solve, solve_moves
+from gomoku_fast import Board, Engine, solve, solve_moves
 
 KNOWN = Path(__file__).parents[1] / "tests/solving/connect-four-moves.jsonl"
 GAMES = [json.loads(line)["moves"] for line in KNOWN.read_text().splitlines()]
+QUIET_WINS = ["h8 i9 h7 h9 g9 g8", "h8 i10 h7 g9", "h8 i10 h7 h9", "h8 h9 i9 j10 i7 g8"]
 LENGTHS = "Connect Four: each move's length, 30 positions"
 
 
@@ -80,3 +81,23 @@ def test_known_value(benchmark, rules, result, seconds):
     solution = benchmark.pedantic(lambda: solve(Board(*rules), memory="2G"), rounds=1)
     assert solution.result == result
     assert benchmark.stats.stats.min < seconds
+
+
+def test_a_small_solve_on_a_lasting_engine(benchmark):
+    engine, board = Engine(), Board(3, 3, 3)
+    board.play_text("a1 b1 a2 b2")
+    assert benchmark(engine.solve, board).best_move == (2, 0)
+    assert benchmark.stats.stats.min < 100e-6
+
+
+def test_two_threads_prove_faster_than_one(benchmark, compare):
+    boards = [Board() for _ in QUIET_WINS]
+    for board, moves in zip(boards, QUIET_WINS, strict=True):
+        board.play_text(moves)
+
+    def results(threads):
+        return {solve(board, threads=threads).result for board in boards}
+
+    ours = benchmark.pedantic(results, (2,), rounds=2)
+    job = "prove quiet wins on 15x15, two threads"
+    assert ours == compare(job, "one thread", lambda: results(1), target=1.6) == {"black"}
