@@ -122,6 +122,12 @@ def test_a_batch_plays_as_so_many_environments(start):
     assert finished >= 8
 
 
+def test_a_foul_costs_the_mover():
+    (board := Board(rule="renju")).play_text("g8 a1 i8 a3 h7 a5 h9 a7")
+    _, _, reward, done = Batch(board, 2).step([7 * 15 + 7, 1])
+    assert (list(reward), list(done)) == ([-1, 0], [True, False])
+
+
 @pytest.mark.parametrize(
     ("actions", "cause"),
     [

@@ -1,5 +1,7 @@
 """One command for many positions: the lines of --each, or the boards in ranges of sizes."""
 
+from __future__ import annotations
+
 import json
 import sys
 from collections.abc import Callable
@@ -7,15 +9,13 @@ from contextvars import copy_context
 from functools import partial, wraps
 from io import BufferedReader
 from itertools import product
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 import click
 
-from gomoku_fast._cli.count_options import counting
 from gomoku_fast._cli.position import Start, position_options
 from gomoku_fast._cli.ranges import number_or_list
 from gomoku_fast._game.rules import combine_facts
-from gomoku_fast._records.record import Record
 from gomoku_fast._runtime.budget import share_memory, thread_count
 from gomoku_fast._runtime.control import Control
 from gomoku_fast._runtime.errors import BudgetExceeded
@@ -23,6 +23,9 @@ from gomoku_fast._runtime.language import tr, use_language
 from gomoku_fast._runtime.workers import in_order, run_workers
 from gomoku_fast._terminal import options, tables, text
 from gomoku_fast._terminal.exits import BAD_INPUT, DONE, OVER_BUDGET
+
+if TYPE_CHECKING:
+    from gomoku_fast._records.record import Record
 
 Fields: TypeAlias = dict[str, Any]
 
@@ -57,20 +60,14 @@ def many_positions(
         def run(each: BufferedReader | None, as_csv: bool, **flags: Any) -> None:
             tables.check_one_format(flags["as_json"], as_csv)
             sizes = _sizes(flags.pop("sizes", None), {name: flags[name] for name in _SIZES})
-            if not (each or as_csv or sizes):
-                return single(**flags)  # type: ignore[no-any-return]
-            for name in _FOR_ONE_POSITION:
-                if flags.pop(name, None):
-                    raise click.UsageError(tr("--{flag} is for a single position", flag=name))
             if each and sizes:
                 raise click.UsageError(tr("give either --each or a range of sizes, not both"))
-            flags |= dict.fromkeys(_SIZES) if sizes else {}
-            start, labels = Start.taken_from(flags), ["input"] if each else _SIZES
-            names = [*dict.fromkeys([*labels, *columns(flags).split(), "note", "error"])]
-            table = _Table(answer, flags, names if as_csv else None)
-            with counting():  # for its warnings
-                table.of_lines(start, each) if each else table.of_boards(start, sizes or [{}])
-            raise click.exceptions.Exit(table.status)
+            if not (each or as_csv or sizes):
+                return single(**flags)  # type: ignore[no-any-return]
+            start = Start.taken_from(flags_left := flags | dict.fromkeys(_SIZES if sizes else ()))
+            labels = ["input"] if each else _SIZES
+            names = [*labels, *columns(flags).split(), "note", "error"]
+            _Table(answer, flags_left, names if as_csv else None).fill(start, each, sizes or [{}])
 
         own_options = vars(run).pop("__click_params__")
         for option in _OPTIONS:  # which click lists after those that follow them here
@@ -96,27 +93,38 @@ class _Table:
 
     def __init__(self, answer: Callable[..., Fields], flags: Fields, columns: list[str] | None):
         del flags["as_json"]
+        for name in _FOR_ONE_POSITION:
+            if flags.pop(name, None):
+                raise click.UsageError(tr("--{flag} is for a single position", flag=name))
         self._answer, self._flags, self._columns = answer, flags, columns
-        self._threads, self.status = thread_count(flags.pop("threads")), DONE
+        self._threads, self._status = thread_count(flags.pop("threads")), DONE
         self._lines = [] if columns is None else [tables.csv_line(columns)]  # still to print
 
-    def of_boards(self, start: Start, sizes: list[Fields]) -> None:
+    def fill(self, start: Start, file: BufferedReader | None, sizes: list[Fields]) -> NoReturn:
+        """Print the lines of a file, or else of the sizes, and exit with the worst status."""
+        from gomoku_fast._cli.count_options import counting
+
+        try:
+            with counting():  # for its warnings
+                self._of_lines(start, file) if file else self._of_boards(start, sizes)
+        finally:  # also after Ctrl-C
+            self._print()
+        raise click.exceptions.Exit(self._status)
+
+    def _of_boards(self, start: Start, sizes: list[Fields]) -> None:
         """One board after another, each with all threads and all memory."""
         for facts in [combine_facts("--board", start.facts, size) for size in sizes]:
             size, own = {name: facts.get(name) for name in _SIZES}, start._replace(facts=facts)
             self._lines.append(copy_context().run(self._line, size, own.record, self._threads))
             self._print()
 
-    def of_lines(self, start: Start, file: BufferedReader) -> None:
+    def _of_lines(self, start: Start, file: BufferedReader) -> None:
         """The lines that have arrived share the threads, and then more are read."""
         from gomoku_fast._records.lines import arriving_lines
 
         read = start.line_reader()
-        try:
-            for lines in arriving_lines(file):
-                self._answer_all(lines, read)
-        finally:  # also after Ctrl-C
-            self._print()
+        for lines in arriving_lines(file):
+            self._answer_all(lines, read)
 
     def _answer_all(self, lines: list[str], read: Callable[[str], Record]) -> None:
         """Each line is a job of its own, so its answer does not depend on the others."""
@@ -144,11 +152,11 @@ class _Table:
             fields |= self._answer(record, threads=threads, **self._flags)
         except (ValueError, BudgetExceeded, MemoryError) as error:
             fields["error"] = text.reason(error)
-            is_bad = isinstance(error, ValueError) or self.status == BAD_INPUT
-            self.status = BAD_INPUT if is_bad else OVER_BUDGET
-        return (
-            tables.csv_line(self._columns, fields) if self._columns else json.dumps(fields) + "\n"
-        )
+            is_bad = isinstance(error, ValueError) or self._status == BAD_INPUT
+            self._status = BAD_INPUT if is_bad else OVER_BUDGET
+        if self._columns:
+            return tables.csv_line(self._columns, fields)
+        return json.dumps(fields) + "\n"
 
     def _print(self) -> None:
         """Print the lines that are ready, while the workers may add more."""

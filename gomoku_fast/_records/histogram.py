@@ -53,7 +53,9 @@ _SUMMARY = re.compile(r"gemiddeld|average|mean|totaa?l|langste|kortste|longest|s
 _FIGURE = re.compile(r"-?\d(?:[\d.,'\u2019]*\d)?(?:[eE][-+]?\d+)?")
 _PERCENTAGE = re.compile(r"[\d.,]+ *%")
 _MARKS = re.compile(r"[.,]0{1,2}$|[.,](?=\d{3}\b)")
-_ANSWER = re.compile(r"^(?:\d+[.)]? +|.*[:=] *|\d+[;\t] *)?\"?(?P<number>-?\d[\d.,]*?)\"?[\s;,]*$")
+_ANSWER = re.compile(
+    r"^(?:\d+[.)]? +|.*[:=] *|\d+[;\t] *)?\"?(?P<number>-?\d[\d.,eE+]*?)\"?[\s;,]*$"
+)
 
 
 class Histogram(NamedTuple):
@@ -74,21 +76,28 @@ def read_histogram(path: str) -> Histogram:
         raise RecordError(error.reason, path, error.line) from None
 
 
-def read_answers(path: str) -> list[int]:
-    """The numbers that stand alone on a line, or after a label such as "Question 3:"."""
+def read_answers(path: str, wanted: int) -> list[int | None]:
+    """The numbers that stand alone on a line, or after a label such as "Question 3:".
+
+    Other lines are skipped, unless they hold the places of missing answers, which are then None.
+    """
     if LOOKS_BINARY.search(text := as_text(file_content(path))):
         raise RecordError(tr("this is not a text file"))
-    lines = (line.strip() for line in text.split("\n") if len(line) < 1000)
-    found = [line for line in lines if _ANSWER.fullmatch(line) and not _COMMENT.match(line)]
+    lines = [line[:1000] for line in map(str.strip, text.split("\n")) if line.strip(",;")]
+    places = [n for n, line in enumerate(lines) if _ANSWER.match(line) and line[0] != "#"]
+    if places and places[-1] + 1 - places[0] == wanted:
+        places = list(range(places[0], places[-1] + 1))
+    found = [lines[place] for place in places]
     if all(line.startswith(f"{number},") for number, line in enumerate(found, 1)):
         found = [line.partition(",")[2] for line in found]
-    numbers = (_MARKS.sub("", _ANSWER.sub(r"\g<number>", line, count=1)) for line in found)
-    return [int(number) if number.isdecimal() else -1 for number in numbers]
+    numbers = (_MARKS.sub("", _written_out(_ANSWER.sub(r"\g<number>", line))) for line in found)
+    return [int(number) if number.isdecimal() else None for number in numbers]
 
 
 def _our_table(text: str) -> str | None:
     """Only the table, on its own lines, if the text is what `gomoku simulate` prints."""
-    table = _OUR_TABLE.search(text + "\n")
+    text = "\n".join(map(str.rstrip, text.split("\n"))) + "\n\n"
+    table = _OUR_TABLE.search(text)
     return table and "\n" * text.count("\n", 0, table.start()) + _OUR_EXTRAS.sub("", table[0])
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from gomoku_fast._board import Board
-from gomoku_fast._game.diagram import LOOKS_LIKE_A_DIAGRAM
+from gomoku_fast._game.diagram import LOOKS_LIKE_A_DIAGRAM, read_diagram
 from gomoku_fast._game.notation import may_be_two_columns
 from gomoku_fast._records.loading import MAX_FILE_SIZE, marked_kind, read_bytes
 from gomoku_fast._records.record import Record, RecordError, Request
@@ -36,6 +36,8 @@ def arriving_lines(file: io.BufferedReader) -> Iterator[list[str]]:
 def read_line(line: str, start: Board, request: Request, kind: str | None) -> Record:
     """The game on one line, in any format of a game file. Plain moves go on from `start`."""
     kind = kind or marked_kind(line, "")
+    if "/" in line and not (kind or start.stone_count) and LOOKS_LIKE_A_DIAGRAM.search(line):
+        return request.start_at(read_diagram(line))
     if start.stone_count or not (kind or may_be_two_columns(line, start.rules)):
         try:
             (board := start.copy()).play_text(line)

@@ -173,7 +173,7 @@ def questions(seed: int) -> list[Board]:
     return found
 
 
-def diagnose(boards: list[Board], answers: list[int]) -> str | None:
+def diagnose(boards: list[Board], answers: list[int | None]) -> str | None:
     """The mistake that explains some wrong answers, if there is one."""
     right = [answer_of(Program(), board) for board in boards]
     wrong = [board for board, *pair in zip(boards, right, answers, strict=True) if len({*pair}) > 1]
@@ -187,6 +187,8 @@ def diagnose(boards: list[Board], answers: list[int]) -> str | None:
         return tr("perhaps {mistake}", mistake=tr(MISTAKES[-1].diagnosis))
     for mistake, sheets in known.items():
         spans = zip(answers, right, *sheets, strict=True)
-        if mistake.has_degrees and all(min(ends) <= one <= max(ends) for one, *ends in spans):
+        if mistake.has_degrees and all(
+            min(ends) <= (one or 0) <= max(ends) for one, *ends in spans
+        ):
             return tr("perhaps {mistake}", mistake=tr(mistake.diagnosis))
     return None

@@ -1,5 +1,6 @@
 """The player that asks the engine."""
 
+import math
 import random
 from copy import copy
 from dataclasses import dataclass
@@ -20,7 +21,8 @@ from gomoku_fast.players._player import best_move, playable
 _OPENING = 14  # stones, before which a level varies its moves
 _RIVALS = 4  # of which it takes one
 _NODES_TO_COMPARE = 200  # for each, at least
-_MARGIN, _MARGIN_WITH_GRAVITY = 25, 80  # by which its score may be below the best
+_MARGIN = 25  # by which its score may be below the best
+_ROUGH_MARGIN, _ROUGH_NODES = 70, 100_000  # under gravity, for a search of fewer nodes
 _SLOWER_BY = 2  # moves, in a decided game
 
 
@@ -90,7 +92,8 @@ class Level(SearchPlayer):
         if stones_on(checked_source(board)) >= _OPENING or _is_urgent(playable(board)):
             return super().choose(board)
         rivals = self._evaluate(board, prove=False, top=_RIVALS).candidates
-        best, margin = rivals[0], _MARGIN_WITH_GRAVITY if rules_of(board).gravity else _MARGIN
+        is_rough = rules_of(board).gravity and (self._nodes_under(True) or math.inf) < _ROUGH_NODES
+        best, margin = rivals[0], _ROUGH_MARGIN if is_rough else _MARGIN
         least = best.score - (_SLOWER_BY if abs(best.score) >= DECIDED_SCORE else margin)
         moves = [each.move for each in rivals if each.score >= least and each.proved == best.proved]
         return random.Random(None if self._seed is None else f"{self._seed} {moves}").choice(moves)

@@ -122,7 +122,7 @@ def test_our_own_text_reads_like_our_csv(tmp_path, language, screen):
     command = ("gomoku", "simulate", "--board", "9x9", "--games", 90_000, "--seed", 1)
     if screen:
         with terminal(*command, "--lang", language, LINES=str(screen)) as child:
-            (tmp_path / "text").write_text(child.read())
+            (tmp_path / "text").write_text(child.read().replace("\r", "  \r"))
     else:
         (tmp_path / "text").write_text(run(*command, "--lang", language).stdout)
     rows = simulate(Board(9, 9), 90_000, seed=1).by_length

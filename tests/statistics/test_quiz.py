@@ -91,9 +91,10 @@ def test_a_quiz_without_a_seed_names_the_one_it_took():
 def test_no_mistake_is_invented(tmp_path):
     right = right_answers()
     sheets = [["1"] * 15, [*right[:-1], "7"], [str(int(n) + 1) for n in right], right[:9]]
+    sheets.insert(0, [right[0], "nan", *right[2:]])
     rows = graded(tmp_path, 1, map("\n".join, sheets))["files"]
-    assert [row["right"] for row in rows] == [0, 14, 0, 9]
-    assert [row["diagnosis"] for row in rows] == [None] * 3 + ["the number of answers is 9, not 15"]
+    assert [row["right"] for row in rows] == [14, 0, 14, 0, 9]
+    assert [row["diagnosis"] for row in rows] == [None] * 4 + ["the number of answers is 9, not 15"]
 
 
 @pytest.mark.parametrize(
@@ -104,13 +105,14 @@ def test_no_mistake_is_invented(tmp_path):
         b"Question 1: 1,200\nQuestion 2: 34\n",
         b"# by Ann\n1. 1200\n2. 34\n",
         b'answers\n"1200";\n34.0;\n',
+        b"1.200e+03\nCounting...\n34",
         b"1,1200\n2,34\n",
         "vervolg = 1200\nvervolg = 34\n".encode("utf-16"),
     ],
 )
 def test_answers_as_students_write_them(tmp_path, data):
     (tmp_path / "a.txt").write_bytes(data)
-    assert read_answers(tmp_path / "a.txt") == [1200, 34]
+    assert read_answers(tmp_path / "a.txt", 2) == [1200, 34]
 
 
 def test_names_stay_text_and_a_missing_file_stops_nothing(tmp_path):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -31,7 +32,7 @@ _EXACT_SECONDS = 10  # for the reference of --check, unless --time-limit is give
 _REFERENCE_GAMES, _REFERENCE_MOVES = 1_000_000, 400_000_000  # at most, in a simulated one
 _SEED = 7_391_604_825  # which no histogram is likely to share
 _SIMULATED = phrase(
-    "The exact chances are out of reach, so the reference is {games:,} simulated games."
+    "The exact chances are out of reach. The reference is {games:,} simulated games."
 )
 
 
@@ -208,7 +209,8 @@ def _verdict_text(verdict: ChiSquaredTest) -> str:
     fits = tr(
         "Plausible: p is at least {level}, so the histogram fits random play.", level=verdict.level
     )
-    return "\n".join([size, test, *([fits] if verdict.plausible else _misfit(verdict))])
+    lines = [size, test, *([fits] if verdict.plausible else _misfit(verdict))]
+    return "\n".join(textwrap.fill(line, 79, subsequent_indent="  ") for line in lines)
 
 
 def _impossible(length: int) -> list[str]:

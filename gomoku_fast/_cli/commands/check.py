@@ -40,7 +40,7 @@ def _grade(file: str, boards: list[Board]) -> dict[str, Any]:
     """One student's result. A file that cannot be read gets an `error`."""
     row = {"file": file, "right": 0, "questions": len(boards), "diagnosis": None, "error": None}
     try:
-        answers = read_answers(file)
+        answers = read_answers(file, len(boards))
     except (ValueError, OSError) as error:
         return row | {"error": text.file_fault(error)}
     row["right"] = sum(
