@@ -38,7 +38,7 @@ def candidates(seconds: float, address: Address, job: Job) -> None:
     picture, top = Picture(board), None if len(board.legal_moves()) <= _ALL_UP_TO else _TOP
 
     def report(found: Evaluation) -> None:
-        effort = tr("Depth: {depth}. Positions: {nodes:,}", depth=found.depth, nodes=found.nodes)
+        effort = tr("Depth: {depth}\nPositions: {nodes:,}", depth=found.depth, nodes=found.nodes)
         rows = [_candidate_row(each, board, picture) for each in found.candidates]
         job.tell(candidates=rows, marks=picture.marks(found.candidates), effort=effort)
 

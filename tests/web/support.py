@@ -60,5 +60,6 @@ def chromium():
 
     program = shutil.which(os.environ.get("CHROMIUM", "chromium"))
     assert program, "install Chromium, or name it in the variable CHROMIUM"
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program) as it:
-        yield it
+    options = {"executable_path": program, "args": ["--disable-gpu"]}  # or it would emulate one
+    with sync_playwright() as playwright, playwright.chromium.launch(**options) as browser:
+        yield browser
