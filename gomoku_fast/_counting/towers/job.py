@@ -41,6 +41,7 @@ _LITTLE_MORE = 1.3  # times its size
 
 # Seconds on an AMD Zen 5, for a whole bag, a gate, a half bag and a pair of kinds.
 _PER_BAG, _PER_GATE, _PER_HALF, _PER_KINDS = 5e-9, 0.25e-9, 0.2e-6, 0.3e-6
+_TO_BUILD_A_GATE = 1e-6
 _GATES_IN_CACHE = 60_000  # a larger circuit takes longer for each
 _BYTES_PER_BAG, _BYTES_PER_HALF, _BYTES_PER_GATE = 4.2, 120, 4
 _BITS_IN_A_DIGIT = 61
@@ -67,7 +68,9 @@ class TowersJob(Job):
         circuit_bytes = _BYTES_PER_GATE * count_gates(self._towers)
         memory = min(setting.control.memory_left, ANY_MACHINE) - circuit_bytes
         self.threads = max(1, min(setting.threads, len(self.parts), memory // _LEAST_FOR_A_THREAD))
-        self._expected = BagForecast(self._towers, memory / self.threads, self.parts, path)
+        self._expected = BagForecast(
+            self._towers, memory / self.threads, self.parts, path, self._depth
+        )
         setting.admit(Cost(memory=self._expected.least_memory + circuit_bytes))
         setting.control.charge(circuit_bytes)
         self._one_builder, self._spare = threading.Lock(), list[Buffer]()
@@ -154,7 +157,7 @@ class TowersJob(Job):
         """From the numbers of bags, with the largest slices side by side."""
         parts = sorted(self.parts, key=self._expected.memory)[-self.threads :]
         largest = sum(map(self._largest_piece, parts))
-        seconds = sum(map(self.weight, self.parts)) / self.threads
+        seconds = sum(map(self.weight, self.parts)) / self.threads + self._expected.circuit_seconds
         return Cost(seconds, self.setting.control.memory_used + largest)
 
     def _largest_piece(self, piece: Part) -> float:
@@ -198,9 +201,13 @@ def _without_repeats(figure: int, name: Bases) -> int:
 class BagForecast:
     """The time and the memory of slices, from their bags, on a thread that has `memory` bytes."""
 
-    def __init__(self, towers: Towers, memory: float, parts: list[Bases], path: str) -> None:
+    def __init__(
+        self, towers: Towers, memory: float, parts: list[Bases], path: str, depth: int
+    ) -> None:
         self._towers, self.allowed = towers, max(1.0, memory)
         self._gates, self._lanes = count_gates(towers), 8 * SIGNAL_BYTES[path]
+        self.circuit_seconds = _TO_BUILD_A_GATE * self._gates
+        self._share = towers.share_within(depth)
         self._signal_bytes = SIGNAL_BYTES[path] * self._gates // 16
         bits = sum(map(towers.room, towers.whole)) * math.log2(towers.rules.cols)
         self._digits, self._lead = math.ceil(bits / _BITS_IN_A_DIGIT), cache(self._find_lead)
@@ -246,5 +253,7 @@ class BagForecast:
         return (
             _PER_HALF * sum(map(self._towers.bags, halves))
             + _PER_KINDS * len(name) * rows * (len(halves[0]) * rows) ** 2
-            + self._balanced(name) * (_PER_BAG * self._towers.size(name) + per_run * runs)
+            + self._share
+            * self._balanced(name)
+            * (_PER_BAG * self._towers.size(name) + per_run * runs)
         )

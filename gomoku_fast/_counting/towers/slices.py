@@ -83,6 +83,18 @@ class Towers:
             for base, times in Counter(bases).items()
         )
 
+    def share_within(self, stones: int) -> float:
+        """The share of all layouts that add at most so many stones."""
+        shares = [1.0]
+        for height in self.heights:
+            towers = Counter(tower.bit_length() - 1 for tower in self.listed(height))
+            shares = [
+                sum(towers[total - fewer] * share for fewer, share in enumerate(shares))
+                / towers.total()
+                for total in range(len(shares) + max(towers))
+            ]
+        return sum(shares[: stones + 1])
+
     def _halves(self, name: Bases) -> tuple[Bases, Bases]:
         """A left and a right half. Equal bases should stay together, and the right be larger."""
 

@@ -43,7 +43,8 @@ def test_the_slices_in_the_repository_give_the_published_counts_and_our_result()
             connect_four.check_published([n + (index == place) for index, n in enumerate(total)])
 
 
-def test_a_small_slice_in_the_repository_is_what_the_counter_gives():
+def test_small_slices_in_the_repository_are_what_the_counter_gives():
+    """Each finds the memory as the one before left it."""
     ledger = connect_four.Ledger(connect_four.SLICES)
-    name = ledger.names[7]
-    assert ledger.compute([name]) == ledger.results()[name]
+    for name in (ledger.names[number] for number in (69, 7, 70, 73)):
+        assert ledger.compute([name]) == ledger.results()[name]

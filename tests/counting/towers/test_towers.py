@@ -162,6 +162,12 @@ def test_positions_up_to_a_depth():
     assert job.positions(float) == merged(board, 7)
 
 
+def test_a_depth_shortens_the_forecast():
+    board = Board(6, 7, 4, True)
+    part, whole = (TowersJob(board, Setting(Control()), depth, won=True) for depth in (20, None))
+    assert part.forecast().seconds < whole.forecast().seconds / 20
+
+
 @pytest.mark.parametrize("rules", [(4, 4, 3), (5, 3, 2), (3, 6, 4), (6, 3, 4)], ids=str)
 @pytest.mark.parametrize("route", [0, 1, 2])
 def test_slices_on_threads_add_up_whichever_is_credited_with_a_short_tower(

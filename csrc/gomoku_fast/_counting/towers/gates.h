@@ -37,8 +37,8 @@ typedef struct {
 typedef struct {
     size_t words;
     uint64_t (*add_rows)(uint64_t *, uint64_t *const *, size_t, uint64_t *, size_t);
-    void (*enter_left)(void *, uint64_t, const Stretch *);
-    void (*enter_right)(void *, const void *, size_t, const Stretch *);
+    void (*set_inputs)(void *, uint64_t, const Stretch *);
+    void (*copy_inputs)(void *, const void *, size_t, const Stretch *);
     int (*clear_reached)(void *, const uint64_t *, const Stretch *);
     void (*run_circuit)(const Gates *);
     uint64_t (*weigh)(const Gates *, const Stretch *, uint64_t *);
@@ -119,22 +119,24 @@ TARGET static uint64_t NAME(add_rows)(uint64_t *row, uint64_t *const *rows, size
     return NAME(total)(bits >> DIGIT_BITS);
 }
 
-/* Make some `inputs` of a left tower true in a stretch. */
-TARGET static void NAME(enter_left)(void *signals, uint64_t inputs, const Stretch *stretch) {
+/* Make some `inputs` of a tower true in all lanes of a stretch. */
+TARGET static void NAME(set_inputs)(void *signals, uint64_t inputs, const Stretch *stretch) {
     uint64_t bits = bits_of(stretch);
     for (; inputs; inputs &= inputs - 1) ((Signal *)signals)[lowest_bit(inputs)] |= bits;
 }
 
-/* Move `count` inputs of right towers from the lanes that their kind `gives` them to a stretch. */
-TARGET static void NAME(enter_right)(void *signals, const void *given, size_t count,
+/* Move `count` inputs of right towers from the lanes that they are `given` in to a stretch. */
+TARGET static void NAME(copy_inputs)(void *signals, const void *given, size_t count,
                                      const Stretch *stretch) {
-    uint64_t bits = bits_of(stretch), down = stretch->bag_vector % VECTORS, up = stretch->lane_vector;
+    uint64_t bits = bits_of(stretch);
+    uint64_t down = stretch->bag_vector % VECTORS, up = stretch->lane_vector;
     for (size_t i = 0; i < count; i++)
         ((Signal *)signals)[i] |= ((const Signal *)given)[i] >> down << up & bits;
 }
 
 /* Clear the lanes of a stretch whose `orders` are not 0. Returns whether there are any. */
-TARGET static int NAME(clear_reached)(void *signal, const uint64_t *orders, const Stretch *stretch) {
+TARGET static int NAME(clear_reached)(void *signal, const uint64_t *orders,
+                                      const Stretch *stretch) {
     Signal none = {0}, reached = none;
     for (size_t i = stretch->vectors; i-- > 0;)
         reached += reached + ((none - ((const Signal *)orders)[i]) >> 63);
@@ -188,7 +190,7 @@ INLINED Signal NAME(add_two)(Signal *bit, Signal first, Signal second) {
 }
 
 /* Add the layouts that count to the lowest three bits of `sum`. A batch leaves its carry.
-   It lists the factors of each of its layouts for the first term, then for the second, and so on. */
+   It lists the factors of each of its layouts for the first term, and so on for each. */
 INLINED void NAME(run_layouts)(Gates gates, size_t terms, size_t factors, Signal *sum) {
     Signal none = {0}, ones = none, twos = none, fours = none;
     for (size_t batch = 0; batch < gates.layout_batches; batch++) {
@@ -277,7 +279,7 @@ TARGET static uint64_t NAME(weigh)(const Gates *gates, const Stretch *stretch, u
 }
 
 static const Kernels NAME(kernels) = {
-    WORDS, NAME(add_rows), NAME(enter_left), NAME(enter_right),
+    WORDS, NAME(add_rows), NAME(set_inputs), NAME(copy_inputs),
     NAME(clear_reached), NAME(run_circuit), NAME(weigh),
 };
 
