@@ -36,8 +36,9 @@ _LEAST_FOR_A_THREAD = 8 * MEGABYTE
 
 _TOWERS_PAY = [(12, 22), (6, 30)]  # from so many layouts of a bag, and so many empty cells
 _HARDER_WITH_FIVE = 4  # times those layouts, if a line has five stones
-_ROOMY_PIECE = 800 * MEGABYTE  # a larger one is cut whatever the budget, if that costs little
-_LITTLE_MORE = 1.3  # times its size
+_CHEAPER, _DEARER = 0.95, 1.3  # a piece is cut if that takes at most so many times as long,
+_ROOMY_PIECE = 800 * MEGABYTE  # the latter if it is larger than this
+_WORTH_A_LOOK = 0.3  # seconds of a piece
 
 # Seconds on an AMD Zen 5, for a whole bag, a gate, a half bag and a pair of kinds.
 _PER_BAG, _PER_GATE, _PER_HALF, _PER_KINDS = 5e-9, 0.25e-9, 0.2e-6, 0.3e-6
@@ -95,10 +96,10 @@ class TowersJob(Job):
 
     def must_cut(self, part: Part, piece: Part) -> bool:
         """If it would take more than a thread's share of the memory, or needlessly much."""
-        memory, size = self._expected.memory(piece), self._towers.size
-        if _ROOMY_PIECE < memory <= self._expected.allowed:
-            return sum(map(size, self._towers.finer(piece))) < _LITTLE_MORE * size(piece)
-        return memory > self._expected.allowed
+        memory, expected = self._expected.memory(piece), self._expected
+        if memory > expected.allowed:
+            return True
+        return expected.gains_by_a_cut(piece, _DEARER if memory > _ROOMY_PIECE else _CHEAPER)
 
     def finer(self, part: Part, piece: Part) -> list[Part]:
         """One more stone on some bases."""
@@ -239,6 +240,15 @@ class BagForecast:
             growth *= sum(map(self._uncut_seconds, pieces)) / self._uncut_seconds(name)
             name = max(pieces, key=self._uncut_seconds)
         return math.log(growth, excess) if excess > 1 else 0.0, self.memory(name)
+
+    def gains_by_a_cut(self, name: Bases, factor: float) -> bool:
+        """Whether one or two cuts leave at most `factor` times the time. They can part equal bases
+        that lie in both halves, whose bags are otherwise counted several times over."""
+        whole, seconds, finer = self._uncut_seconds(name), self._uncut_seconds, self._towers.finer
+        if whole < _WORTH_A_LOOK or not finer(name):
+            return False
+        cut = (min(seconds(each), sum(map(seconds, finer(each))) or whole) for each in finer(name))
+        return sum(cut) < factor * whole
 
     def seconds(self, name: Bases) -> float:
         """The time for a slice, in as many pieces as it takes."""

@@ -214,6 +214,13 @@ def test_a_tight_budget_cuts_the_slices_further(is_foreseen, monkeypatch):
     assert endings(TowersJob(whole.board, Setting(Control(None, budget), threads=2))) == expected
 
 
+def test_a_slice_is_cut_if_that_parts_equal_bases_in_both_halves():
+    job = TowersJob(Board(6, 7, 4, True), Setting(Control()))
+    equal, parted = (0b101,) * 7, (0b101,) * 3 + (0b110,) * 4
+    assert job.must_cut(equal, equal)
+    assert not job.must_cut(parted, parted)
+
+
 def test_a_budget_that_no_slice_fits_is_refused():
     with pytest.raises(BudgetExceeded, match="even the smallest parts"):
         TowersJob(Board(6, 7, 4, True), Setting(Control(None, 200_000)))
