@@ -119,28 +119,38 @@ class Deliberation:
                 return
 
     def _take_turns(self, share: float, kept: float) -> None:
-        """Let the solver and the search work in rounds of growing length, until there is a proof.
+        """Let the solver and the search work in rounds of growing length, until proofs settle it.
 
         The share `kept` of the time is left over, for proofs of the single moves.
         """
-        control, length = (
-            self._control,
-            _FIRST_ROUND if share and self._node_limit == ENDLESS else math.inf,
-        )
+        control, is_timed = self._control, self._node_limit == ENDLESS
+        length = _FIRST_ROUND if share and is_timed else math.inf
         deadline = time.monotonic() + control.seconds_left
         end = time.monotonic() + (1 - kept) * control.seconds_left
         while not control.must_stop:
             control.seconds_left = min(length, left := end - time.monotonic())
-            if share and not self._proof:
-                self._check_search()
-            if share and not self._proof:
-                self._solver.attempt(self._prove_position, share)
-            while not (share and self._proof) and self._deepen():
+            if share and not self._is_settled():
+                self._solver.attempt(self._prove_more, share)
+            while not (share and self._is_settled()) and self._deepen():
                 pass
             control.seconds_left = deadline - time.monotonic()
-            if left <= length or (share and self._proof) or self._searcher.main.is_final:
+            if left <= length or (share and self._is_settled()) or self._searcher.main.is_final:
                 return
             length *= 4
+
+    def _is_settled(self) -> bool:
+        """Whether the position is proved, and none of the best moves will stay a guess."""
+        if not self._proof or self._question.top == 1 or is_small(self._board):
+            return bool(self._proof)
+        return all(map(self._proof_of, self._ranked()))
+
+    def _prove_more(self) -> None:
+        """The solver's part of a round."""
+        self._check_search()
+        if not self._proof:
+            self._prove_position()
+        if not self._is_settled():
+            self._prove_moves()
 
     def _deepen(self) -> bool:
         """Search one move deeper, and say whether that was done."""

@@ -220,7 +220,7 @@ class Picture:
             return self._tile(paint, _text(0, 0, text, min(12, 42 / len(text)), "#123a8c", "bold"))
         text = _text(0, 0, word, min(11, 50 / len(word)), "#fff", "bold")
         if length and score:
-            moves = str(length - self._board.stone_count)
+            moves = str((length - self._board.stone_count + 1) // 2)  # of the winner
             text = _text(0, -8, word, 8.5, "#fff") + _text(0, 5, moves, 15, "#fff", "bold")
         return self._tile(f'fill="{_VERDICT_COLOURS[verdict]}" stroke="#fff"', text)
 

@@ -2,7 +2,7 @@
 
 from gomoku_fast._board import Board
 from gomoku_fast._cli.explanations import conclusion, move_comments, sgf_comments
-from gomoku_fast._engine.evaluation import Candidate, Evaluation, Limit
+from gomoku_fast._engine.evaluation import Candidate, Evaluation, Limit, moves_to_go
 from gomoku_fast._engine.search import DECIDED_SCORE
 from gomoku_fast._game.notation import cell_name
 from gomoku_fast._game.picture import Picture, in_colours_of
@@ -39,15 +39,15 @@ def candidates(seconds: float, address: Address, job: Job) -> None:
 
     def report(found: Evaluation) -> None:
         effort = tr("Depth: {depth}\nPositions: {nodes:,}", depth=found.depth, nodes=found.nodes)
-        rows = [_candidate_row(each, board, picture) for each in found.candidates]
+        rows = [_candidate_row(each, picture) for each in found.candidates]
         job.tell(candidates=rows, marks=picture.marks(found.candidates), effort=effort)
 
     job.engine.analyse(board, Limit(seconds), top, report)
 
 
-def _candidate_row(candidate: Candidate, board: Board, picture: Picture) -> Fields:
+def _candidate_row(candidate: Candidate, picture: Picture) -> Fields:
     """One candidate in the list, with its line to draw when it is pointed at."""
-    score, moves = candidate.score, candidate.length and candidate.length - board.stone_count
+    score, moves = candidate.score, moves_to_go(candidate.score)
     if not candidate.proved:
         verdict, sign = "guess", tr("seems to win") if score > 0 else tr("seems to lose")
         outlook = f"{score:+}" if abs(score) < DECIDED_SCORE else sign

@@ -130,6 +130,11 @@ def test_a_proved_win_comes_with_its_line_to_the_end():
     assert board.stone_count + 5 < end.stone_count <= best.length
 
 
+def test_the_other_moves_are_searched_on_after_a_proof():
+    found = Engine().analyse(board_after("h8 i9 h9 h10 j8 i8 i7 g9"), Limit(nodes=100_000), top=5)
+    assert (found.proved, found.candidates[-1].proved, found.nodes) == ("black", None, 100_000)
+
+
 def test_a_finished_game_has_a_result_and_no_candidates():
     for size in (3, 70):
         found = Engine().analyse(board_after("a1", size, size, 1))

@@ -52,7 +52,7 @@ def test_connect_four_has_discs_and_tic_tac_toe_has_crosses():
 def test_a_picture_keeps_a_proof_apart_from_a_guess():
     judged = [((0, 0), 29_000, "black", 7), ((0, 1), 29_000, None, None), ((0, 2), -35, None, None)]
     picture = Board(1, 4, 3).to_svg(candidates=[Candidate(*each, ()) for each in judged])
-    assert texts(picture)[5:9] == ["win", "7", "win?", "-35"]
+    assert texts(picture)[5:9] == ["win", "4", "win?", "-35"]
     assert ["stroke-dasharray" in tile.attrib for tile in shapes(picture, "rect")[2:]] == [0, 1, 1]
 
 

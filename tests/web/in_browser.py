@@ -143,7 +143,7 @@ def test_a_position_is_set_up_and_analysed(visit):
     press(page, "Analyse this position")
     expect(page.locator("#marks > *")).to_have_count(7)
     best = page.locator("#candidates button").first
-    expect(best).to_contain_text(re.compile("wins in 3.*proved", re.S))
+    expect(best).to_contain_text(re.compile("wins in 2.*proved", re.S))
     best.hover()
     expect(page.locator("#line text")).to_have_text(["1", "2", "3"])
 

@@ -118,7 +118,7 @@ def test_an_estimate_says_so(server):
 
 def test_connect_four_has_all_its_columns_with_proofs(server):
     rows = server.job("think", f"{CONNECT_FOUR}&moves=4444352")["candidates"]
-    assert [row["outlook"] for row in rows] == ["wins in 33", *["loses in 2"] * 6]
+    assert [row["outlook"] for row in rows] == ["wins in 17", *["loses in 1"] * 6]
 
 
 def test_a_review_finds_the_mistake(server):
