@@ -9,8 +9,8 @@ import pytest
 
 from gomoku_fast import Board, count, forecast
 from gomoku_fast._counting.job import Setting
-from gomoku_fast._counting.sweep.planning import PlanForecast
-from gomoku_fast._counting.sweep.plans import PAIRS_IN_A_PASS
+from gomoku_fast._counting.sweep.planning import Means, PlanForecast, mirrors
+from gomoku_fast._counting.sweep.plans import PAIRS_IN_A_PASS, explore
 from gomoku_fast._counting.sweep.points import Passes, sweep_of
 from gomoku_fast._runtime.control import Control
 from tests.counting.test_known import KNOWN, board_of
@@ -39,7 +39,9 @@ def test_count(benchmark, rules, threads):
 def test_the_hot_loop_against_the_memory_bandwidth(benchmark, compare, threads):
     setting = Setting(Control(), threads)
     problem, points = sweep_of(Board(8, 8, 6), setting)
-    passes = Passes(problem, PlanForecast.best(problem, points.passes, setting), points, setting)
+    order = PlanForecast.best(problem, Means(points.passes), setting, []).order
+    stages = explore(setting.control, problem.lines, order, mirrors(problem, order), 1024)
+    passes = Passes(problem, stages, points, setting)
     rings = range(4)
     memory = [mmap.mmap(-1, 2 * COPIED, flags=mmap.MAP_PRIVATE) for _ in range(threads)]
     for block in memory:

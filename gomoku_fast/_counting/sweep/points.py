@@ -7,16 +7,19 @@ summing P / z those with a = b + 1, provided that N exceeds every |a - b| + 1. W
 two polynomials in s^2, which are interpolated modulo one prime after another.
 
 The points of one s and one prime are a ring. The rings of all primes are numbered in one run.
+One more ring, at a random s modulo a further prime, checks the counts that the others give.
 """
 
 import os
+import random
 import time
 from functools import lru_cache
+from operator import mul
 from typing import NamedTuple, TypeAlias
 
 from gomoku_fast._counting.job import Setting, add_up, lines_of
 from gomoku_fast._counting.sweep import planning, plans
-from gomoku_fast._counting.sweep.planning import MOVER, OPPONENT, PlanForecast, Problem
+from gomoku_fast._counting.sweep.planning import MOVER, OPPONENT, Problem
 from gomoku_fast._counting.sweep.plans import PAIRS_IN_A_PASS, SLOT_BYTES, VECTOR_PATHS, Evaluator
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._runtime.control import Control
@@ -30,6 +33,8 @@ _TIMED = 2_000_000  # operations; a smaller plan is timed over several passes
 _EVALUATOR_EXTRAS = 1 << 17  # bytes, beside the slots
 _MANY_LINES = 30
 _MOST_IN_HAND = 22  # cells
+_CHECKED_FROM = 20  # cells
+_FARTHEST_S = 1 << 16
 
 
 class Modulus(NamedTuple):
@@ -37,8 +42,9 @@ class Modulus(NamedTuple):
 
     prime: int
     root: int
-    sought: range  # the b of F(b, b) and F(b + 1, b); s runs from 1 to len(sought)
-    rings: range  # one for each s
+    sought: range  # the b of F(b, b) and F(b + 1, b); there is a ring for each
+    rings: range
+    first_s: int = 1  # that of the first ring; each next one has one more
 
 
 class Points:
@@ -46,21 +52,29 @@ class Points:
 
     def __init__(self, cells: int, most_stones: int, route: int) -> None:
         self.turns = (most_stones + 3) // 2  # N / 2: the pairs (z, 1 / z) for each s
-        self._terms = min(cells // 2, most_stones) + 1
+        self.terms = min(cells // 2, most_stones) + 1
         self.moduli = self._choose_moduli(cells, route)
         self.rings = self.moduli[-1].rings.stop
         self.passes = self.rings * self.turns / PAIRS_IN_A_PASS
+        if cells >= _CHECKED_FROM:  # the seed lets all parts agree on it, wherever they run
+            s = random.Random(cells + route).randrange(self.terms + 1, _FARTHEST_S)
+            prime, root = prime_below(self.moduli[-1].prime, self.turns, s)
+            self.moduli.append(Modulus(prime, root, range(0), range(self.rings, self.rings + 1), s))
+
+    def with_check(self, first: int, stop: int) -> range:
+        """Some rings, and the one that checks them all if it comes next."""
+        return range(first, self.moduli[-1].rings.stop if stop == self.rings else stop)
 
     def _choose_moduli(self, cells: int, route: int) -> list[Modulus]:
         """Primes until their product exceeds the number of all colourings, lines or not."""
         bounds, ways = [], 1
-        for stones in range(self._terms):
+        for stones in range(self.terms):
             left = cells - 2 * stones
             bounds.append(max(ways, ways * left // (stones + 1)))
             ways = ways * left * (left - 1) // (stones + 1) ** 2
         moduli, product, rings, prime = [], 1, range(0), (1 << 31) - route * _PRIMES_PER_ROUTE
         while unknown := [stones for stones, bound in enumerate(bounds) if bound >= product]:
-            prime, root = _known_prime_below(prime, self.turns, self._terms)
+            prime, root = prime_below(prime, self.turns, self.terms)
             sought = range(unknown[0], unknown[-1] + 1)
             rings = range(rings.stop, rings.stop + len(sought))
             moduli.append(Modulus(prime, root, sought, rings))
@@ -69,28 +83,47 @@ class Points:
 
     def colourings(self, sums: list[int], control: Control) -> list[int]:
         """F(0, 0), F(1, 0), F(1, 1), F(2, 1), ... from the sums of P and P / z over each ring."""
-        counts, product = [0] * 2 * self._terms, 1
-        for modulus in self.moduli:
+        counts, product = [0] * 2 * self.terms, 1
+        for modulus in (each for each in self.moduli if each.sought):
             control.check()
             prime, sought, rings = modulus.prime, modulus.sought, modulus.rings
             reciprocal = pow(product, -1, prime)
             for extra in (0, 1):  # F(b + extra, b) modulo one more prime, by Garner's step
-                totals = enumerate(sums[2 * rings.start + extra : 2 * rings.stop : 2], 1)
-                values = [n * pow(2 * self.turns * s**extra, -1, prime) % prime for s, n in totals]
+                totals = sums[2 * rings.start + extra : 2 * rings.stop : 2]
+                values = [n % prime for n in totals]
                 known = [0 if b in sought else n % prime for b, n in enumerate(counts[extra::2])]
-                residues = plans.interpolate(control, prime, values, known, sought.start)
+                residues = plans.interpolate(
+                    control, prime, values, known, sought.start, 2 * self.turns, extra
+                )
                 for b, residue in zip(sought, residues, strict=True):
                     step = (residue - counts[2 * b + extra]) * reciprocal % prime
                     counts[2 * b + extra] += product * step
             product *= prime
+        if found := [n % self.moduli[-1].prime for n in sums[2 * self.rings :]]:
+            check = self.moduli[-1].rings
+            if found != self.sums_from([counts[::2], counts[1::2]], check):
+                raise ArithmeticError("the parts of this count fail its check")
         return counts
+
+    def sums_from(self, diagonals: list[list[int]], rings: range) -> list[int]:
+        """For each ring the sums of P, P / z and P z, from F(b, b), F(b + 1, b) and F(b, b + 1)."""
+        sums = []
+        for prime, _, _, own, first_s in self.moduli:
+            residues = [[n % prime for n in diagonal] for diagonal in diagonals]
+            for s in (ring - own.start + first_s for ring in own if ring in rings):
+                powers = [2 * self.turns]
+                for _ in range(self.terms - 1):
+                    powers.append(powers[-1] * s * s % prime)
+                for factor, each in zip((1, s, s), residues, strict=False):
+                    sums.append(factor * sum(map(mul, powers, each)) % prime)
+        return sums
 
 
 def prime_below(limit: int, turns: int, most_s: int) -> tuple[int, int]:
     """The next prime that suits the points, and its root of order 4 * turns."""
     order = 4 * turns
     divisors = [each for each in range(1, order) if order % each == 0]
-    for prime in filter(_is_prime, range((limit - 2) // order * order + 1, order, -order)):
+    for prime in filter(is_prime, range((limit - 2) // order * order + 1, order, -order)):
         roots = (pow(base, (prime - 1) // order, prime) for base in range(2, prime))
         root = next(z for z in roots if all(pow(z, each, prime) > 1 for each in divisors[::-1]))
         if not plans.free_weight_vanishes(prime, root, turns, most_s):
@@ -98,10 +131,7 @@ def prime_below(limit: int, turns: int, most_s: int) -> tuple[int, int]:
     raise ValueError("there is no such prime")
 
 
-_known_prime_below = lru_cache(1024)(prime_below)
-
-
-def _is_prime(number: int) -> bool:
+def is_prime(number: int) -> bool:
     """Miller and Rabin's test. These bases decide every odd number below 2**32 (Jaeschke, 1993)."""
     twos = ((number - 1) & (1 - number)).bit_length() - 1
     powers = [(number - 1) >> n for n in range(twos, 0, -1)]
@@ -110,13 +140,14 @@ def _is_prime(number: int) -> bool:
 
 
 Sweep: TypeAlias = tuple[Problem, Points]
+_known_points = lru_cache(256)(Points)
 
 
 def sweep_of(board: LinkedBoard, setting: Setting, more_stones: int = 0) -> Sweep:
     """The problem of a board, and points that suffice if a colour has so many more stones."""
     problem = Problem.of(*lines_of(board))
     stones = most_stones(problem, setting.control) + more_stones
-    return problem, Points(board.empty_count, stones, setting.route)
+    return problem, _known_points(board.empty_count, stones, setting.route)
 
 
 def most_stones(problem: Problem, control: Control) -> int:
@@ -144,13 +175,11 @@ def _gaps(problem: Problem, colour: int, control: Control) -> int:
 class Passes:
     """Making it builds the plan. Each thread that the memory allows gets slots of its own."""
 
-    def __init__(self, problem: Problem, forecast: PlanForecast, points: Points, setting: Setting):
-        control, began, self._points = setting.control, time.perf_counter(), points
-        order = planning.vary(problem, forecast.order, setting.route)
-        places = planning.mirrors(problem, order) if forecast.states else {}
-        layers = plans.explore(control, problem.lines, order, places, setting.threads)
-        self.plan = plans.Plan(control, layers)
-        self.planning_seconds = time.perf_counter() - began
+    def __init__(
+        self, problem: Problem, stages: list[plans.Stage], points: Points, setting: Setting
+    ):
+        control, self._points = setting.control, points
+        self.plan = plans.Plan(control, stages, problem.longest)
         self.work = self.plan.operations + planning.PASS_OVERHEAD  # of one pass
         fitting = control.memory_left // (self.plan.slots * SLOT_BYTES + _EVALUATOR_EXTRAS)
         useful = int(min(points.passes, self.work * points.passes / _PORTION))
@@ -165,16 +194,17 @@ class Passes:
         queues = []
         for modulus in self._points.moduli:
             first, stop = max(rings.start, modulus.rings.start), min(rings.stop, modulus.rings.stop)
-            start, stop = ((ring - modulus.rings.start) * turns for ring in (first, stop))
-            queues.append((modulus, iter(range(start, stop, step)), stop))
+            origin = modulus.rings.start + 1 - modulus.first_s  # the ring that s = 1 would have
+            start, stop = ((ring - origin) * turns for ring in (first, stop))
+            queues.append((modulus, origin, iter(range(start, stop, step)), stop))
 
         def work(thread: int) -> list[int]:
             sums, evaluator = [0] * 3 * len(rings), self._evaluators[thread]
-            for modulus, starts, end in queues:
+            for modulus, origin, starts, end in queues:
                 for start in starts:
                     stop = min(start + step, end)
                     values = evaluator.sums(modulus.prime, modulus.root, turns, start, stop)
-                    ring = modulus.rings[start // turns] - rings.start
+                    ring = origin + start // turns - rings.start
                     for place, value in enumerate(values, 3 * ring):
                         sums[place] += value
                     advance((stop - start) / (turns * len(rings)))
@@ -185,9 +215,10 @@ class Passes:
         return add_up(run_workers(self._control, work, self.threads))
 
     def seconds(self, rough: bool) -> float:
-        """For one pass, shared out among all threads. Unless `rough`, it is timed."""
+        """For all passes, shared out among the threads. Unless `rough`, one is timed."""
+        share = self._points.passes / self.threads
         if rough:
-            return self.work * planning.OPERATION_SECONDS / self.threads
+            return self.work * planning.OPERATION_SECONDS * share
         modulus, passes = self._points.moduli[0], 1 + _TIMED // self.work
         arguments = modulus.prime, modulus.root, self._points.turns, 0, passes * PAIRS_IN_A_PASS
         times = []
@@ -195,7 +226,7 @@ class Passes:
             began = time.perf_counter()
             run_workers(self._control, lambda n: self._evaluators[n].sums(*arguments), self.threads)
             times.append(time.perf_counter() - began)
-        return min(times) / passes / self.threads
+        return min(times) / passes * share
 
 
 def vector_path() -> str:

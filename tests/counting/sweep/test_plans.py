@@ -11,6 +11,7 @@ from gomoku_fast._common.lines import any_line_possible
 from gomoku_fast._counting.job import Setting, lines_of
 from gomoku_fast._counting.sweep.job import SweepJob
 from gomoku_fast._counting.sweep.planning import (
+    Means,
     PlanForecast,
     Problem,
     mirrors,
@@ -18,7 +19,7 @@ from gomoku_fast._counting.sweep.planning import (
     vary,
 )
 from gomoku_fast._counting.sweep.plans import VECTOR_PATHS, Plan, anneal, explore
-from gomoku_fast._counting.sweep.points import _is_prime, most_stones, prime_below, vector_path
+from gomoku_fast._counting.sweep.points import is_prime, most_stones, prime_below, vector_path
 from gomoku_fast._runtime.control import Control
 from tests.counting.test_agreement import by_outcome
 from tests.models.gomoku import Model, random_position, random_set_up
@@ -45,9 +46,15 @@ def fix_cells(monkeypatch, cells_to_fix, depth):
     monkeypatch.setattr(SweepJob, "_fits", lambda job, name: len(name) == depth and fits(job, name))
 
 
+@pytest.fixture(params=["points", "polynomials"])
+def either_way(request, monkeypatch):
+    """Makes the sweep compute every slice in one of its two ways."""
+    monkeypatch.setattr(PlanForecast, "expands", lambda *_: request.param == "polynomials")
+
+
 @pytest.fixture
-def any_plan(monkeypatch):
-    """Makes the sweep take a random order of the lines, and fix `depth` random cells."""
+def any_plan(monkeypatch, either_way):
+    """Makes the sweep take a random order of the lines and size of bucket, and fix random cells."""
 
     def arrange(rng, depth):
         def forecast(problem, *_):
@@ -61,12 +68,13 @@ def any_plan(monkeypatch):
             return rng.sample(range(len(problem.cells)), depth)
 
         monkeypatch.setattr(PlanForecast, "best", forecast)
+        monkeypatch.setattr(PlanForecast, "bucket_size", lambda *_: rng.choice([1, 5, 1000]))
         fix_cells(monkeypatch, shuffled, depth)
 
     return arrange
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(30))
 def test_any_plan_agrees_with_the_model(any_plan, seed):
     rng = random.Random(seed)
     board = small_position(rng, 6)
@@ -75,7 +83,7 @@ def test_any_plan_agrees_with_the_model(any_plan, seed):
     assert by_outcome(result) == Model.of(board).count()
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(30))
 def test_any_plan_agrees_with_the_recursion(any_plan, seed):
     rng = random.Random(seed)
     board = small_position(rng, 9)
@@ -85,7 +93,7 @@ def test_any_plan_agrees_with_the_recursion(any_plan, seed):
 
 
 @pytest.mark.parametrize(("cells", "different"), [([5, 6, 9, 10], 13), ([0, 15], 4), ([1], 2)])
-def test_equal_slices_are_counted_once(monkeypatch, cells, different):
+def test_equal_slices_are_counted_once(monkeypatch, either_way, cells, different):
     board = Board(4, 4, 3)
     slices = Problem.of(*lines_of(board)).slices(cells)
     assert (len(slices), sum(map(sum, slices.values()))) == (different, 3 ** len(cells))
@@ -93,18 +101,27 @@ def test_equal_slices_are_counted_once(monkeypatch, cells, different):
     assert count(board, time_limit=None).games == 1281016086768
 
 
-def test_planning_on_threads_gives_a_plan_of_the_same_size():
-    problem, control = Problem.of(*lines_of(Board(6, 6, 4))), Control()
-    order = stripe_orders(problem)[1]
-    alone, together = (Plan(control, explore(control, problem.lines, order, {}, n)) for n in (1, 4))
-    assert alone.operations == together.operations
+def test_passes_on_threads_give_the_same_count(monkeypatch):
+    monkeypatch.setattr(PlanForecast, "expands", lambda *_: False)
     assert count(Board(6, 6, 4), threads=3).games == GAMES_6X6
 
 
+def test_the_buckets_change_no_state():
+    problem, control = Problem.of(*lines_of(Board(5, 6, 4))), Control()
+    order = stripe_orders(problem)[1]
+    plans = [explore(control, problem.lines, order, {}, size) for size in (1, 64, 1 << 30)]
+    assert len({sum(stage.states for stage in stages) for stages in plans}) == 1
+    assert len({len(stages) for stages in plans}) > 1
+
+
 @pytest.mark.parametrize("path", VECTOR_PATHS)
-def test_the_vector_path_changes_nothing(path, monkeypatch):
-    boards = [Board(5, 5, 4), random_position(random.Random(1), 9, 9, 5, empty=45)]
+@pytest.mark.parametrize("expands", [False, True])
+def test_the_vector_path_changes_nothing(path, expands, monkeypatch):
+    """The long board has rows of several vectors, and coefficients of several planes."""
+    boards = [Board(5, 5, 4), Board(2, 30, 3), random_position(random.Random(1), 9, 9, 5, empty=45)]
+    monkeypatch.setattr(PlanForecast, "expands", lambda *_: not expands)
     expected = list(map(count, boards))
+    monkeypatch.setattr(PlanForecast, "expands", lambda *_: expands)
     monkeypatch.setenv("GOMOKU_FAST_VECTORS", path)
     assert vector_path() == path
     assert list(map(count, boards)) == expected
@@ -119,7 +136,7 @@ def test_the_most_stones_of_one_colour(rules, stones):
     assert most_stones(Problem.of(*lines_of(Board(*rules))), Control()) == stones
 
 
-def test_states_of_several_words():
+def test_states_of_several_words(either_way):
     """In two rows of 40, a line of 35 needs 69 moves, and the rows are independent."""
 
     def rows_with_a_line(own, other):  # by the length of the run, which may touch an edge
@@ -145,10 +162,10 @@ def test_another_route_has_another_order_with_the_same_mirrors():
 @pytest.mark.parametrize("rules", [(6, 6, 4), (6, 6, 5), (5, 9, 4)], ids=str)
 def test_a_forecast_is_within_a_factor_of_three(rules):
     problem, control = Problem.of(*lines_of(Board(*rules))), Control()
-    forecast = PlanForecast.best(problem, 100, Setting(control))
-    layers = explore(control, problem.lines, forecast.order, mirrors(problem, forecast.order), 1)
-    assert 1 / 3 < sum(layer.width for layer in layers) / forecast.states < 3
-    assert 1 / 3 < Plan(control, layers).operations / forecast.operations < 3
+    forecast = PlanForecast.best(problem, Means(100), Setting(control), [])
+    stages = explore(control, problem.lines, forecast.order, mirrors(problem, forecast.order), 1000)
+    assert 1 / 3 < sum(stage.states for stage in stages) / forecast.states < 3
+    assert 1 / 3 < Plan(control, stages, problem.longest).operations / forecast.operations < 3
 
 
 @pytest.mark.parametrize("most_s", [1, 5, 20, 60])
@@ -167,4 +184,4 @@ def test_the_next_prime_is_one_at_which_a_free_cell_always_weighs_something(most
 
 def test_a_number_that_fools_one_base_is_no_prime():
     """23 * 89 passes the test to base 2, and 151 * 751 * 28351 those to 2 and 7."""
-    assert [_is_prime(n) for n in (2047, 3215031751, 61, 2**31 - 1)] == [False, False, True, True]
+    assert [is_prime(n) for n in (2047, 3215031751, 61, 2**31 - 1)] == [False, False, True, True]

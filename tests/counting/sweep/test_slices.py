@@ -7,7 +7,6 @@ from gomoku_fast._counting import job
 from gomoku_fast._counting.count import hurried_forecast
 from gomoku_fast._counting.job import Setting
 from gomoku_fast._counting.sweep.job import SweepJob
-from gomoku_fast._counting.sweep.points import Passes
 from gomoku_fast._runtime.control import Control
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded, TimeLimitExceeded
 
@@ -22,10 +21,14 @@ def job_within(memory, **options):
 @pytest.fixture
 def plans(monkeypatch):
     """The fixed cells of each plan that is made, by colour."""
-    made, original = [], Passes.__init__
-    monkeypatch.setattr(
-        Passes, "__init__", lambda *args: original(*args) or made.append(args[1].fixed)
-    )
+    made, original = [], SweepJob._plan
+
+    def plan(job, name, problem):
+        evaluator = original(job, name, problem)
+        made.append(problem.fixed)
+        return evaluator
+
+    monkeypatch.setattr(SweepJob, "_plan", plan)
     return made
 
 
@@ -91,12 +94,12 @@ def test_a_dry_run_makes_a_plan_only_if_that_is_quick(plans):
 
 def test_a_long_count_is_refused_with_a_forecast():
     with pytest.raises(TimeLimitExceeded, match=r"would take roughly [\d.]+ hours"):
-        count(Board(9, 9, 5), threads=1)
+        count(Board(9, 9, 5), threads=1, memory="2G", time_limit=600)
 
 
 @pytest.mark.parametrize("depth", [3, 5])
 def test_the_time_of_a_cut_is_near_the_sum_over_all_its_slices(depth):
     sweep = SweepJob(Board(7, 7, 5), Setting(Control(), patience=0.1))
     cut = sweep._weigh(sweep._forecasts[()].cells_to_fix(sweep._problem)[:depth])
-    each = [sweep._forecast_of(name).seconds(sweep._points.passes) for name in cut.slices]
+    each = [sweep._forecast_of(name).seconds(sweep._means) for name in cut.slices]
     assert cut.seconds == pytest.approx(sum(each), rel=0.15)

@@ -203,9 +203,10 @@ cdef void solve_newton(uint64_t* values, uint64_t* inverses, int count,
 
 
 def interpolate(Control control not None, unsigned int prime, list values not None,
-                list known not None, int first):
+                list known not None, int first, uint64_t points, int odd):
     """The coefficients from number `first` on, one for each of the `values` at 1, 4, 9, ...
 
+    The value at s * s comes multiplied by the `points` of a ring, and by s if it is `odd`.
     `known` holds all coefficients of the polynomial modulo `prime`, with 0 for those sought.
     """
     cdef int index, term, count = len(values), terms = len(known)
@@ -213,14 +214,15 @@ def interpolate(Control control not None, unsigned int prime, list values not No
     cdef uint64_t* rest = as_words(memory, values, 1)
     cdef uint64_t* coefficients = as_words(memory, known, 1)
     cdef uint64_t* inverses = <uint64_t*>memory.array(2 * count, 8)
-    cdef uint64_t node, part
+    cdef uint64_t node, part, factor
     with nogil:
         for index in range(count):
             node, part = (index + 1) * (index + 1), 0
             for term in range(terms - 1, -1, -1):
                 part = (part * node + coefficients[term]) % prime
-            rest[index] = ((rest[index] + prime - part)
-                           * inverse(power(node, first, prime), prime) % prime)
+            factor = points * (index + 1 if odd else 1)
+            rest[index] = ((rest[index] + prime - part * factor % prime)
+                           * inverse(power(node, first, prime) * factor, prime) % prime)
         solve_newton(rest, inverses, count, prime)
     return [rest[index] for index in range(count)]
 

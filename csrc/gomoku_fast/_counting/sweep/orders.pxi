@@ -2,15 +2,16 @@
 # bound on the stones of one colour.
 
 cdef enum:
-    CELL_POINTS = 7
-    SPREAD = 3  # each cell gets up to so many points more or less, so that attempts differ
-    LINE_POINTS = 2
+    CELL_POINTS = 5
+    SPREAD = 2  # each cell gets up to so many points more or less, so that attempts differ
+    LINE_POINTS = 2  # or in every other attempt one more, which suits a game under way
     SCORES = 4096  # no higher one is told apart
+    DEGREES_SAMPLED = 16
     NEVER = 1 << 15  # above any number of cells
 
 cdef double COUNTLESS = 1e100
 cdef double GROWTH = 0.05  # of the cost's logarithm, for each point
-cdef double NOISE = 0.5  # of the cost, in the first round
+cdef double NOISE = 1.5  # of the cost, in the first round
 
 
 cdef struct Frontier:  # a mask has one bit for each cell, and a branch has a mask for each colour
@@ -74,9 +75,9 @@ cdef int grow(Frontier* cut, int line, const uint64_t* branches, int count,
     return made
 
 
-cdef double count_leaves(Frontier* cut, int first, int stop, uint64_t* branches, uint64_t* children,
-                         int most) noexcept nogil:
-    """The estimate for the lines `first` to `stop` - 1, from `most` branches at a time."""
+cdef (double, int) count_leaves(Frontier* cut, int first, int stop, uint64_t* branches,
+                                uint64_t* children, int most) noexcept nogil:
+    """The estimate for the lines `first` to `stop` - 1, and how many `branches` it ends with."""
     cdef int line, index, made, count = 1, size = 2 * cut.words
     cdef Rng rng = seeded_rng(0, stop)
     cdef double stride, weight = 1
@@ -89,41 +90,72 @@ cdef double count_leaves(Frontier* cut, int first, int stop, uint64_t* branches,
             memcpy(branches + index * size,
                    children + min(<int>((index + random_share(&rng)) * stride), made - 1) * size,
                    8 * size)
-    return weight * count
+    return weight * count, count
 
 
-def sample_width(Control control not None, frontier, before, after, int branches):
-    """About how many states there are between two sets of lines, each (its mask, its colours).
+cdef int degree_of(const Frontier* cut, int first, int stop, const uint64_t* branch) noexcept nogil:
+    """The free cells of a branch on those of the lines `first` to `stop` - 1 that it can take."""
+    cdef int word, line, colour, degree = 0, words = cut.words
+    cdef uint64_t* cells = cut.met
+    memset(cells, 0, 8 * words)
+    for line in range(first, stop):
+        for colour in range(2):
+            if cut.colours[line] >> colour & 1 and not meets(branch + (1 - colour) * words,
+                                                             cut.lines + line * words, words):
+                for word in range(words):
+                    cells[word] |= cut.lines[line * words + word]
+    for word in range(words):
+        degree += bit_count(cells[word] & ~(branch[word] | branch[words + word]))
+    return degree
 
-    A state is a union of the tails that the lines `before` have in the frontier. Going through
-    those lines, a tree reaches each union once if no choice may fill a tail that was passed over.
-    Its leaves are counted by following a few hundred branches, each of which stands for ever more.
+
+def sample_layer(Control control not None, frontier, before, after, int branches):
+    """About how many states lie between two sets of lines, and the mean degree of their values.
+
+    Each line is (its mask, its colours). A state is a union of the tails that the lines `before`
+    have in the frontier. Going through those lines, a tree reaches each union once if no choice may
+    fill a tail that was passed over. Its leaves are counted by following a few hundred branches,
+    each of which stands for ever more.
     """
     inner = [line for line in after if line[0] & frontier == line[0]]
     opened = [line for line in before if line[0] & frontier]
     opened.sort(key=lambda line: (line[0] & frontier).bit_count())
-    cdef list lines = inner + opened
-    cdef int first = len(inner), count = len(lines)
+    cdef list lines = inner + opened + after
+    cdef int first = len(inner), stop = first + len(opened), count = len(lines)
     cdef Arena memory = Arena(control)
     cdef Frontier cut
     cut.words = max([mask for mask, _ in lines], default=1).bit_length() // 64 + 1
     cdef bytes colours = bytes([each for _, each in lines])
-    cut.colours, cut.met = colours, <uint64_t*>memory.array(count, 8)
+    cut.colours, cut.met = colours, <uint64_t*>memory.array(count + cut.words, 8)
     cut.lines = as_words(memory, [mask for mask, _ in lines], cut.words)
     cut.tails = as_words(memory, [mask & frontier for mask, _ in lines], cut.words)
     cdef uint64_t* parents = <uint64_t*>memory.array(branches, 16 * cut.words)
     cdef uint64_t* children = <uint64_t*>memory.array(3 * branches, 16 * cut.words)
-    cdef double width
+    cdef double width, degrees = 0
+    cdef int leaves, leaf
     with nogil:
-        width = count_leaves(&cut, first, count, parents, children, branches)
+        width, leaves = count_leaves(&cut, first, stop, parents, children, branches)
+        for leaf in range(DEGREES_SAMPLED):
+            branch = parents + 2 * cut.words * ((2 * leaf + 1) * leaves // (2 * DEGREES_SAMPLED))
+            degrees += degree_of(&cut, stop, count, branch)
     control.check()
-    return width
+    return width, degrees / DEGREES_SAMPLED
 
 
-cdef uint64_t* as_words(Arena memory, list numbers, int words) except NULL:
-    """Some numbers in a row, each in so many words."""
-    cdef bytes packed = b"".join([each.to_bytes(8 * words, byteorder) for each in numbers])
-    return <uint64_t*>memcpy(memory.array(len(packed), 1), <char*>packed, len(packed))
+cdef void put_words(uint64_t* array, list numbers, size_t words):
+    """Write some numbers in a row, each in so many words."""
+    cdef size_t place, word
+    for place, number in enumerate(numbers):
+        for word in range(words):
+            array[place * words + word] = PyLong_AsUnsignedLongLongMask(number)
+            number >>= 64
+
+
+cdef uint64_t* as_words(Arena memory, list numbers, size_t words) except NULL:
+    """The same in a new array."""
+    cdef uint64_t* array = <uint64_t*>memory.array(len(numbers), 8 * words)
+    put_words(array, numbers, words)
+    return array
 
 
 cdef struct Span:  # of a cell; the cuts are those between the lines that do not move
@@ -143,6 +175,7 @@ cdef struct Annealing:
     double* costs  # for each score
     int count
     int cell_count
+    int line_points
 
 
 cdef void place_cells(Annealing order, int moved) noexcept nogil:
@@ -164,10 +197,10 @@ cdef inline void score_line(Annealing order, int line, int cut) noexcept nogil:
     for member in range(order.starts[line], order.starts[line + 1]):
         closes = max(closes, order.cells[order.members[member]].leaves)
         meets_moved |= order.cells[order.members[member]].is_moved
-    order.early[cut] += LINE_POINTS
-    order.early[closes] -= LINE_POINTS
-    order.late[cut] += LINE_POINTS * (cut > 0)
-    order.late[closes] -= LINE_POINTS * (not meets_moved)
+    order.early[cut] += order.line_points
+    order.early[closes] -= order.line_points
+    order.late[cut] += order.line_points * (cut > 0)
+    order.late[closes] -= order.line_points * (not meets_moved)
 
 
 cdef double score_cuts(Annealing order, int moved) noexcept nogil:
@@ -221,7 +254,7 @@ def anneal(Control control not None, list lines not None, int rounds, int seed):
         as_ints(memory, range(count)), as_ints(memory, accumulate(map(len, lines), initial=0)),
         as_ints(memory, chain(*lines)), <Span*>memory.array(cells, sizeof(Span)),
         as_ints(memory, [0] * cells), as_ints(memory, [0] * count), as_ints(memory, [0] * count),
-        <double*>memory.array(SCORES, sizeof(double)), count, cells)
+        <double*>memory.array(SCORES, sizeof(double)), count, cells, LINE_POINTS + seed % 2)
     with nogil:
         for index in range(cells):
             order.points[index] = CELL_POINTS - SPREAD + random_below(&rng, 2 * SPREAD + 1)
