@@ -9,9 +9,10 @@ from typing import Any, TypeAlias
 
 from gomoku_fast._board import Board
 from gomoku_fast._game.notation import cell_name
+from gomoku_fast._game.position import position_of
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.budget import new_control
-from gomoku_fast._runtime.checks import brief
+from gomoku_fast._runtime.checks import brief, flag
 from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._statistics.monte_carlo import LineWriter
 
@@ -47,11 +48,16 @@ def game_arrays(games: int, cells: int) -> tuple[Keeper, dict[str, Any]]:
 
 
 @contextmanager
-def game_file(path: str | os.PathLike[str], board: Board, overwrite: bool) -> Iterator[Keeper]:
+def game_file(
+    path: str | os.PathLike[str], starts: list[Board], overwrite: bool
+) -> Iterator[Keeper]:
     """A Keeper that writes each game on a line. An interrupted run leaves only whole games."""
     if not (name := os.fsdecode(path)).lower().endswith(".txt"):
         problem = phrase("{name} must have one of these endings: {endings}")
         raise ValueError(tr(problem, name=brief(os.path.basename(name)), endings=".txt"))
+    if len({position_of(each, 0) for each in starts}) > 1:
+        raise ValueError(tr("games can be saved only if all openings are lists of moves"))
+    board = starts[0]
     writer = LineWriter(list(starmap(cell_name, product(range(board.rows), range(board.cols)))))
-    with open(name, "wb" if overwrite else "xb") as file:
+    with open(name, "wb" if flag("overwrite", overwrite) else "xb") as file:
         yield lambda rows: file.write(writer.lines(rows))

@@ -19,10 +19,9 @@ from gomoku_fast._counting.results import (
     length_count,
     totals,
 )
-from gomoku_fast._game.position import Position, position_of, stones_on
+from gomoku_fast._game.position import Position, stones_on
 from gomoku_fast._runtime.budget import new_control, thread_count
 from gomoku_fast._runtime.checks import flag, whole_number
-from gomoku_fast._runtime.language import tr
 from gomoku_fast._runtime.machine import usable_cores
 from gomoku_fast._runtime.workers import Progress, in_order, reporter, run_workers
 from gomoku_fast._statistics.keeping import Keeper, game_arrays, game_file, row_of
@@ -88,22 +87,16 @@ def simulate(
     """
     board, games = own_board(board), whole_number("games", games, 1, MAX_GAMES)
     match = Match((black, white), seed, move_time, nodes, alternate)
-    starts, random_moves = (
-        opening_boards(board, openings),
-        whole_number("random_moves", random_moves, 0),
-    )
+    starts = opening_boards(board, openings)
+    random_moves = whole_number("random_moves", random_moves, 0)
     job = _Job(games, min(thread_count(threads), games), reporter(progress))
     arrays: dict[str, Any] = {}
+    if flag("keep", keep):
+        keeper, arrays = game_arrays(games, board.rows * board.cols)
+        job.keepers.append(keeper)
     with ExitStack() as stack:
-        if flag("keep", keep):
-            keeper, arrays = game_arrays(games, board.rows * board.cols)
-            job.keepers.append(keeper)
         if save is not None:
-            if len({position_of(each, 0) for each in [board, *starts]}) > 1:
-                raise ValueError(tr("games can be saved only if all openings are lists of moves"))
-            job.keepers.append(
-                stack.enter_context(game_file(save, board, flag("overwrite", overwrite)))
-            )
+            job.keepers.append(stack.enter_context(game_file(save, [board, *starts], overwrite)))
         is_plain = not (alternate or random_moves or openings is not None)
         if is_plain and board.is_over and not job.keepers:
             job.endings[stones_on(board), board.winner] = games
