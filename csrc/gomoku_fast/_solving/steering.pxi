@@ -26,15 +26,14 @@ cdef struct Steering:  # one style of search
 cdef Steering[4] STYLES = [
     Steering(FOURS, 0, 0, 0, 0, 0, 0, 0, 0.1, 1, 4, 1),  # dives into long series of fours
     Steering(FOURS, 0, 0, 2, -0.5, 0, 0, 0, 0.1, 1, 4, 1),  # follows the score to the short ones
-    Steering(THREATS, 4, 40, 9.5, -0.35, 0, 0.2, 0.6, 0.53, 0.8, 2, 0.2),
-    Steering(ALL_MOVES, 2, 150, 9.5, -0.5, 1.3, 0.11, 0, 0.53, 0.3, 2, 0.2),
+    Steering(THREATS, 4, 40, 9.5, -0.35, 0, 0.2, 0.6, 0.53, 0.8, 2, 0),
+    Steering(ALL_MOVES, 2, 150, 9.5, -0.5, 1.3, 0.11, 0, 0.53, 0.3, 2, 0),
 ]
 ATTACKS_OF_STYLE = [STYLES[style].attacks for style in range(4)]
 
 cdef double CONVINCING = 550
 cdef double COUNTER_FOUR = 0.28  # is added to the logarithm if the defender can make a four
 cdef double QUIET_ATTACK = 3  # a factor for an attack that makes no three
-cdef double REPEATED = 0.6  # the cost of a proof that may repeat another, for each squared move
 cdef double PER_BLOCK = 0.36, MOST_BLOCKS = 12  # after a threat, a factor for each open defence
 cdef double UNFORCED = 10  # the factor without a threat
 cdef double DEFENCE_SPREAD = 0.15  # a new defence's share goes with its odds to this power

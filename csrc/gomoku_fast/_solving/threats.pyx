@@ -31,7 +31,6 @@ cdef double NEVER = 1e30, NO_LIMIT = 1e29, UNSEEN = -1  # as costs
 
 cdef enum:
     POLL_STEPS = 512
-    HINTS = 1 << 13
     LONGEST_VCF = 20  # in fours
     MOST_SYMMETRIC = 7  # stones: beyond that a symmetry is too rare to look for
     FEWEST_FOR_PASS = 12  # open defences that make it worth proving a pass
@@ -64,15 +63,8 @@ cdef struct Choice:  # among the children
 
 
 cdef struct Trail:  # the attacks on the current path, but for blocks that were forced
-    uint64_t hashed
     int last
     int detours  # attacks that did not build on the one before
-
-
-cdef struct Hint:  # what won before after the same attacks, whatever the defences were
-    uint32_t check
-    float cost
-    int move
 
 
 include "table.pxi"
@@ -94,7 +86,6 @@ cdef class ThreatProver:
     cdef Child* children_end
     cdef int* cells  # room for a list of moves
     cdef uint64_t* empty  # the set of the empty cells
-    cdef Hint* hints
     cdef Trail trail
     cdef StoneKey key
     cdef VcfSearch vcf
@@ -125,7 +116,6 @@ cdef class ThreatProver:
         self.children = <Child*>self.memory.array(room, sizeof(Child))
         self.children_end = self.children + room
         self.cells = <int*>self.memory.array(board.cells + 1, sizeof(int))
-        self.hints = <Hint*>self.memory.array(HINTS, sizeof(Hint))
         self.empty = <uint64_t*>self.memory.array(words, 8)
         set_key(&self.key, position.linked.ready(), self.attacker)
         for cell in range(board.cells):
@@ -153,7 +143,7 @@ cdef class ThreatProver:
         self.proofs.used = self.costs.used = 0
         with nogil:
             if mover(self.board) != self.attacker:
-                cost = self.defend(0, NO_LIMIT, NEVER)
+                cost = self.defend(0, NO_LIMIT)
                 if self.is_writing:
                     self.transcript.add(END)
             else:
@@ -303,7 +293,7 @@ cdef class ThreatProver:
         if (winning_cells(self.board, self.attacker ^ 1, self.cells)
                 or find_threats(self.board, self.attacker, FORKS, self.cells, 1)):
             cell = self.cells[0]
-        return self.try_attack(cell, 0, NO_LIMIT, NEVER)
+        return self.try_attack(cell, 0, NO_LIMIT)
 
     cdef inline bint must_block(self) noexcept nogil:
         """Whether the attacker's move is forced."""
@@ -314,18 +304,16 @@ cdef class ThreatProver:
         return not builds_on(self.board, cell, self.trail.last,
                              FOUR if self.attacks == FOURS else THREE)
 
-    cdef double try_attack(self, int cell, double floor, double limit,
-                           double at_most) noexcept nogil:
+    cdef double try_attack(self, int cell, double floor, double limit) noexcept nogil:
         """The cost after a move. At 0 it is the position's proof."""
         if not has_cell(self.empty, cell) or is_foul(self.board, cell):
             return NEVER
         cdef Ply* ply = self.ply()
         cdef Trail trail = self.trail
         if not self.must_block():
-            self.trail = Trail(trail.hashed ^ stone_hash(self.attacker, cell), cell,
-                               trail.detours + self.is_detour(cell))
+            self.trail = Trail(cell, trail.detours + self.is_detour(cell))
         self.play(cell)
-        cdef double cost = self.defend(floor, limit, at_most)
+        cdef double cost = self.defend(floor, limit)
         self.undo(cell)
         self.trail = trail
         if cost == 0:
@@ -355,7 +343,7 @@ cdef class ThreatProver:
                 count += 1
         return count
 
-    cdef int list_attacks(self, double cost, Hint hint) noexcept nogil:
+    cdef int list_attacks(self, double cost) noexcept nogil:
         """Put the attacker's moves on the stack. If it is new, the likeliest has this cost."""
         cdef Steering* steering = &self.steering
         cdef int number, near, count = self.rank(self.find_attacks())
@@ -364,9 +352,7 @@ cdef class ThreatProver:
         for number in range(count):
             child = &self.children[number]
             known = self.cost_after(child.cell)
-            if known == UNSEEN and child.cell == hint.move:
-                known = min(cost, hint.cost)
-            elif known == UNSEEN:
+            if known == UNSEEN:
                 near = nearness(self.board, self.attacker, child.cell)
                 known = cost * cost_of(steering.attack_spread * child.cost
                                        + steering.per_detour * self.is_detour(child.cell))
@@ -376,14 +362,10 @@ cdef class ThreatProver:
 
     cdef double choose_attack(self, double floor, double limit) noexcept nogil:
         """Work on the cheapest move until another is clearly cheaper, and so on."""
-        cdef Hint* slot = &self.hints[self.trail.hashed % HINTS]
-        cdef Hint hint = slot[0]
-        if hint.check != self.trail.hashed >> 32 or not hint.cost or self.must_block():
-            hint = Hint(0, NEVER, NO_CELL)
         cdef double cost = 1 if self.must_block() else self.guess(evaluate(self.board))
-        if self.ply().is_new and min(cost, hint.cost) > limit:
-            return min(cost, hint.cost)
-        cdef int count = self.list_attacks(cost, hint)
+        if self.ply().is_new and cost > limit:
+            return cost
+        cdef int count = self.list_attacks(cost)
         cdef Choice best
         self.children += count
         while True:
@@ -391,20 +373,16 @@ cdef class ThreatProver:
             if (cost := best.total) > limit or self.stopped:
                 break
             cost = best.first.cost = self.try_attack(
-                best.first.cell, floor, min(limit, best.second * self.steering.patience),
-                hint.cost if best.first.cell == hint.move else NEVER)
+                best.first.cell, floor, min(limit, best.second * self.steering.patience))
             if cost <= floor:
                 break
         self.children -= count
-        if cost == 0 and not self.must_block():
-            slot[0] = Hint(self.trail.hashed >> 32, REPEATED * self.ply().length ** 2,
-                           self.ply().move)
         return cost
 
     # The defender's turn
 
-    cdef double defend(self, double floor, double limit, double at_most) noexcept nogil:
-        """As `attack`. If the position is new, its cost is guessed to be no more than `at_most`."""
+    cdef double defend(self, double floor, double limit) noexcept nogil:
+        """As `attack`."""
         cdef PatternBoard* board = self.board
         cdef double cost = NEVER
         if not self.follows_vcf:
@@ -414,7 +392,7 @@ cdef class ThreatProver:
             if self.cover_by_wins():
                 cost = self.refute_all(1, floor, limit, False)
             elif not self.follows_vcf and (self.attacks != FOURS or board.ply == 0):
-                cost = self.defend_freely(floor, limit, at_most)
+                cost = self.defend_freely(floor, limit)
         if cost == 0:
             add_counter_lines(self.ply().zone, board, self.words)
         return cost if self.follows_vcf else self.note(cost)
@@ -451,15 +429,15 @@ cdef class ThreatProver:
             keep_only(ply.open, ply[1].zone, self.words)
         return count > 0
 
-    cdef double defend_freely(self, double floor, double limit, double at_most) noexcept nogil:
+    cdef double defend_freely(self, double floor, double limit) noexcept nogil:
         """Work on a position without fours. A pass shows whether the attacker threatens to win."""
         cdef bint may_pass = not self.board.packed.gravity
         cdef bint is_threat = may_pass and self.try_defence(NO_CELL, 0, 0) == 0
         if may_pass and not is_threat and self.attacks != ALL_MOVES and self.board.ply:
             return NEVER
         cdef int count = count_cells(self.ply().open, self.words)
-        cdef double cost = min(at_most, self.guess(-evaluate(self.board)) * (
-            PER_BLOCK * min(count, MOST_BLOCKS) if is_threat else UNFORCED))
+        cdef double cost = self.guess(-evaluate(self.board)) * (
+            PER_BLOCK * min(count, MOST_BLOCKS) if is_threat else UNFORCED)
         if self.ply().is_new and count and cost > limit:
             return cost
         return self.refute_all(cost, floor, limit, may_pass and not is_threat)
@@ -593,7 +571,7 @@ cdef class ThreatProver:
         if cost == 0:
             self.transcript.add((COMPLETING if ply.length == 1 else 0) + ply.move)
         if cost == 0 and ply.length > 1:
-            cost = self.try_attack(ply.move, 0, NO_LIMIT, NEVER)
+            cost = self.try_attack(ply.move, 0, NO_LIMIT)
             self.transcript.add(REMEMBER if self.transcript.size - start > LONG_PROOF else END)
             if cost == 0 and self.transcript.size - start > LONG_PROOF + 1:
                 self.tables.keep(&self.transcript.written.slots, &self.key, ply,
