@@ -23,13 +23,15 @@ cdef struct Steering:  # one style of search
     double per_step  # the least cost of an open position, for each step that it has had
 
 
-cdef Steering[4] STYLES = [
+# The work that one position takes varies widely with the style, so several take turns.
+cdef Steering[5] STYLES = [
     Steering(FOURS, 0, 0, 0, 0, 0, 0, 0, 0.1, 1, 4, 1),  # dives into long series of fours
     Steering(FOURS, 0, 0, 2, -0.5, 0, 0, 0, 0.1, 1, 4, 1),  # follows the score to the short ones
-    Steering(THREATS, 4, 40, 9.5, -0.35, 0, 0.2, 0.6, 0.53, 0.8, 2, 0),
+    Steering(THREATS, 4, 40, 9.5, -0.35, 0, 0.2, 0.4, 0.53, 2, 2, 0),  # follows up its threats
+    Steering(THREATS, 4, 40, 2, -0.1, 0, 0.6, 0.1, 0.35, 1, 2, 0),  # tries short series first
     Steering(ALL_MOVES, 2, 150, 9.5, -0.5, 1.3, 0.11, 0, 0.53, 0.3, 2, 0),
 ]
-ATTACKS_OF_STYLE = [STYLES[style].attacks for style in range(4)]
+ATTACKS_OF_STYLE = [STYLES[style].attacks for style in range(5)]
 
 cdef double CONVINCING = 550
 cdef double COUNTER_FOUR = 0.28  # is added to the logarithm if the defender can make a four
