@@ -1,6 +1,7 @@
 """The file with the slices of Connect Four, and the script that keeps it."""
 
 import json
+from collections import Counter
 
 import click
 import pytest
@@ -9,7 +10,9 @@ from click.testing import CliRunner
 from benchmarks import connect_four
 from gomoku_fast import Board, count
 from gomoku_fast._counting.job import add_up
-from tests.counting.test_results import RESULTS
+from tests.counting.test_results import OUTCOMES, RESULTS
+
+AFTER = {row["moves"]: row for row in RESULTS if "-m 6 -n 7 -k 4 --gravity" in row["command"]}
 
 
 def test_a_count_is_resumed_recomputed_and_checked(tmp_path, monkeypatch):
@@ -36,11 +39,20 @@ def test_the_slices_in_the_repository_give_the_published_counts_and_our_result()
     ledger = connect_four.Ledger(connect_four.SLICES)
     total = add_up(ledger.results().values())
     connect_four.check_published(total)
-    [row] = (row for row in RESULTS if row["gravity"] and (row["rows"], row["cols"]) == (6, 7))
-    assert str(ledger.games().games) == row["games"]
+    assert str(ledger.games().games) == AFTER[""]["games"]
     for place in (5, len(total) - 3):
         with pytest.raises(click.ClickException, match="differ"):
             connect_four.check_published([n + (index == place) for index, n in enumerate(total)])
+
+
+def test_the_games_after_the_first_moves_add_up_for_every_length_and_outcome():
+    def games(*moves):
+        found = Counter()
+        for row in (row for move in moves for row in AFTER[move]["by_length"]):
+            found.update({(row["length"], outcome): int(row[outcome]) for outcome in OUTCOMES})
+        return found
+
+    assert games("a1", "b1", "c1", "d1", "c1", "b1", "a1") == games("")
 
 
 def test_small_slices_in_the_repository_are_what_the_counter_gives():
