@@ -30,7 +30,7 @@ from gomoku_fast._runtime.workers import Progress
 
 _PARTS = 256  # at most, unless there are more slices
 _SAMPLED_SLICES = 6
-_WORTH_COMPARING = 3.0  # seconds
+_WORTH_COMPARING = 10.0  # seconds
 _BRIEFLY = 0.1  # the patience for the forecast of a slice
 _BRIEF_SHARE = 0.002  # and as a share of the time of the whole
 _WORTH_A_TRY = 1.3  # times the budget: a plan that fails costs less than a needless cut

@@ -34,22 +34,17 @@ PASS_OVERHEAD = 400  # in operations
 DOUBT = 3  # a forecast may be this many times too high
 
 _COUNTLESS = 1e15  # states, which are not worth a closer look
-_STATE_SECONDS = 3e-8  # of planning, as are the next two
-_STATE_BYTES, _WIDEST_STATE_BYTES = 8, 24  # the links of all layers, and the states of one
+_STATE_SECONDS, _COMPILE_SECONDS = 3e-8, 3e-8  # of planning, for a state and for an operation
 _LINE_SECONDS = 3e-4  # of the shortest search for an order
-_COMPILE_SECONDS = 3e-8  # for an operation
-_EXPAND_SECONDS, _BYTE_SECONDS = (
-    1e-7,
-    1.6e-10,
-)  # for an operation on polynomials, and what it writes
+_STATE_BYTES, _WIDEST_STATE_BYTES = 8, 24  # the links of all layers, and the states of one
+_EXPAND_SECONDS = 1e-7  # for an operation on polynomials
+_BYTE_SECONDS, _FRESH_BYTE_SECONDS = 1.6e-10, 7e-10  # to write it, and to get it from the system
 _CONVERT_SECONDS = 4e-7  # from Q to the sums, for the square of the cells
-_STATES_PER_SAMPLED, _OPERATIONS_PER_SAMPLED, _VALUES_PER_SAMPLED = 1.6, 0.8, 2.0
+_STATES_PER_SAMPLED, _OPERATIONS_PER_SAMPLED, _VALUES_PER_SAMPLED = 1.6, 0.8, 1.7
 _CUTS, _FEWEST_BRANCHES, _MOST_BRANCHES = 16, 128, 2048
-_SMALLEST_BUCKET, _BUCKET_BYTES, _BUCKETS_IN_MEMORY = 128, 1 << 19, 256
-_PRICE_OF_A_CUT, _PRICE_OF_ROOM = (
-    1.2,
-    0.7,
-)  # slices take longer by a factor, and a power of the gain
+_SMALLEST_BUCKET, _BUCKET_BYTES, _BUCKETS_IN_MEMORY = 128, 1 << 18, 256
+_PRICE_OF_A_CUT = 1.2  # slices take longer by this factor
+_PRICE_OF_ROOM = 0.7  # and by this power of the factor by which they save memory
 _LEAST_SPAN = 0.5  # of the work: a fixed cell helps outside the frontier too
 _LOOKS = 40  # close ones, that a search should be able to afford
 _PROMISING = 1.3  # times the best, by a rough look
@@ -297,7 +292,8 @@ class PlanForecast(NamedTuple):
     def polynomial_seconds(self) -> float:
         """So does the pass with whole polynomials."""
         converting = len(set(chain(*self.order))) ** 2 * _CONVERT_SECONDS
-        return self.operations * _EXPAND_SECONDS + self.written * _BYTE_SECONDS + converting
+        writing = self.written * _BYTE_SECONDS + self.held * _FRESH_BYTE_SECONDS
+        return self.operations * _EXPAND_SECONDS + writing + converting
 
     def points_seconds(self, means: Means) -> float:
         """The time of the passes."""

@@ -1,13 +1,13 @@
 /* The hot loops for whole polynomials, on triangles of 16-bit digits.
 
    A triangle has a row for each total degree d, with the digit of u^(d - j) w^j in place j. So
-   exchanging the colours reverses each row. The loops go in whole chunks: they read a little beside
-   their operands, and write up to two chunks behind the result. Each inner loop has a fixed length,
-   which compilers turn into the vectors that they have. */
+   exchanging the colours reverses each row. The loops go in whole vectors: they read a little
+   beside their operands, and write one chunk behind the result. Memory limits their speed, so
+   AVX-512 would gain nothing over AVX2. */
 #pragma once
 #include "gomoku_fast/_counting/sweep/kernel.h"
 
-enum { CHUNK = 16, WIDEST = 32, DIGIT_BITS = 12 };
+enum { CHUNK = 16, DIGIT_BITS = 12, LINE_DIGITS = 32 /* in a cache line */ };
 
 #ifdef _MSC_VER
 #define IN_EACH_PATH static __forceinline
@@ -35,9 +35,7 @@ static inline size_t row_start(int degree) { return (size_t)degree * (degree + 1
 typedef void SubtractVector(int16_t *target, const int16_t *rest, const int16_t *row, int first,
                             int length, int is_swapped);
 
-static const int16_t LANE_NUMBERS[WIDEST] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10,
-                                             11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
-                                             22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
+static const int16_t LANE_NUMBERS[CHUNK] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 
 /* In plain loops of a fixed length, which compilers turn into the vectors that they have. */
 static inline void subtract8(int16_t *target, const int16_t *rest, const int16_t *row, int first,
@@ -81,8 +79,8 @@ IN_EACH_PATH void subtract_rows(Subtraction job, int is_swapped, SubtractVector 
 IN_EACH_PATH void subtract_any(const Subtraction *job, SubtractVector vector, int lanes) {
     int first = job->taken.degree < 0 ? 0 : job->forced;
     for (const Triangle *next = job->coming; next < job->coming + 2; next++)
-        for (size_t place = 0; place < row_start(next->degree + 1) + WIDEST; place += WIDEST)
-            prefetch((const void *)((uintptr_t)next->digits + 2 * place - 8)); /* and its heading */
+        for (size_t at = 0; at < row_start(next->degree + 1) + LINE_DIGITS; at += LINE_DIGITS)
+            prefetch((const void *)((uintptr_t)next->digits + 2 * at - 8)); /* and its heading */
     copy_rows(job, 0, first, lanes);
     if (job->is_swapped) subtract_rows(*job, 1, vector, lanes);
     else subtract_rows(*job, 0, vector, lanes);
@@ -132,21 +130,7 @@ FOR_AVX2 static inline void subtract16(int16_t *target, const int16_t *rest, con
     _mm256_storeu_si256((__m256i *)target, _mm256_sub_epi16(load16(rest), taken));
 }
 
-FOR_AVX512 static inline void subtract32(int16_t *target, const int16_t *rest, const int16_t *row,
-                                         int first, int length, int is_swapped) {
-    const __m512i lanes = _mm512_loadu_si512(LANE_NUMBERS), kept = _mm512_loadu_si512(rest);
-    __m512i taken = _mm512_loadu_si512(is_swapped ? row + length - 32 - first : row + first);
-    __m512i numbers = _mm512_add_epi16(lanes, _mm512_set1_epi16((short)first));
-    __mmask32 inside = _mm512_cmplt_epu16_mask(numbers, _mm512_set1_epi16((short)length));
-    if (is_swapped)
-        taken = _mm512_permutexvar_epi16(_mm512_sub_epi16(_mm512_set1_epi16(31), lanes), taken);
-    _mm512_storeu_si512(target, _mm512_mask_sub_epi16(kept, inside, kept, taken));
-}
-
 FOR_AVX2 static void subtract_avx2(const Subtraction *job) { subtract_any(job, subtract16, 16); }
-FOR_AVX512 static void subtract_avx512(const Subtraction *job) {
-    subtract_any(job, subtract32, 32);
-}
 FOR_AVX2 static int carry_avx2(int16_t *digits, size_t stride, int planes) {
     return carry_any(digits, stride, planes);
 }
@@ -155,8 +139,7 @@ FOR_AVX2 static int carry_avx2(int16_t *digits, size_t stride, int planes) {
 /* One plane of an operation. */
 static inline void subtract(int path, const Subtraction *job) {
 #ifdef HAVE_X86_PATHS
-    if (path == AVX512) subtract_avx512(job);
-    else if (path == AVX2) subtract_avx2(job);
+    if (path != PORTABLE) subtract_avx2(job);
     else
 #endif
         subtract_any(job, subtract8, 8);

@@ -79,11 +79,11 @@ static inline int best_vector_path(void) {
 }
 #else
 #define FOR_AVX2 __attribute__((target("avx2")))
-#define FOR_AVX512 __attribute__((target("avx512bw")))
+#define FOR_AVX512 __attribute__((target("avx512f")))
 
 /* The widest path that both the processor and the operating system support. */
 static inline int best_vector_path(void) {
-    if (__builtin_cpu_supports("avx512bw")) return AVX512;
+    if (__builtin_cpu_supports("avx512f")) return AVX512;
     return __builtin_cpu_supports("avx2") ? AVX2 : PORTABLE;
 }
 #endif

@@ -40,7 +40,7 @@ cdef extern from "gomoku_fast/_counting/sweep/kernel.h" nogil:
 
 cdef extern from "gomoku_fast/_counting/sweep/digits.h" nogil:
     enum:
-        CHUNK, WIDEST, DIGIT_BITS
+        CHUNK, DIGIT_BITS
 
     ctypedef struct Triangle:
         int16_t* digits

@@ -92,8 +92,8 @@ cdef class Heap:
         self.slab_count, self.size = self.slab_count + 1, self.size + size
 
     cdef inline int16_t* allocate(self, size_t digits, uint32_t slot) except NULL nogil:
-        """Room for so many digits, and what the loops write behind them. It may move all others."""
-        cdef uint32_t size_class = class_for(sizeof(Block) + 2 * (digits + WIDEST))
+        """Room for so many digits of a slot. It may move those of all others."""
+        cdef uint32_t size_class = class_for(sizeof(Block) + 2 * digits)
         cdef Block* block = self.freed[size_class]
         if block != NULL:
             self.freed[size_class] = block.next_free
@@ -117,7 +117,7 @@ cdef class Heap:
         while self.slabs[self.current].used + size > self.slabs[self.current].size:
             if self.current + 1 < self.slab_count:
                 self.current += 1
-            elif self.idle > self.size // (4 if self.spare() > self.size // 4 else 16):
+            elif self.idle > self.size // (6 if self.spare() > self.size // 4 else 16):
                 self.squeeze()
             else:
                 with gil:
@@ -176,7 +176,7 @@ cdef class Expansion:
         self.weights = <uint32_t*>self.memory.array(len(weights), 8)
         for index, weight in enumerate(weights):
             self.weights[2 * index], self.weights[2 * index + 1] = weight, (weight << 32) // prime
-        self.zeros = <int16_t*>self.memory.array(cells + WIDEST, 2)
+        self.zeros = <int16_t*>self.memory.array(cells + CHUNK, 2)
         self.heap = Heap(control, 64 * (len(weights) // 64 + 2) + sizeof(Block))
         self.heap.reserve_slots(1)
         self.heap.slots[0] = Polynomial(self.heap.allocate(CHUNK, 0), [1, 1], CHUNK, 0, 1, 1)
@@ -225,9 +225,9 @@ cdef class Expansion:
         job.is_swapped = operation.taken // HALF_WORDS & 1
         cdef int degree = max(rest.degree, taken.degree + job.forced)
         cdef int planes = max(rest.planes, taken.planes)
-        cdef size_t stride = (row_start(degree + 1) + CHUNK - 1) // CHUNK * CHUNK
+        cdef size_t terms = row_start(degree + 1), stride = (terms + CHUNK - 1) // CHUNK * CHUNK
         cdef uint32_t slot = operation.target // SLOT_WORDS
-        cdef int16_t* digits = self.heap.allocate(stride * planes, slot)
+        cdef int16_t* digits = self.heap.allocate(stride * (planes - 1) + terms + CHUNK, slot)
         for plane in range(planes):
             job.target.digits, job.target.degree = digits + plane * stride, degree
             job.rest, job.taken = plane_of(rest, plane), plane_of(taken, plane)
