@@ -20,7 +20,8 @@ from gomoku_fast._solving.threats import (
 )
 
 _FIRST_TURN, _SHARED_TURN, _LONGEST_TURN = 256, 10_000, 2_000_000  # steps
-_OUTSIDER_SHARE = 16  # the colour whose win looks dearer gets a turn that is so many times shorter
+_OUTSIDER_SHARE = 12  # the colour whose win looks dearer gets a turn that is so many times shorter
+_MOVER_ODDS = 30  # the mover's win has to look so many times dearer for that
 _ANY_MOVE = len(ATTACKS_OF_STYLE) - 1  # the style that tries them all
 _ENDLESS = 1 << 62
 
@@ -53,8 +54,9 @@ class ThreatSearch:
         turn, moves = _FIRST_TURN, min(moves, LONGEST_PROOF)
         while costs:
             for style, colour in filter(costs.__contains__, list(costs)):
-                is_outsider = costs[style, colour] > costs.get((style, colour.opponent), math.inf)
-                steps = turn // _OUTSIDER_SHARE if is_outsider and style == _ANY_MOVE else turn
+                rival = costs.get((style, colour.opponent), math.inf)
+                odds = _MOVER_ODDS if colour is board.turn else 1 / _MOVER_ODDS
+                steps = turn // _OUTSIDER_SHARE if costs[style, colour] > odds * rival > 0 else turn
                 steps = min(steps, step_limit - self._control.work_done)
                 crew = self._fill(crews[colour], board, colour, steps)
                 cost, prover = self._take_turn(crew, style, moves, steps)

@@ -28,7 +28,7 @@ def test_the_solver_gets_no_time_to_play_on_an_open_full_board(monkeypatch):
     board = board_after("h8 h9")
     assert SearchPlayer(nodes=100).choose(board) in board.legal_moves()
     with pytest.raises(TypeError):
-        SearchPlayer(nodes=100).choose(Board(7, 7, 5))
+        SearchPlayer(nodes=100).choose(board_after("d4", 7, 7, 5))
 
 
 @pytest.mark.parametrize(("rules", "result"), [((6, 6, 5), "draw"), ((4, 30, 5), "draw")], ids=str)
