@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from benchmarks import connect_four
 from gomoku_fast import Board, count
 from gomoku_fast._counting.job import add_up
-from tests.counting.test_results import OUTCOMES, RESULTS
+from tests.counting.test_results import OUTCOMES, POSITIONS, RESULTS
 
 AFTER = {row["moves"]: row for row in RESULTS if "-m 6 -n 7 -k 4 --gravity" in row["command"]}
 
@@ -53,6 +53,12 @@ def test_the_games_after_the_first_moves_add_up_for_every_length_and_outcome():
         return found
 
     assert games("a1", "b1", "c1", "d1", "c1", "b1", "a1") == games("")
+
+
+def test_the_recorded_positions_are_the_published_ones_at_every_ply():
+    [row] = (row for row in POSITIONS if "connect-four" in row["command"])
+    assert row["by_ply"] == connect_four.POSITIONS.split()
+    assert sum(map(int, row["by_ply"])) == int(row["positions"]) == 4_531_985_219_092
 
 
 def test_small_slices_in_the_repository_are_what_the_counter_gives():
