@@ -19,6 +19,9 @@ def kinds_of(
 ) -> dict[tuple[int, int], Kind]: ...
 
 @final
+class Pages: ...
+
+@final
 class Block: ...
 
 @final
