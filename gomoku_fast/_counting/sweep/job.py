@@ -26,6 +26,7 @@ from gomoku_fast._counting.sweep.polynomials import Polynomials
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded
 from gomoku_fast._runtime.language import phrase, tr
+from gomoku_fast._runtime.limits import limit_met
 from gomoku_fast._runtime.workers import Progress
 
 _PARTS = 256  # at most, unless there are more slices
@@ -182,13 +183,13 @@ class SweepJob(Job):
         return self._forecast_of(name).memory <= self._leeway * self.setting.control.memory_limit
 
     def _fits(self, name: Part) -> bool:
-        """Whether a slice fits. If the job runs here and there is time, a trial decides."""
+        """Whether a slice fits, or will be cut again. If there is time, a trial here decides."""
         setting, may_fit = self.setting, self._may_fit(name)
         is_quick = DOUBT * self._forecast_of(name).planning_seconds < setting.patience
         if may_fit and setting.runs_here and is_quick and not self._lacks_room(name):
             with suppress(MemoryBudgetExceeded):
                 self._load(name)
-        return may_fit and name not in self._too_large
+        return may_fit and (name not in self._too_large or self._lacks_room(name))
 
     def _load(self, name: Part) -> Loaded | None:
         """The plan of a slice, which takes the place of any other; None if it has no colouring."""
@@ -212,10 +213,11 @@ class SweepJob(Job):
         forecast = expected.given(sum(stage.states for stage in stages))
         self._forecasts[name] = forecast
         hopeful = self._means._replace(memory=_WORTH_A_TRY * setting.control.memory_limit)
-        if name not in self._crowded and (
-            forecast.expands(hopeful) or (expected.expands(self._means) and self._gains_room(name))
-        ):
-            return Polynomials(problem, stages, points, setting, forecast.polynomial_seconds)
+        if name not in self._crowded:
+            if forecast.expands(hopeful):
+                return Polynomials(problem, stages, points, setting, forecast.polynomial_seconds)
+            if expected.expands(self._means) and self._gains_room(name):
+                raise MemoryBudgetExceeded(limit_met("memory"))
         return Passes(problem, stages, points, setting)
 
     def _gains_room(self, name: Part) -> bool:

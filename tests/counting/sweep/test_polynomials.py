@@ -119,6 +119,21 @@ def test_polynomials_that_do_not_fit_give_way(expanding, monkeypatch, is_cut):
     assert (fixed, passes) == (([0, 1, 1, 1], []) if is_cut else ([0], [1]))
 
 
+def test_polynomials_are_not_begun_if_the_states_show_that_they_cannot_fit(monkeypatch):
+    given, expand, fixed = PlanForecast.given, polynomials.expand, []
+
+    def outgrows_once(forecast, states):
+        monkeypatch.setattr(PlanForecast, "given", given)
+        return given(forecast, states)._replace(held=1e15)
+
+    monkeypatch.setattr(PlanForecast, "given", outgrows_once)
+    monkeypatch.setattr(PlanForecast, "expands", lambda forecast, _: forecast.held < 1e15)
+    monkeypatch.setattr(SweepJob, "_gains_room", lambda job, name: True)
+    monkeypatch.setattr(polynomials, "expand", lambda *a: fixed.append(a[0].fixed) or expand(*a))
+    assert count(BOARD).games == GAMES
+    assert {sum(each) for each in fixed} == {1}
+
+
 def test_a_slice_with_polynomials_is_one_part(expanding, tmp_path):
     assert count(BOARD, checkpoint=tmp_path).games == GAMES
     assert len(list(tmp_path.iterdir())) == 1
