@@ -62,7 +62,8 @@ def test_the_time_limit_ends_a_count_and_keeps_the_board(rules):
         ("count -m 12 -n 12 --gravity", None),
         ("count --method recursive", None),
         ("count -m 6 -n 6 --rule standard", None),
-        ("positions --board connect-four", None),
+        ("positions --board connect-four --up-to-symmetry", None),
+        ("positions --board connect-four --time-limit 1", "--time-limit"),
     ],
 )
 def test_a_larger_limit_is_advised_only_where_it_can_help(hopeless, advice):
