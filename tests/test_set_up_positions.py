@@ -113,7 +113,7 @@ def test_the_flags(flags, position):
     [
         ("--board chess", "'chess' is not a board"),
         ("--board connect-four -k 5", "has 4 in a row, but you asked for 5"),
-        ("--position x.. -m 2", "has 1 rows, but you asked for 2"),
+        ("--position x.. -m 2", "has 1 row, but you asked for 2"),
         ("--position x.. --load game.sgf", "--position or --load"),
         ("--moves h8 --ply 2", "only 1 move"),
     ],

@@ -24,13 +24,6 @@ READY_BOARDS: dict[str, Facts] = {
 
 DUTCH_BOARDS = {"boter-kaas-en-eieren": "tic-tac-toe", "vier-op-een-rij": "connect-four"}
 
-_WORDS = {
-    "rows": phrase("{value} rows"),
-    "cols": phrase("{value} columns"),
-    "in_a_row": phrase("{value} in a row"),
-    "rule": phrase("the {value} rule"),
-}
-
 
 @dataclass(frozen=True)
 class Rules(Versioned):
@@ -98,4 +91,9 @@ def _in_words(name: str, value: Any) -> str:
         return tr("gravity") if value else tr("no gravity")
     if name == "turn":
         return tr("{side} to move", side=value.label)
-    return tr(_WORDS[name], value=value)
+    if name == "rows":
+        return tr_plural("{number} row", "{number} rows", value)
+    if name == "cols":
+        return tr_plural("{number} column", "{number} columns", value)
+    template = phrase("the {value} rule") if name == "rule" else phrase("{value} in a row")
+    return tr(template, value=value)

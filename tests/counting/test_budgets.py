@@ -57,7 +57,7 @@ def test_the_time_limit_ends_a_count_and_keeps_the_board(rules):
     ("hopeless", "advice"),
     [
         ("count -m 10 -n 10 --memory 100M", "--memory"),
-        ("count -m 9 -n 9 --memory 16G --threads 1", "--time-limit"),
+        ("count -m 9 -n 9 --memory 16G --threads 1 --time-limit 60", "--time-limit"),
         ("count -m 12 -n 12", None),
         ("count -m 12 -n 12 --gravity", None),
         ("count --method recursive", None),

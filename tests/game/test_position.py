@@ -83,7 +83,7 @@ def test_the_marked_last_move_tells_the_turn_of_a_game_that_white_started():
         ("x../.q.", {}, "row 2 from the top .* 'q'"),
         ("x../---/...", {}, "'-'"),
         ("3 x..\n1 ...", {}, "numbered from 2 down to 1"),
-        ("x.. 2x3, 3 in a row", {}, "1 rows"),
+        ("x.. 2x3, 3 in a row", {}, "1 row,"),
         ("x.. white to move", {"turn": "black"}, "White to move, but you asked for Black"),
         ("... 3 in a row", {"in_a_row": 2}, "3 in a row, but you asked for 2"),
         ("a b\n..\na b\n\na b\n..\na b", {}, "more than one diagram"),
