@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from gomoku_fast._runtime.checks import brief, flag, whole_number
-from gomoku_fast._runtime.language import in_english, phrase, tr
+from gomoku_fast._runtime.language import in_english, phrase, tr, tr_plural
 from gomoku_fast._runtime.pickles import Versioned
 
 MAX_SIDE = 1000
