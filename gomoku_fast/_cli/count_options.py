@@ -13,6 +13,8 @@ from gomoku_fast._terminal import text
 from gomoku_fast._terminal.options import Decorator
 from gomoku_fast._terminal.progress import progress_bar
 
+_LONG = ("threads", "memory", "time_limit", "dry_run", "checkpoint", "scheduler", "route")
+
 route_option: Decorator = click.option(
     "--route",
     type=click.IntRange(0, ROUTES - 1),
@@ -20,6 +22,17 @@ route_option: Decorator = click.option(
     metavar="N",
     help="Check a count: route N computes it in another way, or warns that it cannot.",
 )
+
+
+class CountCommand(click.Command):
+    """A command whose help sets apart the options that only a long count needs."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """List the options in two sections."""
+        for title, is_long in (tr("Options"), False), (tr("Options for long counts"), True):
+            chosen = (p for p in self.get_params(ctx) if (p.name in _LONG) == is_long)
+            with formatter.section(title):
+                formatter.write_dl([row for p in chosen if (row := p.get_help_record(ctx))])
 
 
 @contextmanager

@@ -17,30 +17,37 @@ from gomoku_fast._terminal.language_flag import BilingualGroup, language_option
 from gomoku_fast._terminal.options import HELP_SETTINGS, examples
 
 # Each has a module in `commands`. Loading all of them would outlast a small count, or --help.
-_SUMMARIES = {
-    "play": phrase("Play a game against a friend or the computer."),
-    "web": phrase("Play, analyse, review and count in the browser."),
-    "hint": phrase("Show the best moves of a position."),
-    "analyse": phrase("Find the mistakes in a game."),
-    "show": phrase("Show a game, or draw it."),
-    "solve": phrase("Prove who wins under perfect play."),
-    "count": phrase("Count exactly how many games can follow a position."),
-    "estimate": phrase("Estimate that number, on a board that is too large."),
-    "positions": phrase("Count the different positions."),
-    "perft": phrase("Count the move sequences up to a depth."),
-    "simulate": phrase("Let the computer play itself."),
-    "chances": phrase("Work out the chances of random play."),
-    "plot": phrase("Draw how long random games last."),
-    "quiz": phrase("Print positions that test a student's count of games."),
-    "check": phrase("Grade the answers to that quiz."),
+_GROUPS = {
+    phrase("Playing"): {
+        "play": phrase("Play a game against a friend or the computer."),
+        "web": phrase("Play, analyse, review and count in the browser."),
+        "hint": phrase("Show the best moves of a position."),
+        "analyse": phrase("Find the mistakes in a game."),
+        "show": phrase("Show a game, or draw it."),
+    },
+    phrase("Solving and counting"): {
+        "solve": phrase("Prove who wins under perfect play."),
+        "count": phrase("Count exactly how many games can follow a position."),
+        "estimate": phrase("Estimate that number, on a board that is too large."),
+        "positions": phrase("Count the different positions."),
+        "perft": phrase("Count the move sequences up to a depth."),
+    },
+    phrase("Statistics and teaching"): {
+        "simulate": phrase("Let the computer play itself."),
+        "chances": phrase("Work out the chances of random play."),
+        "plot": phrase("Draw how long random games last."),
+        "quiz": phrase("Print positions that test a student's count of games."),
+        "check": phrase("Grade the answers to that quiz."),
+    },
 }
+_NAMES = [name for group in _GROUPS.values() for name in group]
 
 
 class _Commands(Mapping[str, click.Command]):
     """The commands, each loaded when it is first asked for."""
 
     def __getitem__(self, name: str) -> click.Command:
-        if name not in _SUMMARIES:
+        if name not in _NAMES:
             raise KeyError(name)
         with exit_on_ctrl_c():
             command: click.Command = importlib.import_module(
@@ -49,10 +56,10 @@ class _Commands(Mapping[str, click.Command]):
         return command
 
     def __iter__(self) -> Iterator[str]:
-        return iter(_SUMMARIES)
+        return iter(_NAMES)
 
     def __len__(self) -> int:
-        return len(_SUMMARIES)
+        return len(_NAMES)
 
 
 class _Gomoku(BilingualGroup):
@@ -60,14 +67,15 @@ class _Gomoku(BilingualGroup):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         """A command by its name, or by the Dutch word that the console has for it."""
-        if cmd_name not in _SUMMARIES:
-            cmd_name = {dutch(name): name for name in _SUMMARIES}.get(cmd_name, cmd_name)
+        if cmd_name not in _NAMES:
+            cmd_name = {dutch(name): name for name in _NAMES}.get(cmd_name, cmd_name)
         return super().get_command(ctx, cmd_name)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        """List the commands by their summaries, with playing first."""
-        with formatter.section(tr("Commands")):
-            formatter.write_dl([(name, tr(summary)) for name, summary in _SUMMARIES.items()])
+        """List the commands by purpose. With the example, they fill one screen of 24 lines."""
+        for purpose, group in _GROUPS.items():
+            with formatter.section(tr(purpose)):
+                formatter.write_dl([(f"{name:9}", tr(summary)) for name, summary in group.items()])
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Refuse such as -h 3, which would otherwise print the help."""
@@ -82,14 +90,17 @@ class _Gomoku(BilingualGroup):
     commands=_Commands(),
     invoke_without_command=True,
     context_settings=HELP_SETTINGS,
-    epilog=examples("gomoku", "gomoku count -m 3 -n 3 -k 3"),
+    epilog=examples("gomoku play --board connect-four --white club"),
 )
 @delay_option
 @language_option
 @click.version_option(__version__, prog_name="gomoku-fast")
 @click.pass_context
 def gomoku(context: click.Context, delay: float) -> None:
-    """Play, count and solve Gomoku on any board. With no command, it opens the menu."""
+    """Play, count and solve Gomoku, tic-tac-toe and Connect Four, on any board.
+
+    With no command, it opens the menu. For NIM, run drnim.
+    """
     if context.invoked_subcommand is None:
         from gomoku_fast._cli.console.menu import run_menu  # not needed for --help
 

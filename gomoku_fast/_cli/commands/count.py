@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from gomoku_fast._board import Board
-from gomoku_fast._cli.count_options import counting, print_table, route_option
+from gomoku_fast._cli.count_options import CountCommand, counting, print_table, route_option
 from gomoku_fast._cli.each import Fields, many_positions
 from gomoku_fast._cli.position import describe
 from gomoku_fast._cli.ranges import read_sizes
@@ -53,6 +53,7 @@ def _columns(flags: Fields) -> str:
 
 @click.command(
     "count",
+    cls=CountCommand,
     epilog=options.examples(
         "gomoku count -m 3 -n 3 -k 3",
         'gomoku count -m 6 -n 6 -k 4 --moves "c3 d4" --json',

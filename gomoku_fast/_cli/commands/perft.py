@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from gomoku_fast._board import Board
-from gomoku_fast._cli.count_options import counting, print_table
+from gomoku_fast._cli.count_options import CountCommand, counting, print_table
 from gomoku_fast._cli.position import describe, position_options
 from gomoku_fast._runtime.checks import whole_number
 from gomoku_fast._runtime.language import tr
@@ -18,6 +18,7 @@ _ZERO = ',\n    "0"'  # one more item of a list in JSON
 
 @click.command(
     "perft",
+    cls=CountCommand,
     epilog=options.examples(
         "gomoku perft --board connect-four --depth 9", "gomoku perft --depth 12"
     ),

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from gomoku_fast._board import Board
-from gomoku_fast._cli.count_options import counting, print_table, route_option
+from gomoku_fast._cli.count_options import CountCommand, counting, print_table, route_option
 from gomoku_fast._cli.position import describe, position_options
 from gomoku_fast._runtime.language import tr
 from gomoku_fast._terminal import options, text
@@ -13,6 +13,7 @@ from gomoku_fast._terminal import options, text
 
 @click.command(
     "positions",
+    cls=CountCommand,
     epilog=options.examples(
         "gomoku positions --board tic-tac-toe --up-to-symmetry",
         "gomoku positions --board connect-four --depth 10",
