@@ -1,15 +1,15 @@
-"""Reads histograms and answers, as a student's program or a spreadsheet writes them."""
+"""Reads histograms, as a student's program or a spreadsheet writes them."""
 
 import csv
 import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from decimal import Decimal
 from itertools import islice
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, cast
 
 from gomoku_fast._counting.results import OUTCOMES
+from gomoku_fast._records.figures import COMMENT, STYLES, number_in
 from gomoku_fast._records.loading import LOOKS_BINARY, as_text, file_content
 from gomoku_fast._records.record import RecordError
 from gomoku_fast._runtime.checks import brief
@@ -31,13 +31,6 @@ _HEADINGS = {
 _SHARES = re.compile("%|percent|procent|share|chance|kans", re.I)
 _TOTAL = re.compile(r"(grand |sub|eind)?totaa?l\b|s[ou]m\b", re.I)
 _NUMERIC = re.compile(r"[-+]?\d[\d\s.,'\u2019]*([eE][-+]?\d+)?")
-_EXPONENT = re.compile(r"\d[.,]?\d{0,30}[eE]\+?\d\d?")
-_COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?$|#+$)")  # but not a spreadsheet's #REF! or ###
-_PLAIN = re.compile(r"\+?(?P<whole>\d{1,18})([.,]0+)?")
-_GROUPED = re.compile(
-    r"\+?(?P<whole>\d{1,3}|[1-9]\d{0,2}(?P<mark>[\s.,'\u2019])\d{3}((?P=mark)\d{3}){0,4})"
-    r"((?!(?P=mark))[.,]00?)?"
-)
 
 # A line of `gomoku simulate`'s first table, without its bar. A range there has no games.
 _OUR_TABLE = re.compile(
@@ -52,10 +45,6 @@ _LENGTH_IN_WORDS = re.compile(
 _SUMMARY = re.compile(r"gemiddeld|average|mean|totaa?l|langste|kortste|longest|shortest", re.I)
 _FIGURE = re.compile(r"-?\d(?:[\d.,'\u2019]*\d)?(?:[eE][-+]?\d+)?")
 _PERCENTAGE = re.compile(r"[\d.,]+ *%")
-_MARKS = re.compile(r"[.,]0{1,2}$|[.,](?=\d{3}\b)")
-_ANSWER = re.compile(
-    r"^(?:\d+[.)]? +|.*[:=] *|\d+[;\t] *)?\"?(?P<number>-?\d[\d.,eE+]*?)\"?[\s;,]*$"
-)
 
 
 class Histogram(NamedTuple):
@@ -76,24 +65,6 @@ def read_histogram(path: str) -> Histogram:
         raise RecordError(error.reason, path, error.line) from None
 
 
-def read_answers(path: str, wanted: int) -> list[int | None]:
-    """The numbers that stand alone on a line, or after a label such as "Question 3:".
-
-    Other lines are skipped, unless they hold the places of missing answers, which are then None.
-    """
-    if LOOKS_BINARY.search(text := as_text(file_content(path))):
-        raise RecordError(tr("this is not a text file"))
-    lines = [line[:1000] for line in map(str.strip, text.split("\n")) if line.strip(",;")]
-    places = [n for n, line in enumerate(lines) if _ANSWER.match(line) and line[0] != "#"]
-    if places and places[-1] + 1 - places[0] == wanted:
-        places = list(range(places[0], places[-1] + 1))
-    found = [lines[place] for place in places]
-    if all(line.startswith(f"{number},") for number, line in enumerate(found, 1)):
-        found = [line.partition(",")[2] for line in found]
-    numbers = (_MARKS.sub("", _written_out(_ANSWER.sub(r"\g<number>", line))) for line in found)
-    return [int(number) if number.isdecimal() else None for number in numbers]
-
-
 def _our_table(text: str) -> str | None:
     """Only the table, on its own lines, if the text is what `gomoku simulate` prints."""
     text = "\n".join(map(str.rstrip, text.split("\n"))) + "\n\n"
@@ -108,7 +79,7 @@ def _sentences(text: str) -> list[_Line]:
         (number, found)
         for number, line in enumerate(lines, 1)
         if (found := _LENGTH_IN_WORDS.search(_PERCENTAGE.sub("", line)))
-        if not (_SUMMARY.search(line) or _COMMENT.match(line))
+        if not (_SUMMARY.search(line) or COMMENT.match(line))
     ]
     if len(worded) <= sum(bool(re.match(r"\W*\d+[^\w]+\d", line)) for line in lines):
         return []
@@ -143,7 +114,7 @@ def _split(text: str, separator: str) -> Iterator[_Line]:
     for row in filter(any, reader):
         if (total := total + len(row)) > _MAX_CELLS:
             raise RecordError(tr("the file has more than {most:,} cells", most=_MAX_CELLS))
-        if any(cells := [cell.strip() for cell in row]) and not _COMMENT.match(cells[0]):
+        if any(cells := [cell.strip() for cell in row]) and not COMMENT.match(cells[0]):
             yield reader.line_num, cells
 
 
@@ -229,11 +200,9 @@ def _histogram(places: dict[str, int], rows: list[_Line]) -> Histogram:
 
 
 def _whole_numbers(cells: list[tuple[int, str]]) -> list[int]:
-    """Read all cells in one style: plain, as 1234 or 1234.0, or grouped, as 1,234 or 1.234."""
-    styles = [
-        [style.fullmatch(_written_out(text)) for _, text in cells] for style in (_PLAIN, _GROUPED)
-    ]
-    readings = [[int(re.sub(r"\D", "", m["whole"])) for m in s if m] for s in styles if all(s)]
+    """Read all cells in one style. Two styles that fit must agree."""
+    styles = [[number_in(text, style) for _, text in cells] for style in STYLES]
+    readings = [cast("list[int]", style) for style in styles if None not in style]
     if not readings:
         line, text = cells[max(style.index(None) for style in styles)]
         reason = tr("{text} must be a whole number, such as 1234", text=brief(text))
@@ -243,10 +212,3 @@ def _whole_numbers(cells: list[tuple[int, str]]) -> list[int]:
             reason = phrase("{text} may mean {plain} or {grouped}; write it with digits only")
             raise RecordError(tr(reason, text=brief(text), plain=plain, grouped=grouped), line=line)
     return readings[0]
-
-
-def _written_out(text: str) -> str:
-    """A number such as 1.234e+03 without its exponent, unless digits may have been rounded off."""
-    if not _EXPONENT.fullmatch(text):
-        return text
-    return re.sub(r"\.0*$", "", str(Decimal(text.replace(",", "."))))

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from gomoku_fast._records.histogram import read_answers
+from gomoku_fast._records.answers import read_answers
 from tests.terminal.support import call
 
 RIGHT = Path(__file__).with_name("student.cpp").read_text()
@@ -88,6 +88,11 @@ def test_a_quiz_without_a_seed_names_the_one_it_took():
     assert call("gomoku", "quiz", "--seed", done.stderr.split()[-1][:-2]).stdout == done.stdout
 
 
+def test_a_damaged_question_number_costs_no_mark(tmp_path):
+    sheet = "".join(f"{n or 'n/a'},{games}\n" for n, games in enumerate(right_answers()))
+    assert graded(tmp_path, 1, [sheet])["files"][0]["right"] == 15
+
+
 def test_no_mistake_is_invented(tmp_path):
     right = right_answers()
     sheets = [["1"] * 15, [*right[:-1], "7"], [str(int(n) + 1) for n in right], right[:9]]
@@ -107,12 +112,36 @@ def test_no_mistake_is_invented(tmp_path):
         b'answers\n"1200";\n34.0;\n',
         b"1.200e+03\nCounting...\n34",
         b"1,1200\n2,34\n",
+        b"question,answer,remark\n1,1200,sure\n2,34,\n",
+        b"answer;question\n1 200;1\n34;2\n",
+        b'"1","1,200"\n"2","34"\n',
+        b"1.0, 1200.0\n2.0, 34.0\n",
+        b"1200.000000\n34.000000\n",
+        b"1 200\n34\n",
+        b"1200 games\t0.02\n34 games\t0.01\n",
+        b"Opgave 4\n0) 1200\n1) 34\n",
+        b"0 1 2\n2 2 1\n1200\n1 1 0\n0 0 2\n34\n",
+        b"Question 1: games = 1200\nQuestion 2: games = 34\n",
         "vervolg = 1200\nvervolg = 34\n".encode("utf-16"),
     ],
 )
 def test_answers_as_students_write_them(tmp_path, data):
     (tmp_path / "a.txt").write_bytes(data)
     assert read_answers(tmp_path / "a.txt", 2) == [1200, 34]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "error"),
+    [
+        ("n;games;ms\n1;1200;9\n2;34;7\n", "line 2: more than one column could hold the answers"),
+        ("1200 9\n34 7\n", "line 1: more than one column could hold the answers"),
+        ("question,answer\n1,\n2,\n", "the file has no answers"),
+        ("", "the file has no answers"),
+    ],
+)
+def test_an_unclear_sheet_gets_an_error_and_not_a_mark(tmp_path, sheet, error):
+    [row] = graded(tmp_path, 1, [sheet])["files"]
+    assert row["error"].startswith(error)
 
 
 def test_names_stay_text_and_a_missing_file_stops_nothing(tmp_path):

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from gomoku_fast._board import Board
-from gomoku_fast._records.histogram import read_answers
+from gomoku_fast._records.answers import read_answers
 from gomoku_fast._runtime.language import tr
 from gomoku_fast._statistics.quiz import diagnose, questions
 from gomoku_fast._terminal import options, tables, text
