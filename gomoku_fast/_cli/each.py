@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import sys
 from collections.abc import Callable
@@ -9,6 +10,7 @@ from contextvars import copy_context
 from functools import partial, wraps
 from io import BufferedReader
 from itertools import product
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 import click
@@ -67,7 +69,8 @@ def many_positions(
             start = Start.taken_from(flags_left := flags | dict.fromkeys(_SIZES if sizes else ()))
             labels = ["input"] if each else _SIZES
             names = [*labels, *columns(flags).split(), "note", "error"]
-            _Table(answer, flags_left, names if as_csv else None).fill(start, each, sizes or [{}])
+            table = _Table(answer, flags_left, names if as_csv else None, bool(each or sizes))
+            table.fill(start, each, sizes or [{}])
 
         own_options = vars(run).pop("__click_params__")
         for option in _OPTIONS:  # which click lists after those that follow them here
@@ -91,17 +94,23 @@ def _sizes(boards: list[tuple[int, int]] | None, given: Fields) -> list[Fields]:
 class _Table:
     """Prints a line for each position in order, as JSON or with some `columns` as CSV."""
 
-    def __init__(self, answer: Callable[..., Fields], flags: Fields, columns: list[str] | None):
+    def __init__(
+        self,
+        answer: Callable[..., Fields],
+        flags: Fields,
+        columns: list[str] | None,
+        has_many: bool,
+    ) -> None:
         del flags["as_json"]
         for name in _FOR_ONE_POSITION:
             if flags.pop(name, None):
                 raise click.UsageError(tr("--{flag} is for a single position", flag=name))
-        self._answer, self._flags, self._columns = answer, flags, columns
-        self._threads, self._status = thread_count(flags.pop("threads")), DONE
+        self._answer, self._flags, self._columns, self._has_many = answer, flags, columns, has_many
+        self._threads, self._failures = thread_count(flags.pop("threads")), set[int]()
         self._lines = [] if columns is None else [tables.csv_line(columns)]  # still to print
 
     def fill(self, start: Start, file: BufferedReader | None, sizes: list[Fields]) -> NoReturn:
-        """Print the lines of a file, or else of the sizes, and exit with the worst status."""
+        """Print the lines of a file, or else of the sizes, and exit. Bad input counts first."""
         from gomoku_fast._cli.count_options import counting
 
         try:
@@ -109,7 +118,7 @@ class _Table:
                 self._of_lines(start, file) if file else self._of_boards(start, sizes)
         finally:  # also after Ctrl-C
             self._print()
-        raise click.exceptions.Exit(self._status)
+        raise click.exceptions.Exit(min(self._failures, default=DONE))
 
     def _of_boards(self, start: Start, sizes: list[Fields]) -> None:
         """One board after another, each with all threads and all memory."""
@@ -149,14 +158,20 @@ class _Table:
             if "input" not in fields:
                 fields = {name: getattr(record.board, name) for name in _SIZES}
             fields |= {"note": " ".join(record.notes)} if record.notes else {}
-            fields |= self._answer(record, threads=threads, **self._flags)
+            fields |= self._answer(record, threads=threads, **self._flags_for(record))
         except (ValueError, BudgetExceeded, MemoryError) as error:
             fields["error"] = text.reason(error)
-            is_bad = isinstance(error, ValueError) or self._status == BAD_INPUT
-            self._status = BAD_INPUT if is_bad else OVER_BUDGET
+            self._failures.add(BAD_INPUT if isinstance(error, ValueError) else OVER_BUDGET)
         if self._columns:
             return tables.csv_line(self._columns, fields)
         return json.dumps(fields) + "\n"
+
+    def _flags_for(self, record: Record) -> Fields:
+        """The command's own flags. Among many positions, each has its own checkpoint folder."""
+        if not (self._has_many and (folder := self._flags.get("checkpoint"))):
+            return self._flags
+        name = hashlib.sha256(str(record.board.position).encode()).hexdigest()[:12]
+        return self._flags | {"checkpoint": Path(folder, name)}
 
     def _print(self) -> None:
         """Print the lines that are ready, while the workers may add more."""

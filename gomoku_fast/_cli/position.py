@@ -138,12 +138,12 @@ class Start(NamedTuple):
 
     def line_reader(self) -> Callable[[str], Record]:
         """Reads a line of a file as a game. --format and --ply are then about that line."""
-        from gomoku_fast._records.lines import read_line
+        from gomoku_fast._records.lines import line_reader
         from gomoku_fast._records.record import Request
 
         start = self._replace(format=self.load and self.format, ply=None).record().board
-        request = Request(self.facts, memory=self.memory)
-        return lambda line: self._cut(read_line(line, start, request, self.format))
+        read = line_reader(start, Request(self.facts, memory=self.memory), self.format)
+        return lambda line: self._cut(read(line))
 
     def _cut(self, record: Record) -> Record:
         """The game without the moves after --ply."""

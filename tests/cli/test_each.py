@@ -86,6 +86,33 @@ def test_a_line_that_has_two_readings_gets_a_note(tmp_path):
     assert (row["moves"], "write a d" in row["note"]) == (["d1"], True)
 
 
+def test_it_gets_that_note_after_other_moves_and_as_an_opening_too(tmp_path):
+    [row] = rows(each(tmp_path, "1 4", "show", "--board", "connect-four", "--moves", "a"))
+    assert (row["moves"], "write a d" in row["note"]) == (["a1", "d1"], True)
+    done = call("gomoku", "simulate", "--board", "connect-four", "--openings", tmp_path / "lines")
+    assert (done.returncode, "write a d" in done.stderr) == (0, True)
+
+
+def test_an_empty_diagram_gives_every_line_its_board(tmp_path):
+    empty = ".../.../... 3x3, 3 in a row, white to move"
+    numbered, outside = rows(each(tmp_path, "1. a1\nh8", "show", "--position", empty))
+    assert numbered["position"] == ".../.../o.. 3x3, 3 in a row, black to move"
+    assert "off the board" in outside["error"]
+
+
+def test_each_line_of_solve_saves_its_own_checkpoint(tmp_path):
+    lines = "a1 b1 a2 b2 a3 b3 a4 b4\nh8 a1 i8 a15 h9 o1"
+    assert each(tmp_path, lines, "solve", "--checkpoint", tmp_path / "saved").returncode == 0
+    assert len(list(tmp_path.glob("saved/*/*.proofs"))) == 2
+
+
+def test_csv_resumes_the_checkpoint_of_a_single_count(tmp_path):
+    command = ("gomoku", "count", "--board", "4x4", "-k", 4, "--checkpoint", tmp_path)
+    assert call(*command).returncode == 0
+    [row] = csv.DictReader(call(*command, "--dry-run", "--csv").stdout.splitlines())
+    assert row["parts_done"] == row["parts"]
+
+
 def test_lines_go_on_from_the_other_flags(tmp_path):
     done = each(tmp_path, "a1 c3\nx../.../...", "show", *SMALL, "--moves", "b2", "--ply", 2)
     assert (rows(done)[0]["moves"], "error" in rows(done)[1]) == (["b2", "a1"], True)
@@ -156,6 +183,7 @@ def test_each_board_of_a_table_resumes_from_its_own_checkpoint(tmp_path):
         ("show --each lines --output a.svg", "--output is for a single position"),
         ("show --each missing", "No such file"),
         ("solve --json --csv", "not both"),
+        ("simulate --openings lines", "lines: the file holds no moves"),
     ],
 )
 def test_flags_that_cannot_work(tmp_path, command, cause):

@@ -1,6 +1,5 @@
 """`gomoku count`."""
 
-import hashlib
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -35,10 +34,7 @@ _OUTCOMES = {
 
 
 def _answer(record: Record, by_move: bool, dry_run: bool, **settings: Any) -> Fields:
-    """The JSON for one of many positions. Each has a checkpoint folder of its own."""
-    if folder := settings["checkpoint"]:
-        name = hashlib.sha256(str(record.board.position).encode()).hexdigest()[:12]
-        settings["checkpoint"] = Path(folder, name)
+    """The JSON for one of many positions."""
     if dry_run:
         return asdict(_forecast(record.board, by_move, settings))
     return _json_fields(*_count(record.board, by_move, settings), by_move)

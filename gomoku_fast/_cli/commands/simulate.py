@@ -31,7 +31,7 @@ from gomoku_fast._terminal.options import (
 )
 from gomoku_fast._terminal.progress import progress_bar
 from gomoku_fast._terminal.tables import check_one_format, csv_option, print_csv
-from gomoku_fast._terminal.text import grouped, percent, table
+from gomoku_fast._terminal.text import grouped, percent, printable, table
 from gomoku_fast.players._names import COMPUTER_NAMES
 
 if TYPE_CHECKING:
@@ -136,15 +136,20 @@ def command(
 
 def _openings(file: BufferedReader, start: Board) -> list[Board]:
     """The position on each line of a file."""
-    from gomoku_fast._records.lines import arriving_lines, read_line
+    from gomoku_fast._records.lines import arriving_lines, line_reader
     from gomoku_fast._records.record import Request
 
-    boards, request = [], Request(vars(start.rules))
+    boards, read = [], line_reader(start, Request(vars(start.rules)), None)
     for line in chain.from_iterable(arriving_lines(file)):
         try:
-            boards.append(read_line(line, start, request, None).board)
+            record = read(line)
         except ValueError as error:
             raise ValueError(f"{file.name}: {brief(line)}: {error}") from None
+        boards.append(record.board)
+        for note in record.notes:
+            click.echo(printable(tr("Note: {path}: {note}.", path=file.name, note=note)), err=True)
+    if not boards:
+        raise ValueError(f"{file.name}: {tr('the file holds no moves')}")
     return boards
 
 

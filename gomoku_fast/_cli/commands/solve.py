@@ -39,8 +39,8 @@ def _solve(job: SolvingJob, every_move: bool, with_line: bool) -> _Found:
 
 def _answer(record: Record, every_move: bool, with_line: bool, **limits: Any) -> Fields:
     """The JSON for one of many positions."""
-    job = SolvingJob(record.board, progress=None, **limits)
-    return _fields(record.board, _solve(job, every_move, with_line))
+    with SolvingJob(record.board, progress=None, **limits) as job:
+        return _fields(record.board, _solve(job, every_move, with_line))
 
 
 def _columns(flags: Fields) -> str:
