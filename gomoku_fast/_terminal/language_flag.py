@@ -32,10 +32,11 @@ class BilingualGroup(click.Group):
     """A program whose commands take --lang too, although only its own help lists the flag."""
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        """A copy of the command, with the flag added."""
+        """A copy of the command, with the flag added and its help in the chosen language."""
         if (command := copy.copy(super().get_command(ctx, cmd_name))) is None:
             return None
-        command.params = list(command.params)
+        command.params = list(map(copy.copy, command.params))
+        _translate_help(command)
         return _language_flag(hidden=True)(command)
 
 
@@ -48,11 +49,21 @@ def choose_language(program: click.Command, arguments: Sequence[str]) -> None:
     if code in LANGUAGES and code != "en":
         use_language(code)
         translate_libraries(code)
-        for owner in with_help(program):
-            owner.help = tr(inspect.cleandoc(owner.help))
-            if epilog := getattr(owner, "epilog", None):
-                start, heading, *commands = epilog.split("\n")
-                owner.epilog = "\n".join([start, tr(heading), *commands])
+        _translate_help(program)
+
+
+def _translate_help(command: click.Command) -> None:
+    """Put the help of a command and of its flags in the chosen language."""
+    for owner in with_help(command):
+        owner.help = tr(inspect.cleandoc(owner.help))
+    if command.epilog:
+        start, heading, *commands = command.epilog.split("\n")
+        command.epilog = "\n".join([start, tr(heading), *commands])
+
+
+def with_help(command: click.Command) -> Iterator[Any]:
+    """The command and its flags, as far as they have a help text."""
+    return (each for each in (command, *command.params) if getattr(each, "help", None))
 
 
 def asked_language() -> str:
@@ -70,10 +81,3 @@ def terminal_language() -> str:
         listed = locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
     codes = (re.split("[-_.@]", name)[0] for name in listed.split(":"))
     return next((code for code in codes if code in LANGUAGES), "en")
-
-
-def with_help(command: click.Command) -> Iterator[Any]:
-    """The command, its flags and its subcommands, as far as they have a help text."""
-    yield from (each for each in (command, *command.params) if getattr(each, "help", None))
-    for subcommand in getattr(command, "commands", {}).values():
-        yield from with_help(subcommand)

@@ -34,7 +34,8 @@ def messages(package):
                     yield tuple(argument.value for argument in node.args[:count])
     for path in (ROOT / package).rglob("*.html"):
         yield from ((text,) for text in MESSAGE.findall(path.read_text("utf-8")))
-    yield from ((inspect.cleandoc(owner.help),) for owner in with_help(PROGRAMS[package]))
+    for command in (PROGRAMS[package], *PROGRAMS[package].commands.values()):
+        yield from ((inspect.cleandoc(owner.help),) for owner in with_help(command))
 
 
 def catalogue():
