@@ -112,9 +112,9 @@ class Board(LinkedBoard):
 
     def count_games(self, method: str = "auto") -> int:
         """The exact number of complete games from here (vervolg). See also `count`."""
-        from gomoku_fast._counting.count import count  # a board that is only played on needs none
+        from gomoku_fast._counting.count import total_games  # which play alone does not need
 
-        return count(self, method=method).games
+        return total_games(self, method)
 
     def copy(self) -> Self:
         """An independent board with the same history."""

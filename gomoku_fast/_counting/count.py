@@ -63,7 +63,14 @@ def count(
     """
     board, setting = begin_job(board, threads, memory, time_limit, route)
     run = Run(board, setting, method, progress, executor, checkpoint)
-    return run.here() if executor is None else run.there(executor, memory, threads)
+    endings = run.here() if executor is None else run.there(executor, memory, threads)
+    return game_count(endings, run.method)
+
+
+def total_games(board: LinkedBoard, method: str) -> int:
+    """As `count(board).games`. On a tiny board, the rows by length would be much of the work."""
+    board, setting = begin_job(board, None, None, DEFAULT_TIME_LIMIT)
+    return Run(board, setting, method, None, None, None).here().total()
 
 
 def forecast(
@@ -117,7 +124,7 @@ class Run:
             if not callable(getattr(executor, "submit", None)):
                 raise WrongType(f"executor must be an Executor, not {brief(executor)}")
             setting = replace(setting, needs_parts=True, runs_here=False)
-        self._method = method
+        self.method = method
         self._is_instant, self._control = board.empty_count <= INSTANT_UP_TO, setting.control
         self._job = self._watch(lambda _: plan_job(board, method, setting), 1, float)[0]
         setting.check_route(self._job.routes)
@@ -144,11 +151,12 @@ class Run:
         seconds, memory = job.forecast()
         job.setting.admit(Cost(seconds := seconds * (1 - self._share_done())))
         peak = process_overhead() + max(control.memory_peak, int(min(memory, control.memory_limit)))
-        return Forecast(self._method, planning + seconds, peak, len(job.parts), len(self._results))
+        return Forecast(self.method, planning + seconds, peak, len(job.parts), len(self._results))
 
-    def here(self) -> GameCount:
+    def here(self) -> Endings:
         """Run the parts in this process, unless they would take too long."""
-        job, to_do, left = self._job, iter(self._to_do), 1 - self._share_done()
+        job, to_do = self._job, iter(self._to_do)
+        left = 1 - self._share_done() if self._results else 1
         if job.forecast(rough=True).seconds * left * _SURELY_IN_TIME > job.setting.seconds_left:
             job.setting.admit(Cost(job.forecast().seconds * left))
 
@@ -159,11 +167,11 @@ class Run:
         self._watch(work, job.threads, self._share_done)
         return self._total()
 
-    def there(self, executor: Executor, memory: int | str | None, threads: int | None) -> GameCount:
+    def there(self, executor: Executor, memory: int | str | None, threads: int | None) -> Endings:
         """Run the parts on an executor, whose processes each get `memory` and `threads`."""
         from gomoku_fast._counting.remote import PortableTask
 
-        task = PortableTask(self._job, self._method, memory, threads)
+        task = PortableTask(self._job, self.method, memory, threads)
         task.run_on(executor, self._to_do, self._record, lambda: self._progress(self._share_done()))
         return self._total()
 
@@ -173,11 +181,11 @@ class Run:
             self._saved.save(part, result)
         self._results[part] = result
 
-    def _total(self) -> GameCount:
+    def _total(self) -> Endings:
         """The count, once all parts are done."""
         endings = self._job.combine(self._results)
         self._progress(1.0)
-        return game_count(endings, self._method)
+        return endings
 
 
 def choose_method(board: LinkedBoard, method: str) -> str:
@@ -186,11 +194,11 @@ def choose_method(board: LinkedBoard, method: str) -> str:
         sentence = phrase("method must be one of {names}, not {method}")
         raise ValueError(tr(sentence, names=", ".join(METHODS), method=brief(method)))
     if method != "auto":
+        if _JOBS[method].suits(board):
+            return method
         name = tr("the method {method}", method=method)
         require(name, board.rules, _JOBS[method].needs, ValueError)
-        if need := _JOBS[method].lacks(board):
-            raise ValueError(tr("{engine} needs {need}", engine=name, need=need))
-        return method
+        raise ValueError(tr("{engine} needs {need}", engine=name, need=_JOBS[method].lacks(board)))
     if board.empty_count <= _RECURSE_UP_TO or ends_at_once(board):
         return "recursive"
     suitable = (name for name, job in _JOBS.items() if job.suits(board))

@@ -87,12 +87,13 @@ class Forecast(Tabular):
 
 def tally_endings(board: LinkedBoard, tally: Tally) -> Endings:
     """The games in a tally from `board`, which is not over."""
-    draws, *wins = tally
-    endings: Endings = Counter({(board.rows * board.cols, None): draws})
-    movers = cycle((board.turn, board.turn.opponent))
-    for length, games in enumerate(wins, board.stone_count + 1):
-        endings[length, next(movers)] += games
-    return +endings
+    sides, stones = (board.turn.opponent, board.turn), board.stone_count
+    cells = board.rows * board.cols
+    endings: Endings = Counter()
+    for move, games in enumerate(tally):
+        if games:
+            endings[(stones + move, sides[move % 2]) if move else (cells, None)] = games
+    return endings
 
 
 def endings_by_winner(board: LinkedBoard, games: list[int]) -> Endings:

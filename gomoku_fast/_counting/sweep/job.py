@@ -106,7 +106,7 @@ class SweepJob(Job):
             self._fits(cut.largest)
             return cut
         if not whole.states and self._fits(()):  # it is tiny
-            return Cut({(): (1, 0)}, (), whole.seconds(self._means))
+            return Cut({(): (1, 0)}, (), whole.points_seconds(self._means))
         if not self._may_fit(()):
             finest = self._problem.largest_slice(whole.cells_to_fix(self._problem))
             setting.admit(Cost(memory=self._forecast_of(finest).memory), doubt=self._leeway)
@@ -210,6 +210,8 @@ class SweepJob(Job):
         places = mirrors(problem, order) if expected.states else {}
         bucket_size = expected.bucket_size(self._means)
         stages = explore(setting.control, problem.lines, order, places, bucket_size)
+        if not expected.states:  # it is tiny, and so leaves no choice
+            return Passes(problem, stages, points, setting)
         forecast = expected.given(sum(stage.states for stage in stages))
         self._forecasts[name] = forecast
         hopeful = self._means._replace(memory=_WORTH_A_TRY * setting.control.memory_limit)
@@ -231,8 +233,8 @@ class SweepJob(Job):
     def _lacks_room(self, name: Part) -> bool:
         """Whether a slice should be cut again for its polynomials, without a try."""
         room = _WORTH_A_TRY * self.setting.control.memory_limit
-        is_too_large = self._forecast_of(name).polynomial_memory > room
-        return bool(name) and is_too_large and self._gains_room(name)
+        is_too_large = bool(name) and self._forecast_of(name).polynomial_memory > room
+        return is_too_large and self._gains_room(name)
 
     def must_cut(self, part: Part, piece: Part) -> bool:
         """If its plan has failed before, or if it has all rings and no room for polynomials."""
@@ -305,8 +307,8 @@ def endings_of(board: LinkedBoard, colourings: list[int]) -> Endings:
     orders, running, wins = 1, 1, []
     for move in range(1, cells + 1):
         orders *= (move + 1) // 2
-        wins.append(running * (cells - move + 1) - colourings[move] * orders)
-        running = colourings[move] * orders
+        made, running = running * (cells - move + 1), colourings[move] * orders
+        wins.append(made - running)
     if colourings[0] != 1 or min(wins) < 0:
         raise ArithmeticError("the parts of this count contradict each other")
     return tally_endings(board, [running, *wins])

@@ -74,6 +74,8 @@ class Problem:
     @classmethod
     def of(cls, cells: list[Cell], mover: Order, opponent: Order) -> Problem:
         """The problem of avoiding both players' lines."""
+        if mover == opponent:
+            return cls(cells, dict.fromkeys(_minimal(mover), BOTH))
         colours = dict.fromkeys(_minimal(mover), MOVER)
         for line in _minimal(opponent):
             colours[line] = colours.get(line, NOBODY) + OPPONENT
@@ -321,7 +323,7 @@ class PlanForecast(NamedTuple):
     def given(self, states: int) -> PlanForecast:
         """A better forecast, once the states have been counted."""
         sizes = "states", "operations", "widest", "written", "held"
-        scale = states / (self.states or 1)
+        scale = states / self.states
         return self._replace(**{name: scale * getattr(self, name) for name in sizes})
 
     def cells_to_fix(self, problem: Problem) -> list[int]:

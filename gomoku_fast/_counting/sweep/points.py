@@ -89,8 +89,7 @@ class Points:
             prime, sought, rings = modulus.prime, modulus.sought, modulus.rings
             reciprocal = pow(product, -1, prime)
             for extra in (0, 1):  # F(b + extra, b) modulo one more prime, by Garner's step
-                totals = sums[2 * rings.start + extra : 2 * rings.stop : 2]
-                values = [n % prime for n in totals]
+                values = [n % prime for n in sums[2 * rings.start + extra : 2 * rings.stop : 2]]
                 known = [0 if b in sought else n % prime for b, n in enumerate(counts[extra::2])]
                 residues = plans.interpolate(
                     control, prime, values, known, sought.start, 2 * self.turns, extra
