@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from gomoku_fast import Board
-from gomoku_fast._web.address import names
+from gomoku_fast._game.notation import cell_names
 from tests.web.support import Server, chromium
 
 # Clicks a cell. Gives the seconds until its stone is painted, and until new candidates are.
@@ -93,7 +93,7 @@ def test_memory_levels_off_over_the_moves_of_an_hour(capsys):
             board = Board(side := 6 + number % 20, side)
             for _ in range(8):
                 board.play_random(rng)
-            game = {"address": f"rows={side}&cols={side}&moves={names(board.moves)}"}
+            game = {"address": f"rows={side}&cols={side}&moves={cell_names(board.moves)}"}
             assert server.ask("/act/stay", game)[0] == 200
             with server.open("/job/think", game) as thinking, server.open("/job/count", game):
                 assert thinking.readline()

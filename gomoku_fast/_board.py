@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, Self
 from gomoku_fast._common.packed import playout_winner
 from gomoku_fast._game.drawing import draw_board
 from gomoku_fast._game.linked_board import LinkedBoard, cell_array, rules_of, set_up
-from gomoku_fast._game.notation import cell_name, may_be_two_columns, read_moves
-from gomoku_fast._game.picture import draw_svg
+from gomoku_fast._game.notation import cell_names, may_be_two_columns, read_moves
+from gomoku_fast._game.picture import draw_svg, fouls
 from gomoku_fast._game.position import Position, position_of, private_board
 from gomoku_fast._game.rules import Rules
 from gomoku_fast._game.stone import Stone
@@ -106,9 +106,7 @@ class Board(LinkedBoard):
 
     def forbidden_moves(self) -> list[tuple[int, int]]:
         """The sorted (row, col) on which Black, to move under renju, would lose at once."""
-        if rules_of(self).rule != "renju" or self.turn is not Stone.BLACK:
-            return []
-        return [move for move in self.legal_moves() if self._foul_at(*move)]
+        return list(fouls(self))
 
     def count_games(self, method: str = "auto") -> int:
         """The exact number of complete games from here (vervolg). See also `count`."""
@@ -137,7 +135,7 @@ class Board(LinkedBoard):
         return self.to_svg()
 
     def __repr__(self) -> str:
-        start, moves = position_of(self, 0), " ".join(cell_name(*move) for move in self.moves)
+        start, moves = position_of(self, 0), cell_names(self.moves)
         if start == Position(start.rules):
             return f"<{type(self).__name__} {start.rules}: {moves or 'empty'}>"
         return f"<{type(self).__name__} from {start}: {moves or 'no moves'}>"

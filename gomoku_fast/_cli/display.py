@@ -8,6 +8,7 @@ import click
 from gomoku_fast._board import Board
 from gomoku_fast._game.drawing import draw_board, letter_of, winning_reason
 from gomoku_fast._game.notation import Cell, cell_name
+from gomoku_fast._game.picture import fouls
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.language import tr, tr_plural
 
@@ -24,7 +25,7 @@ def board_text(board: Board, labels: Mapping[Cell, object] | None = None) -> str
 
     Some empty cells may get `labels` of one character, which the caller then explains.
     """
-    marked, forbidden = {*board.winning_cells, board.last_move}, set(board.forbidden_moves())
+    marked, forbidden = {*board.winning_cells, board.last_move}, fouls(board)
 
     def paint(text: str, cell: Cell) -> str:
         if labels and cell in labels:
@@ -34,9 +35,9 @@ def board_text(board: Board, labels: Mapping[Cell, object] | None = None) -> str
         return click.style(text, fg=_COLOURS[stone], bold=True, reverse=cell in marked or None)
 
     drawing = draw_board(board, paint, numbered=board.gravity)
-    fouls = [f"{cell_name(*cell)} ({tr(str(board._foul_at(*cell)))})" for cell in sorted(forbidden)]
-    legend = tr("! is forbidden for Black: {points}.", points=", ".join(fouls))
-    return f"{drawing}\n{textwrap.fill(legend, 79)}" if fouls and not labels else drawing
+    points = [f"{cell_name(*cell)} ({tr(foul)})" for cell, foul in forbidden.items()]
+    legend = tr("! is forbidden for Black: {points}.", points=", ".join(points))
+    return f"{drawing}\n{textwrap.fill(legend, 79)}" if points and not labels else drawing
 
 
 def last_move_text(board: Board) -> str:
@@ -63,8 +64,3 @@ def state_text(board: Board) -> str:
 def after_moves(board: Board) -> str:
     """Such as "after 3 moves"."""
     return tr_plural("after {number:,} move", "after {number:,} moves", board.move_count)
-
-
-def moves_text(board: Board) -> str:
-    """The moves so far, as --moves reads them."""
-    return " ".join(cell_name(*move) for move in board.moves)

@@ -7,7 +7,7 @@ from gomoku_fast._board import Board
 from gomoku_fast._cli.display import board_text, state_text
 from gomoku_fast._engine.evaluation import Candidate, Evaluation, moves_to_go
 from gomoku_fast._engine.search import DECIDED_SCORE
-from gomoku_fast._game.notation import Cell, cell_name
+from gomoku_fast._game.notation import Cell, cell_name, cell_names
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.language import phrase, tr, tr_plural
 from gomoku_fast.players._analysis import AnalysedMove, Analysis
@@ -94,12 +94,12 @@ def _comment(move: AnalysedMove, side: Stone) -> Iterator[str]:
     """The harm that a move did, how it is refuted, and the better move with how sure that is."""
     names = {"side": side.label, "other": side.opponent.label, "move": cell_name(*move.move)}
     yield tr(_harm(move, side), score=move.score, best=move.best_score, **names)
-    if line := " ".join(names_of(move.refutation[:_LONGEST_REFUTATION])):
+    if line := cell_names(move.refutation[:_LONGEST_REFUTATION]):
         yield tr("The answer to it is {line}.", line=line)
     if move.proved_after == side.opponent.value and (moves := moves_to_go(move.score)):
         yield tr("{other} then wins in {n}.", n=moves, **names)
     if move.proved_before == side.value and (moves := moves_to_go(move.best_score)):
-        line = " ".join(names_of(move.best_line[:_LONGEST_REFUTATION]))
+        line = cell_names(move.best_line[:_LONGEST_REFUTATION])
         better = cell_name(*move.best_move)
         yield tr("The move {better} wins in {n}: {line}.", better=better, n=moves, line=line)
         return

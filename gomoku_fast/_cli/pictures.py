@@ -1,4 +1,4 @@
-"""The --output flag of the commands that write a picture."""
+"""The flags --output and --overwrite, of the commands that write a file."""
 
 import os
 from collections.abc import Collection
@@ -11,6 +11,10 @@ from gomoku_fast._runtime.files import write_atomically
 from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._terminal.options import Decorator
 from gomoku_fast._terminal.text import printable
+
+overwrite_option: Decorator = click.option(
+    "--overwrite", is_flag=True, help="Replace that file if it exists."
+)
 
 
 def output_option(kinds: Collection[str], help: str, default: str | None = None) -> Decorator:
@@ -33,6 +37,13 @@ def output_option(kinds: Collection[str], help: str, default: str | None = None)
 
     file = click.Path(dir_okay=False, readable=False, writable=True, path_type=Path)
     return click.option("-o", "--output", type=file, default=default, callback=check, help=help)
+
+
+def check_overwrite(path: Path | str | None, overwrite: bool) -> None:
+    """Refuse a name that is taken, before any work is done."""
+    if path and os.path.lexists(path) and not overwrite:
+        advice = phrase("{name} exists already. Add --overwrite to replace it.")
+        raise click.UsageError(tr(advice, name=path))
 
 
 def kind_of(path: Path) -> str:

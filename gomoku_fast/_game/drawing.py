@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from gomoku_fast._game.linked_board import LinkedBoard
-from gomoku_fast._game.notation import cell_name, column_name
+from gomoku_fast._game.notation import cell_name, cell_names, column_name
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.language import phrase, tr
 
@@ -51,8 +51,7 @@ def draw_board(
 def winning_reason(board: LinkedBoard) -> str:
     """Why a game was won: the cells of its line from left to right, or Black's forbidden move."""
     if board.winning_cells or board.last_move is None:
-        cells = sorted(board.winning_cells, key=lambda cell: cell[::-1])
-        return " ".join(cell_name(*cell) for cell in cells)
+        return cell_names(sorted(board.winning_cells, key=lambda cell: cell[::-1]))
     foul = board._foul_at(*board.last_move)
     return tr(
         "Black's {cell} is a forbidden {foul}", cell=cell_name(*board.last_move), foul=tr(str(foul))

@@ -1,7 +1,7 @@
 """Cells as people write them: a column letter and a row number, with a1 bottom left."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
@@ -46,6 +46,11 @@ def column_index(name: str) -> int:
 def cell_name(row: int, col: int) -> str:
     """The name of a cell, such as h8."""
     return f"{column_name(col)}{row + 1}"
+
+
+def cell_names(cells: Iterable[Cell]) -> str:
+    """Such as "h8 i9", as `read_moves` reads them."""
+    return " ".join(cell_name(*cell) for cell in cells)
 
 
 def may_be_two_columns(text: str, rules: Rules) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle, product
 from typing import Protocol
 
-from gomoku_fast._game.linked_board import LinkedBoard, start_of
+from gomoku_fast._game.linked_board import LinkedBoard, rules_of, start_of
 from gomoku_fast._game.notation import Cell, column_name
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.language import tr
@@ -227,7 +227,7 @@ class Picture:
 
 def fouls(board: LinkedBoard) -> dict[Cell, str]:
     """What is wrong with each point that renju forbids the side to move."""
-    if board.rule != "renju" or board.turn is not Stone.BLACK:
+    if rules_of(board).rule != "renju" or board.turn is not Stone.BLACK:
         return {}
     return {move: foul for move in board.legal_moves() if (foul := board._foul_at(*move))}
 

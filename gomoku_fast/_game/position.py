@@ -75,7 +75,9 @@ class Position(Versioned):
         instance("text", text, str)
         turn = None if turn is None else as_stone("turn", turn)
         wanted = {"in_a_row": in_a_row, "gravity": gravity, "rule": rule, "turn": turn}
-        return diagram_position(text, wanted)
+        black, white, stated, turn_by_mark = read_diagram(text)
+        facts = combine_facts(tr("the position"), stated, wanted)
+        return position_from({"turn": turn_by_mark, **facts}, black, white)
 
     @property
     def stones(self) -> dict[Cell, Stone]:
@@ -126,13 +128,6 @@ def position_from(facts: Facts, black: Iterable[Cell] = (), white: Iterable[Cell
     """The position with these stones. The defaults supply what the facts leave out."""
     rules = Rules(**{name: value for name, value in facts.items() if name != "turn"})
     return Position(rules, black, white, facts.get("turn"))
-
-
-def diagram_position(text: str, wanted: Facts) -> Position:
-    """The position in a diagram. A marked last move tells the turn if nothing else does."""
-    diagram = read_diagram(text)
-    facts = combine_facts(tr("the position"), diagram.facts, wanted)
-    return position_from({"turn": diagram.turn_by_mark, **facts}, diagram.black, diagram.white)
 
 
 def position_of(board: LinkedBoard, moves: int | None = None) -> Position:

@@ -8,7 +8,7 @@ from typing import Self, TypeAlias
 from urllib.parse import parse_qsl, urlencode
 
 from gomoku_fast._board import Board
-from gomoku_fast._game.notation import Cell, cell_name, read_moves
+from gomoku_fast._game.notation import Cell, cell_names, read_moves
 from gomoku_fast._game.position import Position
 from gomoku_fast._game.rules import Rules
 from gomoku_fast._game.stone import Stone
@@ -79,12 +79,15 @@ class Address:
         start, rules = self.start, self.start.rules
         fields = {"v": _VERSION, "rows": rules.rows, "cols": rules.cols, "k": rules.in_a_row}
         fields |= {"gravity": int(rules.gravity), "rule": rules.rule, "turn": start.turn.value}
-        fields |= {"black": names(sorted(start.black)), "white": names(sorted(start.white))}
+        fields |= {
+            "black": cell_names(sorted(start.black)),
+            "white": cell_names(sorted(start.white)),
+        }
         fields |= {"first": self.players[0], "second": self.players[1], "swap2": self.swap2}
         fields |= {"chosen": int(self.chosen), "resigned": int(self.resigned)}
-        fields |= {"view": self.view, "engine": self.engine, "moves": names(self.moves)}
+        fields |= {"view": self.view, "engine": self.engine, "moves": cell_names(self.moves)}
         if self.line != self.moves:
-            fields["line"] = names(self.line) or "-"
+            fields["line"] = cell_names(self.line) or "-"
         if self.ply < len(self.line):
             fields["ply"] = self.ply
         unusual = {key: value for key, value in fields.items() if str(value) != _USUAL.get(key)}
@@ -170,11 +173,6 @@ class Address:
         return replace(
             self, moves=moves, line=moves, ply=len(moves), resigned=False, engine="", about={}
         )
-
-
-def names(cells: Iterable[Cell]) -> str:
-    """Such as "h8 i9"."""
-    return " ".join(cell_name(*cell) for cell in cells)
 
 
 def number(name: str, text: str) -> int:

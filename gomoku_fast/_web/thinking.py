@@ -4,11 +4,11 @@ from gomoku_fast._board import Board
 from gomoku_fast._cli.explanations import conclusion, move_comments, sgf_comments
 from gomoku_fast._engine.evaluation import Candidate, Evaluation, Limit, moves_to_go
 from gomoku_fast._engine.search import DECIDED_SCORE
-from gomoku_fast._game.notation import cell_name
+from gomoku_fast._game.notation import cell_name, cell_names
 from gomoku_fast._game.picture import Picture, in_colours_of
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.language import tr
-from gomoku_fast._web.address import Address, names
+from gomoku_fast._web.address import Address
 from gomoku_fast._web.jobs import Job
 from gomoku_fast._web.view import Fields
 from gomoku_fast.players._analysis import AnalysedMove, analyse, chance
@@ -62,7 +62,7 @@ def _candidate_row(candidate: Candidate, picture: Picture) -> Fields:
         "verdict": verdict,
         "outlook": outlook,
         "certainty": tr("proved") if candidate.proved else tr("guess"),
-        "continuation": names(candidate.line[1:]),
+        "continuation": cell_names(candidate.line[1:]),
         "line": picture.line(candidate.line[:_LONGEST_LINE]),
     }
 

@@ -4,7 +4,7 @@ import pytest
 
 from gomoku_fast import Board, Stone, save
 from gomoku_fast._cli.console.prompt import Prompt
-from gomoku_fast._cli.display import moves_text
+from gomoku_fast._game.notation import cell_names
 from gomoku_fast.players._game import Game, Thinking
 from tests.cli.scripts import converse, menu, play, position
 from tests.commands import run
@@ -31,7 +31,7 @@ from tests.commands import run
 def test_between_two_humans(typed, moves, says):
     board = position()
     assert says in play(board, *typed.split(";"))
-    assert moves_text(board) == moves
+    assert cell_names(board.moves) == moves
 
 
 def test_a_resignation_is_saved(tmp_path):

@@ -3,7 +3,7 @@
 import pytest
 
 from gomoku_fast import Board, IllegalMove, UnreadableMove
-from gomoku_fast._cli.display import moves_text
+from gomoku_fast._game.notation import cell_names
 from tests.commands import run
 
 FOUR, WIDE, PLAIN = (6, 7, 4, True), (6, 12, 4, True), (4, 4, 3)
@@ -27,7 +27,7 @@ FOUR, WIDE, PLAIN = (6, 7, 4, True), (6, 12, 4, True), (4, 4, 3)
 def test_numbers_as_moves(rules, text, moves):
     board = Board(*rules)
     board.play_text(text)
-    assert moves_text(board) == moves
+    assert cell_names(board.moves) == moves
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from gomoku_fast import Board, RecordError, load, save
-from gomoku_fast._cli.display import moves_text
+from gomoku_fast._game.notation import cell_names
 from gomoku_fast._records import FORMATS
 from gomoku_fast._records.loading import MAX_DATABASE_SIZE, read_bytes, read_record
 from gomoku_fast._records.record import Request, replayed_result
@@ -61,7 +61,7 @@ def record_of(content, game=1, kind=None, **wanted):
 )
 def test_the_moves_and_the_note(name, wanted, moves, note):
     record = sample(name, **wanted)
-    assert moves_text(record.board) == moves
+    assert cell_names(record.board.moves) == moves
     assert note in record.notes[0] if note else record.notes == []
 
 
@@ -119,19 +119,22 @@ def test_a_refusal_names_the_cause(name, wanted, cause):
 
 def test_lists_with_a_game_on_each_line():
     path = SAMPLES / "openings-one-per-line.txt"
-    games = [moves_text(load(path, game=game, format="openings")) for game in (1, 2)]
+    games = [cell_names(load(path, game=game, format="openings").moves) for game in (1, 2)]
     assert games == ["h8 i7 j6", "c13 d12 e11 f9"]
     scored = record_of("4453 0\n\n445 -3\n", game=2)
-    assert (moves_text(scored.board), scored.games_in_file) == ("d1 d2 e1", 2)
+    assert (cell_names(scored.board.moves), scored.games_in_file) == ("d1 d2 e1", 2)
     assert "a win for Black with best play" in scored.notes[0]
     assert "--format offsets" in record_of("6,6, 4,6").notes[0]
-    assert moves_text(record_of("1,1, 2,1", kind="offsets").board) == "i7 j7"
-    assert moves_text(record_of("4 4\n1 3", **FOUR).board) == "d1 d2 a1 c1"
+    assert cell_names(record_of("1,1, 2,1", kind="offsets").board.moves) == "i7 j7"
+    assert cell_names(record_of("4 4\n1 3", **FOUR).board.moves) == "d1 d2 a1 c1"
 
 
 def test_the_chosen_game_of_a_download_or_of_a_list():
-    assert moves_text(load(SAMPLES / "playok-two-games.txt", game=2)) == "c3 d4 e3 d3"
-    assert moves_text(load(SAMPLES / "game-per-line.txt", game=2, format="games")) == "c3 d4 e3 d5"
+    assert cell_names(load(SAMPLES / "playok-two-games.txt", game=2).moves) == "c3 d4 e3 d3"
+    assert (
+        cell_names(load(SAMPLES / "game-per-line.txt", game=2, format="games").moves)
+        == "c3 d4 e3 d5"
+    )
     download = (SAMPLES / "playok-two-games.txt").read_text()
     with pytest.raises(RecordError, match="line 17: move 4: c3 is already occupied"):
         record_of(download.replace("d3", "c3"), game=2)
@@ -179,7 +182,7 @@ def test_names_in_utf8_or_in_the_declared_encoding(name, players):
 
 def test_a_label_with_nodes_below_it_is_skipped_whole():
     label = b"\x57\x82" + b"\x11\x80" + b"\x12\x40" + b"\x13\x40"  # two children, one grandchild
-    assert moves_text(record_of(LIBRARY + b"\x78\x00" + label + b"\x69\x40").board) == "h8 i9"
+    assert cell_names(record_of(LIBRARY + b"\x78\x00" + label + b"\x69\x40").board.moves) == "h8 i9"
 
 
 def test_a_database_of_renju_net():
@@ -191,7 +194,7 @@ def test_a_database_of_renju_net():
 def test_a_library_with_comments_and_labels():
     nodes = b"\x00\x00" + b"\x78\x08ab@\x00" + b"\x69\x81\x00\x01x\x00" + b"\x76\x40" + b"\x11\x40"
     record = record_of(LIBRARY + nodes)
-    assert (moves_text(record.board), len(record.notes)) == ("h8 i9 f8", 1)
+    assert (cell_names(record.board.moves), len(record.notes)) == ("h8 i9 f8", 1)
     with pytest.raises(RecordError, match="ends before"):
         record_of(LIBRARY + nodes[:-4])
 

@@ -6,9 +6,10 @@ import re
 import pytest
 
 from gomoku_fast import Board
+from gomoku_fast._game.notation import cell_names
 from gomoku_fast._records.record import Record
 from gomoku_fast._web.actions import ACTIONS
-from gomoku_fast._web.address import Address, names
+from gomoku_fast._web.address import Address
 from gomoku_fast._web.view import view_of
 from tests.web.support import CONNECT_FOUR, TIC_TAC_TOE
 
@@ -31,7 +32,7 @@ def shown(*steps):
 
 def test_an_address_leaves_out_what_is_usual():
     assert str(after("", "play h8")) == "v=1&moves=h8"
-    assert names(after(f"{CONNECT_FOUR}&moves=445").moves) == "d1 d2 e1"
+    assert cell_names(after(f"{CONNECT_FOUR}&moves=445").moves) == "d1 d2 e1"
 
 
 @pytest.mark.parametrize(
@@ -63,7 +64,7 @@ def test_only_the_side_of_a_person_can_be_played():
 def test_undo_and_redo_take_a_move_and_its_reply():
     game = "moves=h8+i9+h9+i8"
     assert [after(game, *steps).ply for steps in (["undo"], ["undo", "undo", "redo"])] == [2, 2]
-    assert names(after(game, "undo", "play a1").moves) == "h8 i9 a1"
+    assert cell_names(after(game, "undo", "play a1").moves) == "h8 i9 a1"
     assert shown(game, "undo", "swap")["isThinking"]
     assert not shown(game, "step back")["isThinking"]  # which would end the rest of the game
     assert not shown(game, "undo", "undo")["mayUndo"]
@@ -100,11 +101,17 @@ def test_swap2_with_two_more_stones_which_undo_leaves():
 
 def test_the_game_is_still_there_after_other_moves():
     steps = ["moves=h8+i9+h9+i8&view=review&PB=Ann", "go 1", "play a1", "play a2"]
-    assert (names(after(*steps).moves), names(after(*steps).line)) == ("h8 i9 h9 i8", "h8 a1 a2")
+    assert (cell_names(after(*steps).moves), cell_names(after(*steps).line)) == (
+        "h8 i9 h9 i8",
+        "h8 a1 a2",
+    )
     assert after(*steps, "step back", "step back", "go 9") == after(steps[0])
     assert after(*steps, "show play", "show review") == after(steps[0])
     assert after(*steps[:2], "play i9") == after(steps[0], "go 2")
-    assert (names(after(*steps, "keep").moves), after(*steps, "keep").about) == ("h8 a1 a2", {})
+    assert (cell_names(after(*steps, "keep").moves), after(*steps, "keep").about) == (
+        "h8 a1 a2",
+        {},
+    )
 
 
 def test_the_engine_answers_a_retry_even_of_the_same_move():
@@ -115,7 +122,7 @@ def test_the_engine_answers_a_retry_even_of_the_same_move():
 
 
 def test_an_analysis_of_an_empty_board_becomes_the_game():
-    assert names(after("view=analyse", "play h8", "play i9", "show review").moves) == "h8 i9"
+    assert cell_names(after("view=analyse", "play h8", "play i9", "show review").moves) == "h8 i9"
 
 
 def test_setting_up_keeps_the_turn_sensible_and_refuses_what_cannot_stand():

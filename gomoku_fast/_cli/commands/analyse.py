@@ -7,7 +7,7 @@ import click
 
 from gomoku_fast._board import Board
 from gomoku_fast._cli.explanations import analysis_text, names_of, sgf_comments
-from gomoku_fast._cli.pictures import output_option
+from gomoku_fast._cli.pictures import check_overwrite, output_option, overwrite_option
 from gomoku_fast._cli.player_options import move_time_option, nodes_option
 from gomoku_fast._cli.position import describe, file_argument, position_options
 from gomoku_fast._game.notation import cell_name
@@ -43,7 +43,7 @@ from gomoku_fast.players._analysis import AnalysedMove, analyse
 @memory_option
 @json_option
 @output_option(["sgf"], "Also write the game with its comments to an .sgf file.")
-@click.option("--overwrite", is_flag=True, help="Replace that file if it exists.")
+@overwrite_option
 def command(
     board: Board, record: Record, as_json: bool, output: Path | None, overwrite: bool, **limits: Any
 ) -> None:
@@ -53,9 +53,7 @@ def command(
     """
     if output is not None:
         check_fits(board.rules)
-        if output.exists() and not overwrite:
-            advice = phrase("{name} exists already. Add --overwrite to replace it.")
-            raise click.UsageError(tr(advice, name=output))
+    check_overwrite(output, overwrite)
     given = {name: value for name, value in limits.items() if value is not None}
     given.setdefault("threads", 1 if "nodes" in given else None)
     with progress_bar(phrase("Analysing")) as progress:

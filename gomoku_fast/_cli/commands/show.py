@@ -11,6 +11,7 @@ import click
 from gomoku_fast._cli.each import Fields, many_positions
 from gomoku_fast._cli.pictures import output_option, write_picture
 from gomoku_fast._cli.position import describe, file_argument
+from gomoku_fast._game.notation import cell_names
 from gomoku_fast._runtime.language import tr
 from gomoku_fast._terminal.options import examples, print_json
 from gomoku_fast._terminal.text import printable
@@ -22,11 +23,10 @@ if TYPE_CHECKING:
 
 def _fields(record: Record, threads: int | None = None) -> Fields:
     """The JSON."""
-    from gomoku_fast._cli.display import moves_text
     from gomoku_fast._records.record import replayed_result
 
     board = record.board
-    game = {"moves": moves_text(board).split(), "result": replayed_result(board)}
+    game = {"moves": cell_names(board.moves).split(), "result": replayed_result(board)}
     now = {"turn": board.turn.value, "position": str(board.position)}
     return vars(board.rules) | game | now | {"recorded_result": record.result}
 
@@ -77,14 +77,14 @@ def command(
 
 def _game_text(board: Board, record: Record) -> str:
     """The board, the moves and the result."""
-    from gomoku_fast._cli.display import board_text, moves_text, state_text
+    from gomoku_fast._cli.display import board_text, state_text
     from gomoku_fast._records.record import RESULT_WORDS
 
     lines = [describe(board), *_details(record), board_text(board)]
     if board.move_count:
         label = tr("Moves:") + " "
         lines.append(
-            textwrap.fill(label + moves_text(board), 79, subsequent_indent=" " * len(label))
+            textwrap.fill(label + cell_names(board.moves), 79, subsequent_indent=" " * len(label))
         )
     state = state_text(board)
     lines.append(state if board.is_over else tr("Unfinished: {state}", state=state))

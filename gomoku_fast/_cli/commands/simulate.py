@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import os
 import shutil
 import sys
 from collections.abc import Sequence
@@ -14,7 +13,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gomoku_fast._cli.pictures import kind_of, output_option, write_picture
+from gomoku_fast._cli.pictures import (
+    check_overwrite,
+    kind_of,
+    output_option,
+    overwrite_option,
+    write_picture,
+)
 from gomoku_fast._cli.player_options import PlayerChoice, move_time_option, nodes_option
 from gomoku_fast._cli.position import describe, position_options
 from gomoku_fast._launch import exit_on_ctrl_c
@@ -85,7 +90,7 @@ def _side_option(side: str) -> Decorator:
 @json_option
 @csv_option("Print the games of each length as CSV.")
 @click.option("--save", metavar="FILE", help="Write each game on a line of this .txt file.")
-@click.option("--overwrite", is_flag=True, help="Replace that file if it exists.")
+@overwrite_option
 @output_option(PICTURE_FORMATS, "Draw the histogram against the exact curve: .png, .svg or .pdf.")
 @click.option(
     "--exact-seconds",
@@ -105,9 +110,7 @@ def command(
 ) -> None:
     """Let the computer play itself, and tally the games."""
     check_one_format(as_json, as_csv)
-    if options["save"] and os.path.lexists(options["save"]) and not options["overwrite"]:
-        advice = phrase("{name} exists already. Add --overwrite to replace it.")
-        raise click.UsageError(tr(advice, name=options["save"]))
+    check_overwrite(options["save"], options["overwrite"])
     with exit_on_ctrl_c():
         from gomoku_fast._statistics.graph import draw_histogram, require_matplotlib
         from gomoku_fast._statistics.simulation import simulate

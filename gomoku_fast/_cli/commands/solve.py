@@ -11,7 +11,7 @@ from gomoku_fast._cli.each import Fields, many_positions
 from gomoku_fast._cli.explanations import columns, names_of, wrapped
 from gomoku_fast._cli.pictures import output_option
 from gomoku_fast._cli.position import describe
-from gomoku_fast._game.notation import Cell, cell_name
+from gomoku_fast._game.notation import Cell, cell_name, cell_names
 from gomoku_fast._records.record import Record
 from gomoku_fast._runtime.errors import BudgetExceeded
 from gomoku_fast._runtime.language import phrase, tr
@@ -130,7 +130,7 @@ def _print(board: Board, found: _Found, as_json: bool) -> None:
     if by_column := sorted(moves, key=lambda move: move[::-1]):
         click.echo(columns([[cell_name(*move), _ending(moves[move])] for move in by_column]))
     if line:
-        play = " ".join(names_of(line))
+        play = cell_names(line)
         click.echo(wrapped(tr("With perfect play the game goes on: {moves}", moves=play), "  "))
 
 

@@ -7,11 +7,11 @@ from typing import TypeAlias
 
 from gomoku_fast._cli.console import analysis, help_text
 from gomoku_fast._cli.console.files import loaded_game, save_game
-from gomoku_fast._cli.display import board_text, last_move_text, moves_text, side_name, state_text
+from gomoku_fast._cli.display import board_text, last_move_text, side_name, state_text
 from gomoku_fast._cli.explanations import analysis_text, hint_text, names_of, sgf_comments
 from gomoku_fast._cli.position import describe
 from gomoku_fast._engine.evaluation import DEFAULT_MOVE_TIME
-from gomoku_fast._game.notation import Cell, cell_name, read_moves
+from gomoku_fast._game.notation import Cell, cell_name, cell_names, read_moves
 from gomoku_fast._game.position import loses_at_once
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._runtime.checks import brief, seconds
@@ -84,7 +84,7 @@ class Prompt:
         board, made = self._game.board, self._game.board.move_count
         if self._game.actor.computer is not None:
             self._game.let_computer_act()
-            names = " ".join(names_of(board.moves[made:]))
+            names = cell_names(board.moves[made:])
             self._say(tr("The {who} player puts down {names}.", who=who, names=names))
             return
         self._say(f"\n{board_text(board)}")
@@ -182,7 +182,7 @@ class Prompt:
             "count": lambda: analysis.count_continuations(dialogue, board, seed),
             "count recursive": lambda: analysis.count_as_the_exercise_does(dialogue, board),
             "board": self._show,
-            "moves": lambda: self._say(moves_text(board) or tr("No moves have been made.")),
+            "moves": lambda: self._say(cell_names(board.moves) or tr("No moves have been made.")),
             **dict.fromkeys(("help", "?"), lambda: self._say(help_text.commands(board))),
         }
 
