@@ -26,14 +26,25 @@ def name(row):
 
 
 @pytest.mark.parametrize("row", RESULTS, ids=name)
-def test_a_result_adds_up_and_stands_in_the_manual(row):
+def test_a_result_adds_up(row):
     totals = [sum(int(length[outcome]) for length in row["by_length"]) for outcome in OUTCOMES]
     assert totals == [int(row[outcome]) for outcome in OUTCOMES]
     assert sum(totals) == int(row["games"])
     assert row["estimate"]["log10_low"] < math.log10(sum(totals)) < row["estimate"]["log10_high"]
-    games, about = row["games"], f"{Decimal(row['games']):.3e}".replace("+", "")
-    written = games if len(games) <= 100 else f"{len(games)} digits"
-    assert re.search(f" {about} .* {written} ", (DOCS / "results.md").read_text("utf-8"))
+
+
+def test_the_manual_has_the_figures_of_the_file():
+    table = (DOCS / "results.md").read_text("utf-8").partition("## Positions")[0]
+    shown = re.findall(r"\| (\d\.\d{3}e\d+) \| [^|]+ \| ([\d.,]+) \|", table)
+    known = [(f"{Decimal(row['games']):.3e}", f"{row['cpu_seconds']:,}") for row in RESULTS]
+    assert len(shown) > 20
+    assert {(about.replace("e", "e+"), seconds) for about, seconds in shown} <= set(known)
+
+
+@pytest.mark.parametrize("page", ["../README.md", "results.md"])
+def test_every_long_number_in_the_text_is_a_result(page):
+    text = (DOCS / page).read_text("utf-8").replace(",", "")
+    assert set() < set(re.findall(r"\d{25,}", text)) <= {row["games"] for row in RESULTS}
 
 
 @pytest.mark.filterwarnings("error")  # a route that checks nothing warns
