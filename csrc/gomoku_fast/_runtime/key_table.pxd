@@ -28,7 +28,6 @@ cdef class KeyTable:
     cdef size_t value_words
 
     cdef int reset(self, int words, size_t expected, bint narrow) except -1 nogil
-    cdef void take_slots(self, KeyTable finished)
     cdef int reserve(self, size_t extra) except -1 nogil
     cdef int resize(self, size_t keys) except -1 nogil
     cdef int provide(self, size_t slots) except -1

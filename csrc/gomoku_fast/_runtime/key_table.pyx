@@ -31,11 +31,6 @@ cdef class KeyTable:
         self.table.size, self.table.words, self.table.narrow = 0, words, narrow
         return self.resize(min(expected, <size_t>MOST_KEYS))
 
-    cdef void take_slots(self, KeyTable finished):
-        """Take over the slots of a table of which only the keys are still needed."""
-        self.slot_memory, self.table.slots = finished.slot_memory, finished.table.slots
-        finished.slot_memory, finished.table.slots = None, NULL
-
     cdef int reserve(self, size_t extra) except -1 nogil:
         """Make room for `extra` more keys. This may move the keys."""
         if 2 * (self.table.size + extra) > self.table.mask + 1:
