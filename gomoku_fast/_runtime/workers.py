@@ -72,11 +72,11 @@ def in_order(
 
 def _supervise(crew: "Crew[T]", control: Control, tick: Callable[[], object] | None) -> None:
     """Wait until all workers have ended. A job that a worker started stops with that worker's."""
-    outer_job = _job.get(None)
+    outer_job = _job.get(control)  # if it is this one, a passed deadline may yet be moved
     all_ended = False
     while not all_ended:
         all_ended = crew.wait(_TICK_SECONDS)
-        if outer_job is not None and outer_job.must_stop:
+        if outer_job is not control and outer_job.must_stop:
             control.stop()
         if tick is not None:
             tick()

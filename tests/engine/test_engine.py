@@ -5,6 +5,7 @@ import math
 import pickle
 import random
 import threading
+import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
@@ -238,6 +239,14 @@ def test_threads_share_the_table_of_the_search_and_prove_the_same():
     assert Engine(threads=3).analyse(board, Limit(nodes=10**7), top=1).proved == "black"
     found = Engine(threads=3).analyse(board_after(QUIET), Limit(nodes=150_000))
     assert (len(found.candidates), found.proved, found.nodes <= 150_000) == (3, None, True)
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_it_thinks_on_after_the_solver_has_had_its_turn(threads):
+    began = time.monotonic()
+    found = Engine(threads=threads).analyse(Board(), Limit(1.5), top=1)
+    assert found.proved is None
+    assert time.monotonic() - began >= 1.4
 
 
 def test_threads_that_share_an_engine_take_turns():

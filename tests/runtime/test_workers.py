@@ -57,6 +57,14 @@ def test_a_job_started_by_a_worker_stops_with_the_outer_job():
     assert run_workers(outer, lambda _: run_workers(inner, work_until_stopped)) == [["stopped"]]
 
 
+def test_a_deadline_that_passes_under_nested_workers_can_be_moved_again():
+    control = Control(time_limit=0)
+    run_workers(control, lambda _: run_workers(control, lambda _: None, 2))
+    assert control.must_stop
+    control.seconds_left = 60
+    assert not control.must_stop
+
+
 def test_a_failed_job_frees_its_buffers_without_the_garbage_collector():
     control = Control()
 
