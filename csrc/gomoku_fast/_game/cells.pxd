@@ -69,6 +69,12 @@ cdef inline int run_through(Cell* cell, int axis, int stone) noexcept nogil:
     return run_length(cell, axis, stone) + 1 + run_length(cell, axis + AXES, stone)
 
 
+cdef inline bint reaches(int length, Cell* cell, int stone) noexcept nogil:
+    """Whether `stone` on `cell` makes a run of that length: up, across or along a diagonal."""
+    return (run_through(cell, 0, stone) >= length or run_through(cell, 2, stone) >= length
+            or run_through(cell, 1, stone) >= length or run_through(cell, 3, stone) >= length)
+
+
 cdef inline Cell* beyond_run(Cell* cell, int direction, int stone) noexcept nogil:
     """The first cell after `cell` in one direction that has no `stone`; NULL at the edge."""
     cell = cell.neighbours[direction]

@@ -1,7 +1,7 @@
 # What a move does. This is the one statement of the rules: the board and the recursion call it,
 # and every faster form in an engine is tested against it.
 from gomoku_fast._game.cells cimport (
-    AXES, BLACK, EMPTY, WHITE, Cell, Grid, beyond_run, put_stone, run_through,
+    AXES, BLACK, EMPTY, WHITE, Cell, Grid, beyond_run, put_stone, reaches, run_through,
 )
 from gomoku_fast._game.renju cimport NO_FOUL, foul_of
 
@@ -34,9 +34,11 @@ cdef inline bint wins_along(Grid* grid, Cell* cell, int stone, int axis) noexcep
 
 
 cdef inline bint makes_line(Grid* grid, Cell* cell, int stone) noexcept nogil:
-    """Whether `stone` on `cell` makes a winning line: up, across or along a diagonal."""
-    return (wins_along(grid, cell, stone, 0) or wins_along(grid, cell, stone, 2)
-            or wins_along(grid, cell, stone, 1) or wins_along(grid, cell, stone, 3))
+    """Whether `stone` on `cell` makes a winning line."""
+    if grid.rule == FREESTYLE:
+        return reaches(grid.in_a_row, cell, stone)
+    return (wins_along(grid, cell, stone, 0) or wins_along(grid, cell, stone, 1)
+            or wins_along(grid, cell, stone, 2) or wins_along(grid, cell, stone, 3))
 
 
 cdef inline bint is_forbidden(Grid* grid, Cell* cell, int stone) noexcept nogil:

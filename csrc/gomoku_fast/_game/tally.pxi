@@ -1,6 +1,6 @@
 # The recursion for long counts. It tallies the games by their length and their winner, it can be
 # stopped, and it lets a shortcut count a late position in one go.
-from gomoku_fast._game.cells cimport EMPTY, run_through
+from gomoku_fast._game.cells cimport EMPTY, reaches
 from gomoku_fast._game.linked_board cimport LinkedBoard
 from gomoku_fast._game.rules cimport FREESTYLE
 from gomoku_fast._runtime.control cimport Buffer, Control, Watch, interrupted, new_watch
@@ -99,12 +99,6 @@ def tally_games(LinkedBoard board not None, Control control not None, bint last_
 def count_plainly(LinkedBoard board not None, Control control not None):
     """What count_games returns. It is handed the positions one by one, to let Ctrl-C through."""
     return sum(tally_all(board.ready(), control, PLAIN_RECURSION))
-
-
-cdef inline bint reaches(int length, Cell* cell, int stone) noexcept nogil:
-    """Freestyle's `makes_line`, without the tests for the other rules."""
-    return (run_through(cell, 0, stone) >= length or run_through(cell, 2, stone) >= length
-            or run_through(cell, 1, stone) >= length or run_through(cell, 3, stone) >= length)
 
 
 cdef inline void find_prospects(Grid* grid, int stone, Prospects* prospects) noexcept nogil:

@@ -29,9 +29,9 @@ from gomoku_fast._runtime.workers import Progress
 _MOST_FIXED = 20  # cells
 _MOST_STATES = 1e13  # in one layer, beyond which no slices can help
 
-# Work is counted in seconds of one core of a Zen 3.
+# Work is counted in seconds of one core of a Zen 3 to Zen 5.
 _WORK_PER_LOAD = 9e-9  # for each entry, row and column that a move carries
-_WORK_PER_MOVE = 1.5e-6
+_WORK_PER_MOVE = 1.1e-6
 _WORK_PER_LINE = 5e-8  # for each profile
 _WORK_PER_SAMPLE = 2e-5  # in Python
 _FEWEST, _MOST = 4, 300  # profiles in a sample
