@@ -148,6 +148,7 @@ cdef class Colourings(Estimator):
     cdef void aim(self) noexcept nogil:
         """Find the empties that most games leave, and what each kind of cell is worth there."""
         cdef double low = 2, high = self.count, usual = 2, reached = 0, gain
+        cdef double log_factorial = 0  # not by lgamma, which writes a global on every thread
         cdef LogSum total = LogSum(-INFINITY, 0)
         cdef int left
         self.worth[0] = self.worth[1] = 1
@@ -161,14 +162,15 @@ cdef class Colourings(Estimator):
         gain = (self.fill_odds(usual, 0.01) - self.fill_odds(usual, -0.01)) / (self.count - usual)
         self.worth[0], self.worth[1] = exp(gain / 0.02), exp(-gain / 0.02)
         for left in range(2, self.count):
-            self.shares[left] = (log(left - 1) - lgamma(left + 1) + left * log(self.worth[EMPTY])
+            log_factorial += log(left)
+            self.shares[left] = (log(left - 1) - log_factorial + left * log(self.worth[EMPTY])
                                  + (self.count - left) % 2 * log(self.worth[self.board.grid.turn]))
             add_term(&total, self.shares[left], 1)
         for left in range(2, self.count):
             reached += exp(self.shares[left] - total.scale) / total.amount
             self.shares[left] = reached
-        self.log_scale = (lgamma(self.count + 1) + total.scale + log(total.amount)
-                          + self.fill_odds(usual, 0))
+        log_factorial += log(self.count)
+        self.log_scale = log_factorial + total.scale + log(total.amount) + self.fill_odds(usual, 0)
 
     cdef void fill_urns(self, double offset) noexcept nogil:
         """Start the samples, with their numbers of empties evenly spread over `shares`."""

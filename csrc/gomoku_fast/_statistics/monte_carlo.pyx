@@ -1,7 +1,7 @@
 """The native loops of the statistics: random games, batches, and the runs of an estimate."""
 cimport cython
 from cpython.bytes cimport PyBytes_FromStringAndSize
-from libc.math cimport INFINITY, ceil, exp, lgamma, log, sqrt
+from libc.math cimport INFINITY, ceil, exp, log, sqrt
 from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
