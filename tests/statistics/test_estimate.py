@@ -142,7 +142,7 @@ def test_runs_that_all_agree_still_leave_room_for_a_rare_line(rules):
 
 
 def test_runs_that_disagree_widely_claim_no_upper_bound_of_their_own():
-    result = estimate(Board(15, 15, 3), seconds=0.2)
+    result = estimate(Board(15, 15, 3), runs=8, seed=1)
     assert not result.converged
     assert result.log10_high == pytest.approx(math.log10(math.factorial(225)))
 
