@@ -38,6 +38,7 @@ _WORTH_A_TRY = 1.3  # times the budget: a plan that fails costs less than a need
 _SURE_TO_FIT = 0.5
 _MOST_FIXED = 12  # cells of a piece that is cut again
 _SHRINKS = 0.8  # times its memory, at most, for a further cut to be of use
+_WELL_SAMPLED, _MISSED_POWER, _MOST_MISSED = 3.0, 0.22, 5.0  # seconds, and the error beyond them
 
 
 class Cut(NamedTuple):
@@ -48,6 +49,12 @@ class Cut(NamedTuple):
     seconds: float  # by the forecasts
     others: float = 0  # the time of the other slices, as a multiple of the largest's
     expands: bool = False  # the largest goes by polynomials, if need be in finer slices
+
+    @property
+    def likely_seconds(self) -> float:
+        """Samples miss more of a larger plan. This corrects that, by a fit to recorded counts."""
+        missed = math.pow(max(1, self.seconds / _WELL_SAMPLED), _MISSED_POWER)
+        return self.seconds * min(_MOST_MISSED, missed)
 
 
 class Loaded(NamedTuple):
@@ -111,7 +118,7 @@ class SweepJob(Job):
             finest = self._problem.largest_slice(whole.cells_to_fix(self._problem))
             setting.admit(Cost(memory=self._forecast_of(finest).memory), doubt=self._leeway)
         for cut in self._cuts():
-            setting.admit(Cost(cut.seconds), phrase("roughly"), DOUBT)
+            setting.admit(Cost(cut.likely_seconds), phrase("roughly"), DOUBT)
             if self._fits(cut.largest):
                 break
         return cut
@@ -294,7 +301,7 @@ class SweepJob(Job):
         largest, loaded = self._forecast_of(self._cut.largest), self._loaded
         memory = largest.polynomial_memory if self._cut.expands else 0
         if loaded is None:
-            return Cost(self._cut.seconds, max(memory, largest.memory))
+            return Cost(self._cut.likely_seconds, max(memory, largest.memory))
         others = self._cut.others
         seconds = loaded.evaluator.seconds(rough) * (1 + others) + loaded.planning_seconds * others
         return Cost(seconds, memory)

@@ -103,3 +103,7 @@ def test_the_time_of_a_cut_is_near_the_sum_over_all_its_slices(depth):
     cut = sweep._weigh(sweep._forecasts[()].cells_to_fix(sweep._problem)[:depth])
     each = [sweep._forecast_of(name).seconds(sweep._means) for name in cut.slices]
     assert cut.seconds == pytest.approx(sum(each), rel=0.15)
+
+
+def test_the_forecast_for_8x8_is_near_its_recorded_time():
+    assert 88 / 1.5 < forecast(Board(8, 8, 5), threads=1, memory="12G").seconds < 88 * 1.5
