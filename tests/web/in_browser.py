@@ -261,6 +261,7 @@ def test_a_huge_board_scrolls(visit):
     page = visit(f"rows=300&cols=300&{FRIENDS}")
     play(page, "eu151")
     has_stones(page, 1)
+    expect(page).to_have_url(re.compile("moves=eu151$"))  # the stone is drawn before that
     page.evaluate("location.hash += '+a1'")
     expect(cell(page, "a1")).to_be_in_viewport()
     assert page.locator("#cells button").count() < 5000
