@@ -60,11 +60,11 @@ bench: build $(VENV)/.has-bench  ## the benchmarks, and the comparison with the 
 	$(BIN)/python -m pytest -q benchmarks --benchmark-columns=min,median,rounds --benchmark-sort=name
 
 network: build $(VENV)/.has-bench  ## fit the search player's network to games of the present one
-	for seed in 1 2 3 4 5 6; do \
-		PYTHONPATH=. $(BIN)/python benchmarks/engine/self_play.py --seed $$seed build/games-$$seed.npz \
+	for seed in 1 2 3 4; do \
+		PYTHONPATH=. $(BIN)/python benchmarks/engine/self_play.py --seed $$seed build/games-$$seed.npy \
 		|| exit; done
 	PYTHONPATH=. $(BIN)/python benchmarks/engine/fit_network.py gomoku_fast/_patterns/network.bin \
-		build/games-?.npz
+		build/games-?.npy
 
 sdist: $(VENV)/.has-ship  ## make the sdist, and unpack it in build/sdist
 	rm -rf build/sdist && mkdir -p build/sdist

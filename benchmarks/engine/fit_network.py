@@ -1,6 +1,6 @@
-"""Fits the network for five in a row to the examples of self_play.py. Needs numpy and scipy.
+"""Fits the network for five in a row to the games of self_play.py. Needs numpy, scipy and gcc.
 
-`make network` records the examples and runs this.
+`make network` records the games and runs this.
 
 csrc/gomoku_fast/_patterns/nnue.pxi describes the network, and the constants mirror it. Its table
 is not fitted row by row, since most patterns are rare: a small network makes each row from the
@@ -8,27 +8,28 @@ pattern's stones, and only the rows are kept.
 """
 
 import argparse
+import os
 from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pyximport
-from fit_weights import PAIRS, SCORE_UNIT, VALUE_UNIT, Kinds
 from scipy import sparse, special
+from self_play import SCORE_UNIT, read_examples
 
-from gomoku_fast._patterns.fitted import WITHOUT_GRAVITY
 from gomoku_fast._patterns.tables import FORMAT
 
+os.environ["CFLAGS"] = "-O3 -march=native -fassociative-math -fno-signed-zeros -fno-trapping-math"
 pyximport.install()
 from cell_layer import CellLayer  # noqa: E402
 
-CHANNELS, HIDDEN, MAPPING = 32, 32, 48
-HALF = CHANNELS // 2
+HALF, HIDDEN, DEEP, MAPPING = 32, 64, 32, 64
+CHANNELS = 2 * HALF
+LARGEST_ENTRY, POLICY_UNIT = 450, 8 << 14
 POOL_SCALE = 0.125
-RESULT_SHARE = 0.2  # of the target for value; the rest is the search's score
 CHOICE_SHARE = 0.1  # of the loss for moves, beside that for value
-BATCH, RATE, DECAY = 512, 0.006, 0.02
-HELD_OUT = 16 * 1024
+BATCH, RATE, DECAY = 2048, 0.018, 0.02
+HELD_OUT = 16 * BATCH
 OWN, OTHER, WALL = 1, 2, 3
 
 ARMS = [
@@ -57,54 +58,37 @@ def pattern_features():
     return sparse.csr_matrix(np.hstack(columns) * has_stones, dtype=np.float32)
 
 
-def load(name, kinds):
-    """The examples of one file, with what the weights of the shapes make of them."""
-    data, weights = np.load(name), WITHOUT_GRAVITY
-    moving, waiting, attack, defence = (
-        kinds.pairs @ [each[high][low] for high, low in PAIRS] for each in weights[:4]
-    )
-    codes = data["codes"]
-    own, other = (kinds.of_code.astype(np.int16)[codes >> n & 0xFFFF] for n in (0, 16))
-    own_count, other_count = kinds.counted(own), kinds.counted(other)
-    own_threats, other_threats = own_count @ kinds.threats > 0, other_count @ kinds.threats > 0
-    value = own_count @ moving + own_threats @ weights.bonus[0]
-    value -= other_count @ waiting + other_threats @ weights.bonus[1]
-    opinion = special.expit(data["score"] / SCORE_UNIT)
-    has_choice = (opinion > 0.01) & ~other_threats[:, 1]
-    attack, defence = (np.trunc(each / 8).astype(np.int16) for each in (attack, defence))
-    return {
-        "stones": data["stones"].reshape(len(own), -1),
-        "value": (value / VALUE_UNIT).astype(np.float32),
-        "shape_policy": (attack[own] + defence[other]).clip(-128, 127).astype(np.int8),
-        "best": np.where(has_choice, data["best"], -1).astype(np.int16),
-        "target": (opinion + RESULT_SHARE * (data["result"] - opinion)).astype(np.float32),
-    }
+def empty_table():
+    """Zeros for each pattern, in rows that begin at a cache line."""
+    room = np.zeros(len(HALVES) * HALF + 16, np.float32)
+    return room[-room.ctypes.data % 64 // 4 :][: len(HALVES) * HALF].reshape(-1, CHANNELS)
 
 
 class Network:
-    """The weights, and the gradient of the loss on a batch."""
+    """The weights, and the gradient of the loss on a batch. `played` has the games' moves."""
 
-    def __init__(self, rng):
-        self.features, self.cells = pattern_features(), CellLayer(BATCH)
+    def __init__(self, rng, played):
+        self.features, self.cells, self.played = pattern_features(), CellLayer(BATCH), played
+        self.table, self.by_table = empty_table(), empty_table()
         self.spread = sparse.csr_matrix(
             (np.ones(len(HALVES), np.float32), (HALVES, np.arange(len(HALVES))))
         )
         sizes = {
             "features": ((self.features.shape[1], MAPPING), 0.25),
-            "rows": ((MAPPING, HALF), 0.05),
+            "rows": ((MAPPING, HALF), 0.04),
             "threshold": ((HALF,), 0),
-            "hidden": ((CHANNELS, HIDDEN), 0.15),
+            "hidden": ((CHANNELS, HIDDEN), 0.1),
             "bias": ((HIDDEN,), 0.1),
-            "value": ((HIDDEN,), 0.1),
-            "policy_bias": ((CHANNELS,), 0.1),
             "policy": ((HIDDEN, CHANNELS), 0.01),
-            "trust": ((2,), 0),
+            "policy_bias": ((CHANNELS,), 0.1),
+            "deep": ((HIDDEN, DEEP), 0.15),
+            "deep_bias": ((DEEP,), 0.1),
+            "value": ((HIDDEN + DEEP,), 0.08),
         }
         self.weights = {
             name: rng.normal(0, spread, size).astype(np.float32)
             for name, (size, spread) in sizes.items()
         }
-        self.weights["trust"] += 0.5
 
     def rows(self):
         """The mapping's hidden layer, and the table's rows. A cell that sees no stone gives 0."""
@@ -114,47 +98,79 @@ class Network:
     def gradient(self, batch):
         """The summed losses for value and for moves, and the gradient by each weight."""
         weights, (mapped, rows) = self.weights, self.rows()
-        pooled = POOL_SCALE * self.cells.pool(rows[HALVES].reshape(-1, CHANNELS), batch["stones"])
-        hidden = np.maximum(pooled @ weights["hidden"] + weights["bias"], 0)
-        logit = hidden @ weights["value"] + weights["trust"][0] * batch["value"]
-        error = special.expit(logit) - batch["target"]
-        policy = weights["policy_bias"] + hidden @ weights["policy"]
-        entropy, by_policy, by_trust = self.cells.choose(
-            policy, batch["shape_policy"], weights["trust"][1] / 8, batch["best"]
-        )
-        by_policy *= CHOICE_SHARE
-        by_hidden = np.outer(error, weights["value"]) + by_policy @ weights["policy"].T
-        by_hidden *= hidden > 0
-        by_pooled = POOL_SCALE * by_hidden @ weights["hidden"].T
-        by_table = self.cells.table_gradient(by_pooled, CHOICE_SHARE * policy)
-        by_rows = self.spread @ by_table.reshape(-1, HALF)
-        return np.array([error @ error, entropy]), {
+        np.take(rows, HALVES, 0, self.table.reshape(-1, HALF), "clip")
+        pooled = self.cells.pool(self.table, self.played, batch["end"], batch["stones"])
+        losses, slopes, by_pooled, policy = self.head_gradient(POOL_SCALE * pooled, batch)
+        self.by_table[:] = 0
+        self.cells.add_gradient(self.by_table, POOL_SCALE * by_pooled, CHOICE_SHARE * policy)
+        by_rows = self.spread @ self.by_table.reshape(-1, HALF)
+        return losses, slopes | {
             "features": self.features.T @ (by_rows @ weights["rows"].T * (mapped > 0)),
             "rows": mapped.T @ by_rows,
             "threshold": -by_rows.sum(0) * np.copysign(1, weights["threshold"]),
-            "hidden": pooled.T @ by_hidden,
-            "bias": by_hidden.sum(0),
-            "value": error @ hidden,
-            "policy_bias": by_policy.sum(0),
-            "policy": hidden.T @ by_policy,
-            "trust": np.array([error @ batch["value"], by_trust], np.float32),
         }
 
+    def head_gradient(self, pooled, batch):
+        """The same for the layers after the pooling, the gradient by that, and the policy."""
+        weights = self.weights
+        hidden = np.maximum(pooled @ weights["hidden"] + weights["bias"], 0)
+        both = np.hstack([hidden, np.maximum(hidden @ weights["deep"] + weights["deep_bias"], 0)])
+        error = (special.expit(both @ weights["value"]) - batch["target"]) * batch["has_value"]
+        policy = weights["policy_bias"] + hidden @ weights["policy"]
+        entropy, by_policy = self.cells.choose(policy, batch["best"])
+        by_policy *= CHOICE_SHARE
+        by_hidden, by_deep = np.hsplit(np.outer(error, weights["value"]) * (both > 0), [HIDDEN])
+        by_hidden += (by_policy @ weights["policy"].T + by_deep @ weights["deep"].T) * (hidden > 0)
+        slopes = {
+            "hidden": pooled.T @ by_hidden,
+            "bias": by_hidden.sum(0),
+            "policy": hidden.T @ by_policy,
+            "policy_bias": by_policy.sum(0),
+            "deep": hidden.T @ by_deep,
+            "deep_bias": by_deep.sum(0),
+            "value": error @ both,
+        }
+        return np.array([error @ error, entropy]), slopes, by_hidden @ weights["hidden"].T, policy
+
     def as_bytes(self):
-        """The file that _network.pyx reads."""
+        """The file that tables.py reads."""
         weights, rows = self.weights, self.rows()[1]
-        unit = 127 / np.abs(rows).max(0)
+        unit = LARGEST_ENTRY / np.abs(rows).max(0)
         per_channel = np.tile(1 / unit, 2)
         floats = [
             weights["hidden"] * POOL_SCALE * per_channel[:, None],
             weights["bias"],
-            weights["policy"] * per_channel * 8,
-            weights["policy_bias"] * per_channel * 8,
+            weights["policy"] * per_channel * POLICY_UNIT,
+            weights["policy_bias"] * per_channel * POLICY_UNIT,
+            weights["deep"],
+            weights["deep_bias"],
             weights["value"] * SCORE_UNIT,
-            weights["trust"],
         ]
         head = np.concatenate([each.ravel() for each in floats]).astype("<f4")
-        return FORMAT + head.tobytes() + np.rint(rows * unit).astype("i1").tobytes()
+        return FORMAT + head.tobytes() + np.rint(rows * unit).astype("<i2").tobytes()
+
+
+class Soap:
+    """The steps of one matrix: Adam, along the principal axes of its gradients (arXiv 2409.11321).
+
+    The pooled channels are strongly correlated, so plain Adam fits them far worse.
+    """
+
+    def __init__(self):
+        self.mean = self.square = self.by_rows = self.by_columns = self.steps = 0
+
+    def step(self, gradient):
+        """The change for a rate of 1."""
+        slope = gradient.reshape(len(gradient), -1)
+        self.by_rows = 0.98 * self.by_rows + slope @ slope.T
+        self.by_columns = 0.98 * self.by_columns + slope.T @ slope
+        if self.steps % 20 == 0:
+            self.axes = [np.linalg.eigh(each)[1] for each in (self.by_rows, self.by_columns)]
+        (left, right), self.steps = self.axes, self.steps + 1
+        self.mean = 0.9 * self.mean + 0.1 * slope
+        self.square = 0.97 * self.square + 0.03 * (left.T @ slope @ right) ** 2
+        spread = np.sqrt(self.square / (1 - 0.97**self.steps)) + 1e-5
+        return (left @ (left.T @ self.mean @ right / spread) @ right.T).reshape(gradient.shape)
 
 
 def batches(data, numbers):
@@ -164,34 +180,30 @@ def batches(data, numbers):
 
 
 def fit(network, data, epochs, rng):
-    """Adam, at a rate that falls to nothing. The last examples are only used to report."""
+    """At a rate that falls to nothing. The last examples are only used to report."""
     taught, held = np.split(np.arange(len(data["best"])), [-HELD_OUT])
-    means, squares = (dict.fromkeys(network.weights, 0) for _ in range(2))
+    steppers = {name: Soap() for name in network.weights}
     step, steps = 0, epochs * (len(taught) // BATCH)
     for epoch in range(epochs):
         for batch in batches(data, rng.permutation(taught)):
             step += 1
-            rate = RATE * min(step / 50, 1 - step / steps)
+            rate = RATE * min(step / 30, 1 - step / steps)
             for name, slope in network.gradient(batch)[1].items():
-                means[name] = 0.9 * means[name] + 0.1 * slope
-                squares[name] = 0.99 * squares[name] + 0.01 * slope**2
-                change = means[name] / (np.sqrt(squares[name] / (1 - 0.99**step)) + 1e-6)
-                network.weights[name] -= rate * (change + DECAY * network.weights[name])
+                weights = network.weights[name]
+                weights -= rate * (steppers[name].step(slope) + DECAY * weights)
         error, entropy = sum(network.gradient(batch)[0] for batch in batches(data, held))
         print(f"{epoch + 1}: squared error {error / HELD_OUT:.5f},", end=" ")
-        print(f"cross-entropy of moves {entropy / (data['best'][held] >= 0).sum():.3f}", flush=True)
+        print(f"cross-entropy of moves {entropy / HELD_OUT:.3f}", flush=True)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("output", type=Path)
-    parser.add_argument("examples", nargs="+")
-    parser.add_argument("--epochs", type=int, default=10)
+    parser.add_argument("games", nargs="+")
+    parser.add_argument("--epochs", type=int, default=8)
     options = parser.parse_args()
-    kinds, rng = Kinds(), np.random.default_rng(0)
-    files = [load(name, kinds) for name in options.examples]
-    data = {name: np.concatenate([file[name] for file in files]) for name in files[0]}
-    network = Network(rng)
+    rng, (played, data) = np.random.default_rng(0), read_examples(options.games)
+    network = Network(rng, played)
     fit(network, data, options.epochs, rng)
     options.output.write_bytes(network.as_bytes())
 

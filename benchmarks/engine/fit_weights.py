@@ -1,9 +1,9 @@
-"""Fits the weights of the shapes to the examples of self_play.py. Needs numpy and scipy.
+"""Fits the weights of the shapes to the games of self_play.py. Needs numpy and scipy.
 
-python benchmarks/engine/fit_weights.py gomoku_fast/_patterns/fitted.py examples-*.npz
+python benchmarks/engine/fit_weights.py gomoku_fast/_patterns/fitted.py games-*.npy
 
-Value is a logistic regression on the search's score and the game's result. Policy is a softmax
-regression on the move that the search chose. The constants mirror csrc/gomoku_fast/_patterns/.
+They serve the games that the network does not know. Value is a logistic regression, and policy a
+softmax regression on the search's move. The constants mirror csrc/gomoku_fast/_patterns/.
 """
 
 import argparse
@@ -12,13 +12,17 @@ from pathlib import Path
 
 import numpy as np
 from scipy import optimize, sparse, special
+from self_play import SIDE, read_examples
+
+from gomoku_fast import Board
+from gomoku_fast._patterns.tables import pattern_position
+from gomoku_fast._runtime.control import Control
 
 SHAPES = 14
 TWO, OPEN_THREE, FOUR, OPEN_FOUR, FIVE = 4, 9, 11, 12, 13
 PAIRS = [(high, low) for high in range(SHAPES) for low in range(high + 1)]
-SCORE_UNIT, VALUE_UNIT, POLICY_UNIT = 200, 1600, 64
-RESULT_SHARE = 0.35  # of the target for value; the rest is the search's score
-MOST_CHOICES = 60_000
+VALUE_UNIT, POLICY_UNIT = 1600, 64
+MOST_POSITIONS, MOST_CHOICES = 100_000, 60_000
 
 HEADER = '''"""Written by benchmarks/engine/fit_weights.py from {count:,} positions of self-play."""
 
@@ -121,20 +125,28 @@ def as_source(name, rows):
     return f"    {name}=[\n{''.join(lines)}    ],\n"
 
 
+def codes_after(moves):
+    """The shapes of each cell after some moves, with the mover's in the low half."""
+    board = Board(SIDE, SIDE)
+    board._play_all(divmod(int(move), SIDE) for move in moves)
+    codes = np.frombuffer(pattern_position(Control(), board, 0, True).codes(), np.uint32)
+    return codes >> 16 | codes << 16 if len(moves) % 2 else codes
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("output", type=Path)
-    parser.add_argument("examples", nargs="+")
+    parser.add_argument("games", nargs="+")
     options = parser.parse_args()
-    files = [np.load(name) for name in options.examples]
-    data = {name: np.concatenate([file[name] for file in files]) for name in files[0]}
-    kinds = Kinds()
-    own, other = (kinds.of_code.astype(np.int32)[data["codes"] >> n & 0xFFFF] for n in (0, 16))
-    opinion = special.expit(data["score"] / SCORE_UNIT)
-    target = RESULT_SHARE * data["result"] + (1 - RESULT_SHARE) * opinion
+    kinds, (played, data) = Kinds(), read_examples(options.games)
+    used = np.flatnonzero(data["has_value"])[-MOST_POSITIONS:]
+    ends, stones, best, target = (data[name][used] for name in ("end", "stones", "best", "target"))
+    codes = np.array(
+        [codes_after(played[end - n : end]) for end, n in zip(ends, stones, strict=True)]
+    )
+    own, other = (kinds.of_code.astype(np.int32)[codes >> n & 0xFFFF] for n in (0, 16))
     *value, bonus = fit_value(kinds, own, other, target)
-    hopeful = opinion > 0.01  # in a lost position every move is as good as another
-    policy = fit_policy(kinds, own[hopeful], other[hopeful], data["best"][hopeful])
+    policy = fit_policy(kinds, own[best >= 0], other[best >= 0], best[best >= 0])
     text = HEADER.format(count=len(target))
     for name, weights in zip(
         ("moving", "waiting", "attack", "defence"), value + policy, strict=True

@@ -1,78 +1,133 @@
-"""Records the search player's games against itself, as examples for the two fitting scripts.
+"""Records the search's games against itself, as examples for the two fitting scripts.
 
-python benchmarks/engine/self_play.py --seed 1 examples-1.npz
+python benchmarks/engine/self_play.py --seed 1 games-1.npy
+
+The file has a row of MOVE for each move, game after game.
 """
 
 import argparse
 import random
+import time
 
 import numpy as np
 
-from gomoku_fast import Board, Engine, Limit, Stone
-from gomoku_fast._engine.search import DECIDED_SCORE
+from gomoku_fast import Board
+from gomoku_fast._patterns.search import DECIDED_SCORE, SEEN_WIN_SCORE, Search, TranspositionTable
 from gomoku_fast._patterns.tables import pattern_position
 from gomoku_fast._runtime.control import Control
 
 SIDE = 15
-LONGEST_GAME = 110
-STRAY_SHARE = 0.08  # of the moves are careless, since a search meets lopsided positions too
-STRAY_NOISE = 30
-EVEN_SCORE, EVEN_NODES = 250, 1000  # an opening will do if such a search scores it within this
-FIELDS = {"stones": "i1", "codes": "u4", "best": "i2", "score": "i2", "result": "f4"}
+LONGEST_GAME = 90
+STRAY_SHARE = 0.07  # of the moves are careless, since a search meets lopsided positions too
+STRAY_NOISE = 36
+EVEN_SCORE, EVEN_NODES = 250, 100  # an opening is even if such a search scores it within this
+UNEVEN_SHARE = 0.2  # of the other openings are played all the same
+FAR_SHARE = 0.06  # of an opening's stones are anywhere on the board
+SCORE_UNIT = 200
+HINDSIGHT = 0.5  # the share of a position's target that is the next position's: TD(lambda)
+DISCOUNT = 0.995  # for each move until a win, so that a quick one is worth more
+HOPELESS = 8 - SEEN_WIN_SCORE  # at such a score every move is as good as another
+OPENING, FORCED, CHOSEN = range(3)  # the kinds of move
+MOVE = np.dtype(
+    [("stones", "u1"), ("kind", "u1"), ("played", "u1"), ("best", "u1"), ("score", "i2")]
+)
 
 
-def even_opening(rng):
-    """A board with a few stones at random and close together, on which neither side leads much."""
-    while True:
-        board = Board(SIDE, SIDE)
-        row, col = (rng.randrange(1, SIDE - 1) for _ in range(2))
-        spread = rng.choice((2, 2, 3))
-        near = [(r, c) for r, c in board.legal_moves() if max(abs(r - row), abs(c - col)) <= spread]
-        for move in rng.sample(near, rng.randrange(2, 10)):
+def number_of(cell):
+    """A (row, col) as one number."""
+    return cell[0] * SIDE + cell[1]
+
+
+class Player:
+    """The bare search, which takes less time to start than an Engine."""
+
+    def __init__(self, rng, nodes):
+        self.rng, self.nodes, self.control = rng, nodes, Control()
+        self.search, self.table = Search(), TranspositionTable(self.control, 512 * nodes)
+        self.seed = 0
+
+    def think(self, board, nodes):
+        """The best move, its score, and the depth that was finished."""
+        self.position = pattern_position(self.control, board, self.seed)
+        self.table.grow_older()
+        self.search.begin(self.control, self.position, self.table, 1, False)
+        while not self.search.is_final and self.search.nodes < nodes:
+            self.search.deepen(self.control, 4 * self.nodes)
+        [(move, score)] = self.search.scored_moves().items()
+        return move, score, self.search.depth
+
+    def opening(self):
+        """A board with a few stones at random, most of them close together."""
+        while True:
+            board, rng = Board(SIDE, SIDE), self.rng
+            centre = [round(rng.triangular(0, SIDE - 1)) for _ in range(2)]
+            spread = rng.choice((1.2, 1.5, 2, 2.5))
+            for _ in range(rng.randrange(2, 9)):
+                far = 6 if rng.random() < FAR_SHARE else spread
+                move = tuple(round(rng.gauss(middle, far)) for middle in centre)
+                if 0 <= min(move) <= max(move) < SIDE and board[move] is None:
+                    board.play(*move)
+            score = self.think(board, EVEN_NODES)[1]
+            if abs(score) <= EVEN_SCORE or rng.random() < UNEVEN_SHARE:
+                return board
+
+    def game(self):
+        """The rows of one game. It ends with a win that takes no depth to see."""
+        self.seed = self.rng.getrandbits(64)
+        board = self.opening()
+        rows = [(n, OPENING, number_of(move), 0, 0) for n, move in enumerate(board.moves)]
+        while len(rows) < LONGEST_GAME:
+            best, score, depth = self.think(board, self.nodes)
+            move = best
+            if self.rng.random() < STRAY_SHARE and abs(score) < DECIDED_SCORE:
+                move = self.position.policy_move(self.seed, STRAY_NOISE, True)
+            kind = FORCED if board._winner_after(*best, board.turn.opponent) else CHOSEN
+            rows.append((len(rows), kind, number_of(move), number_of(best), score))
+            if score >= DECIDED_SCORE and depth <= 1:
+                break
             board.play(*move)
-        if not board.is_over and abs(score_of(board)) <= EVEN_SCORE:
-            return board
+        return rows
 
 
-def score_of(board):
-    """What a short search thinks of a position."""
-    return Engine().analyse(board, Limit(nodes=EVEN_NODES), 1, prove=False).candidates[0].score
+def read_examples(files):
+    """All moves that were played, and columns for the positions in which there was a choice.
 
-
-def examples_of_game(rng, nodes):
-    """Rows with the FIELDS. The mover's stones are 1, and its codes are the low half."""
-    board, seed = even_opening(rng), rng.getrandbits(64)
-    engine, seen = Engine(seed=seed), []
-    while not board.is_over and board.move_count < LONGEST_GAME:
-        found = engine.analyse(board, Limit(nodes=nodes), top=1, prove=False)
-        move, score = found.candidates[0].move, found.candidates[0].score
-        sign, shapes = 1 if board.turn is Stone.BLACK else -1, pattern_position(Control(), board, 0)
-        if found.depth > (score >= DECIDED_SCORE):  # a win that needs no depth needs no weights
-            codes = np.frombuffer(shapes.codes(), np.uint32)
-            codes = codes if sign > 0 else codes >> 16 | codes << 16
-            seen.append((sign * np.asarray(board), codes, move[0] * SIDE + move[1], score, sign))
-        if found.proved or abs(score) >= DECIDED_SCORE:
-            black = sign * np.sign(score)
-            return [(*rest, (1 + black * mover) / 2) for *rest, mover in seen]
-        is_stray = rng.random() < STRAY_SHARE
-        board.play(*(shapes.policy_move(seed, STRAY_NOISE, True) if is_stray else move))
-    return [(*rest, 0.5) for *rest, _ in seen]
+    Each is the position before the move at `end`. Its `target` is the mover's chance to win.
+    """
+    moves = np.concatenate([np.load(name) for name in files])
+    score = moves["score"].astype(np.float32)
+    is_decided, is_last = abs(score) >= DECIDED_SCORE, np.append(moves["stones"][1:] == 0, True)
+    won = np.sign(score) * DISCOUNT ** (SEEN_WIN_SCORE - abs(score)).clip(0, 200)
+    lead = np.where(is_decided, won, np.tanh(score / 2 / SCORE_UNIT))
+    goes_on = ~is_last & ~is_decided & (moves["played"] == moves["best"])
+    hindsight = np.where(moves["kind"] == FORCED, 1, HINDSIGHT)
+    for stones in reversed(range(LONGEST_GAME)):
+        at = np.flatnonzero(goes_on & (moves["stones"] == stones))
+        lead[at] += hindsight[at] * (-DISCOUNT * lead[at + 1] - lead[at])
+    columns = {
+        "end": np.arange(len(moves)),
+        "stones": moves["stones"],
+        "best": np.where(score > HOPELESS, moves["best"].astype(np.int16), -1),
+        "target": (1 + lead) / 2,
+        "has_value": ~(is_last & is_decided),  # a win that takes no depth needs no weights
+    }
+    chosen = moves["kind"] == CHOSEN
+    return moves["played"].copy(), {name: column[chosen] for name, column in columns.items()}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("output")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--games", type=int, default=2000)
-    parser.add_argument("--nodes", type=int, default=3000)
+    parser.add_argument("--seconds", type=float, default=300)
+    parser.add_argument("--nodes", type=int, default=500)
     options = parser.parse_args()
-    rng = random.Random(options.seed)
-    rows = [row for _ in range(options.games) for row in examples_of_game(rng, options.nodes)]
-    columns = zip(FIELDS.items(), zip(*rows, strict=True), strict=True)
-    np.savez_compressed(
-        options.output, **{name: np.array(column, kind) for (name, kind), column in columns}
-    )
-    print(f"{len(rows)} examples")
+    player, rows, games = Player(random.Random(options.seed), options.nodes), [], 0
+    while time.process_time() < options.seconds:
+        rows += player.game()
+        games += 1
+    np.save(options.output, np.array(rows, MOVE))
+    print(f"{games} games, {len(rows)} moves")
 
 
 if __name__ == "__main__":

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from gomoku_fast._board import Board
 from gomoku_fast._cli.display import board_text, state_text
 from gomoku_fast._engine.evaluation import Candidate, Evaluation, moves_to_go
-from gomoku_fast._engine.search import DECIDED_SCORE
 from gomoku_fast._game.notation import Cell, cell_name, cell_names
 from gomoku_fast._game.stone import Stone
+from gomoku_fast._patterns.search import DECIDED_SCORE
 from gomoku_fast._runtime.language import phrase, tr, tr_plural
 from gomoku_fast.players._analysis import AnalysedMove, Analysis
 

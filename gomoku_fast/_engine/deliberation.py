@@ -9,10 +9,10 @@ from typing import NamedTuple, Self
 
 from gomoku_fast._common.needs import LASTING_LINES, PACKED, suits
 from gomoku_fast._engine.evaluation import Candidate, Evaluation, Limit, proved_score
-from gomoku_fast._engine.search import DECIDED_SCORE, SEEN_WIN_SCORE
 from gomoku_fast._engine.searcher import Searcher
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.notation import Cell
+from gomoku_fast._patterns.search import DECIDED_SCORE, SEEN_WIN_SCORE
 from gomoku_fast._runtime.control import Control
 from gomoku_fast._solving.provers import cells_that_matter
 from gomoku_fast._solving.solver import ENDGAME, ENDLESS, PROMISING, Proof, ProofTask, Solver, after

@@ -7,7 +7,6 @@ from itertools import product
 from gomoku_fast._common.needs import PACKED
 from gomoku_fast._common.packed import LARGEST_SIDE
 from gomoku_fast._engine.evaluation import WIN_SCORE, Candidate, Evaluation
-from gomoku_fast._engine.search import DECIDED_SCORE
 from gomoku_fast._game.linked_board import LinkedBoard, rules_of
 from gomoku_fast._game.notation import Cell
 from gomoku_fast._game.position import (
@@ -18,6 +17,7 @@ from gomoku_fast._game.position import (
     private_board,
 )
 from gomoku_fast._game.stone import Stone
+from gomoku_fast._patterns.search import DECIDED_SCORE
 from gomoku_fast._solving.solver import Proof
 
 

@@ -1,9 +1,9 @@
 """The lasting part of the search: its table, and a Search for each thread."""
 
 from gomoku_fast._engine.evaluation import Limit
-from gomoku_fast._engine.search import ENTRY_BYTES, Search, TranspositionTable
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.rules import Rules
+from gomoku_fast._patterns.search import ENTRY_BYTES, Search, TranspositionTable
 from gomoku_fast._patterns.tables import pattern_position
 from gomoku_fast._runtime.budget import MEGABYTE
 from gomoku_fast._runtime.control import Control

@@ -1,6 +1,6 @@
 """Gives a board the pattern tables and the network for its rules."""
 
-import struct
+import sys
 from array import array
 from functools import lru_cache
 from pathlib import Path
@@ -11,16 +11,20 @@ from gomoku_fast._patterns.fitted import WITHOUT_GRAVITY
 from gomoku_fast._patterns.weights import WITH_GRAVITY
 from gomoku_fast._runtime.control import Control
 
-FORMAT = b"gomoku-fast network 1\n"
-"""Begins network.bin. The head follows as little-endian floats, and then the table as bytes."""
+FORMAT = b"gomoku-fast network 2\n"
+"""Begins network.bin. The head follows as floats and the table as shorts, both little-endian."""
 
 
 def read_network(data: bytes) -> Network:
     """The network in a file that benchmarks/engine/fit_network.py wrote."""
     if not data.startswith(FORMAT):
         raise ValueError("this is no network of this version")
-    head = array("f", struct.unpack_from(f"<{HEAD_NUMBERS}f", data, len(FORMAT)))
-    return Network(head, array("b", data[len(FORMAT) + 4 * HEAD_NUMBERS :]))
+    start = len(FORMAT) + 4 * HEAD_NUMBERS
+    head, table = array("f", data[len(FORMAT) : start]), array("h", data[start:])
+    if sys.byteorder == "big":
+        head.byteswap()
+        table.byteswap()
+    return Network(head, table)
 
 
 def _new_network() -> Network:

@@ -3,10 +3,10 @@
 from gomoku_fast._board import Board
 from gomoku_fast._cli.explanations import conclusion, move_comments, sgf_comments
 from gomoku_fast._engine.evaluation import Candidate, Evaluation, Limit, moves_to_go
-from gomoku_fast._engine.search import DECIDED_SCORE
 from gomoku_fast._game.notation import cell_name, cell_names
 from gomoku_fast._game.picture import Picture, in_colours_of
 from gomoku_fast._game.stone import Stone
+from gomoku_fast._patterns.search import DECIDED_SCORE
 from gomoku_fast._runtime.language import tr
 from gomoku_fast._web.address import Address
 from gomoku_fast._web.jobs import Job

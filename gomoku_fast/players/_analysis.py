@@ -16,10 +16,10 @@ from gomoku_fast._engine.evaluation import (
     proved_score,
 )
 from gomoku_fast._engine.oversize import is_oversize
-from gomoku_fast._engine.search import DECIDED_SCORE
 from gomoku_fast._game.linked_board import LinkedBoard, rules_of
 from gomoku_fast._game.notation import Cell
 from gomoku_fast._game.position import Position, charge_boards, checked_source, private_board
+from gomoku_fast._patterns.search import DECIDED_SCORE
 from gomoku_fast._runtime.budget import DEFAULT_TIME_LIMIT, new_control, parse_memory
 from gomoku_fast._runtime.checks import seconds
 from gomoku_fast._runtime.notebook import Tabular

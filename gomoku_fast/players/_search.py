@@ -10,10 +10,10 @@ from gomoku_fast._board import Board
 from gomoku_fast._engine.engine import Engine
 from gomoku_fast._engine.evaluation import DEFAULT_MOVE_TIME, Evaluation, move_limit
 from gomoku_fast._engine.oversize import is_oversize
-from gomoku_fast._engine.search import DECIDED_SCORE
 from gomoku_fast._game.linked_board import LinkedBoard, rules_of
 from gomoku_fast._game.position import Position, checked_source, stones_on
 from gomoku_fast._game.stone import Stone
+from gomoku_fast._patterns.search import DECIDED_SCORE
 from gomoku_fast._runtime.budget import native_seed
 from gomoku_fast._runtime.checks import seconds
 from gomoku_fast.players._player import best_move, playable

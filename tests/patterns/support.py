@@ -1,6 +1,6 @@
 """A search on one pattern board, without the engine around it."""
 
-from gomoku_fast._engine.search import Search, TranspositionTable
+from gomoku_fast._patterns.search import Search, TranspositionTable
 from gomoku_fast._runtime.control import Control
 
 

@@ -13,7 +13,7 @@ from gomoku_fast._patterns.weights import WITH_GRAVITY
 from gomoku_fast._runtime.control import Control
 from tests.patterns.support import searched
 
-CHANNELS, HALF, ROWS = 32, 16, 121 * 122 // 2
+CHANNELS, HALF, HIDDEN, DEEP, ROWS = 64, 32, 64, 32, 121 * 122 // 2
 BLUR = 5  # what the seed and the rounding may add to an opinion
 
 
@@ -41,24 +41,28 @@ def pooled(board, halves):
     return sums
 
 
-def opinion(board, head, halves):
-    inputs = [*pooled(board, halves), 1]
-    hidden = [
-        max(0, sum(value * head[CHANNELS * row + unit] for row, value in enumerate(inputs)))
-        for unit in range(CHANNELS)
+def layer(inputs, weights, units):
+    return [
+        max(0, sum(value * weights[units * row + unit] for row, value in enumerate([*inputs, 1])))
+        for unit in range(units)
     ]
-    worth = head[2 * CHANNELS * (CHANNELS + 1) : -2]
-    return sum(value * weight for value, weight in zip(hidden, worth, strict=True))
+
+
+def opinion(board, head, halves):
+    hidden = layer(pooled(board, halves), head, HIDDEN)
+    deep = layer(hidden, head[(CHANNELS + 1) * HIDDEN + (HIDDEN + 1) * CHANNELS :], DEEP)
+    worth = head[-HIDDEN - DEEP :]
+    return sum(value * weight for value, weight in zip(hidden + deep, worth, strict=True))
 
 
 @pytest.fixture(scope="module")
 def weights():
     rng = random.Random(0)
-    head = array("f", [rng.uniform(-0.1, 0.1) for _ in range(HEAD_NUMBERS - 2)] + [0, 1])
-    halves = array("b", rng.randbytes(HALF * ROWS))
+    head = array("f", [rng.uniform(-0.05, 0.05) for _ in range(HEAD_NUMBERS)])
+    halves = array("h", rng.choices(range(-450, 451), k=HALF * ROWS))
     for long, short in product((0, 1, 4, 13, 40), repeat=2):  # arms without a stone
         start = HALF * (max(long, short) * (max(long, short) + 1) // 2 + min(long, short))
-        halves[start : start + HALF] = array("b", [-3] * HALF)
+        halves[start : start + HALF] = array("h", [-3] * HALF)
     return head, halves
 
 
@@ -79,7 +83,7 @@ def test_an_opinion_is_as_defined_before_and_after_a_search(weights, rows, cols,
 
 
 @pytest.mark.parametrize(
-    "data", [b"gomoku-fast network 0\n", FORMAT + bytes(4 * HEAD_NUMBERS + HALF * ROWS - 1)]
+    "data", [b"gomoku-fast network 1\n", FORMAT + bytes(4 * HEAD_NUMBERS + 2 * HALF * ROWS - 2)]
 )
 def test_another_file_is_refused(data):
     with pytest.raises(ValueError, match="network"):

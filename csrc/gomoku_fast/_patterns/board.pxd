@@ -27,7 +27,7 @@ cdef enum:
     FOUL = 14  # of Black under renju: too long a line, or two fours on this one axis
     WIDEST_TABLED = 5  # with a wider reach, shapes are classified as they occur
 
-# What a cell's four shapes amount to. Each is a bit number in Crossing.threats.
+# What a cell's four shapes amount to. Each is a bit number in a byte of threats.
 cdef enum:
     WINS = 0  # completes a line
     FORKS = 1  # leaves two winning cells
@@ -52,15 +52,24 @@ cdef enum:
     MAX_PLY = 160
     CELL_BITS = 12  # a ranked move is its rank above its cell
     CELL_MASK = 4095
-    ARM = 4  # cells that the network sees on either side of a cell
-    SPOTS = (PACKED_SIDE + 2 * ARM + 1) * (PACKED_SIDE + ARM)  # the cells, with a margin of one arm
+    SPOTS = (PACKED_SIDE + 9) * (PACKED_SIDE + 4)  # the cells, with a margin of one ARM
 
 
 cdef extern from "gomoku_fast/_patterns/nnue.h" nogil:
-    enum: CHANNELS
+    enum:
+        HALF, CHANNELS, HIDDEN_UNITS
+        ARM  # cells that the network sees on either side of a cell
+        ARMS  # of any length
+        NO_PATTERN  # a row of the table so low that its cell has no channels
 
     ctypedef struct Embedding:
         int16_t channels[CHANNELS]
+
+    ctypedef struct NetworkHead:  # the layers after the pooling
+        pass
+
+    ctypedef struct Star:  # what a cell sees along its four axes
+        uint16_t patterns[4]
 
 
 # One colour's prospects on one cell. Its code holds the four shapes, in four bits each.
@@ -69,12 +78,12 @@ cdef struct Crossing:
     int16_t waiting  # its value when the other colour is
     int8_t attack  # how much that colour wants to play here, in eighths of a log probability
     int8_t defence  # how much the other colour does
-    uint8_t threats
-    uint8_t may_be_foul  # the shapes are those of a forbidden move; the rules have the last word
+    uint16_t may_be_foul  # the shapes are those of a forbidden move; the rules have the last word
 
 
 cdef struct PatternTables:
     Crossing* crossings[2]  # by colour, and the same but under renju; see crossing_of()
+    uint8_t* threats[2]  # likewise, by code
     uint8_t* shapes  # both colours' shapes by the cells around; NULL beyond WIDEST_TABLED
     int rule
     int length  # of a line
@@ -82,29 +91,21 @@ cdef struct PatternTables:
     int bonus[2][THREATS]  # for having a kind of threat at all, when moving and when waiting
 
 
-cdef struct NetworkHead:  # the layers after the pooling, as the file has them for Black to move
-    float hidden[CHANNELS + 1][CHANNELS]
-    float policy[CHANNELS + 1][CHANNELS]  # in eighths of a log probability
-    float value[CHANNELS]  # as a score
-    float trust_in_value  # the share of the shapes' own value and policy that is added
-    float trust_in_policy
-
-
 cdef struct AccumulatorPly:  # the position after some moves
     int32_t pooled[CHANNELS]
-    float hidden[CHANNELS]
-    bint has_hidden
+    float hidden[HIDDEN_UNITS]
+    int value  # or OPEN, if that and the hidden layers are not worked out yet
     int cell  # of the next move
 
 
 # What the network sees of a board. It catches up only when asked, as many positions need no view.
 cdef struct Accumulator:
     const Embedding* table  # NULL if the network does not suit the rules
-    const NetworkHead* heads
+    const NetworkHead* head
     int ply
     int strides[4]  # from spot to spot along each axis
     AccumulatorPly levels[MAX_PLY + 1]
-    uint16_t patterns[SPOTS][4]
+    Star stars[SPOTS]
     uint8_t is_empty[SPOTS]
 
 
@@ -142,7 +143,7 @@ cdef struct PatternBoard:
     MadeMove steps[MAX_PLY]
     uint64_t inside[WORDS]  # the bits of each word that are on the board
     uint32_t codes[PACKED_CELLS]  # Black's code in the low half, White's above; 0 when occupied
-    uint8_t threats[2][PACKED_CELLS]  # copied from the crossings, so that they can be scanned
+    uint8_t threats[2][PACKED_CELLS]  # copied from the tables, so that they can be scanned
     uint8_t row_of[PACKED_CELLS]
     uint8_t col_of[PACKED_CELLS]
     Accumulator nnue
@@ -169,7 +170,7 @@ cdef class Patterns:
 cdef class Network:
     cdef Buffer memory
     cdef Embedding* table  # a second half is the first half of that with the colours swapped
-    cdef NetworkHead heads[2]  # by the colour to move
+    cdef NetworkHead* head
 
 
 @cython.final

@@ -17,13 +17,11 @@ from gomoku_fast._runtime.rng cimport Rng, random_below, seeded_rng
 from gomoku_fast._game.position import private_board
 
 
-# The running totals of one move, apart from the board so that they can stay in registers.
+# What a move works on, apart from the board so that it can stay in registers.
 cdef struct Update:
-    Crossing* black_crossings
-    Crossing* white_crossings
+    uint8_t* black_threats
+    uint8_t* white_threats
     CellChange* changes
-    int black_lead
-    int white_lead
 
 
 # One of the four lines through a cell.
@@ -108,44 +106,55 @@ cdef inline uint32_t shapes_at(PatternBoard* board, Ray* line, int bit) noexcept
             | classify(&board.tables, 1, line.usable[1], line.usable[0], bit) << 16)
 
 
-cdef inline void set_codes(PatternBoard* board, Update* update, int cell,
+cdef inline void set_codes(PatternBoard* board, Update* update, size_t cell,
                            uint32_t codes) noexcept nogil:
     """Give a cell new codes, and note the old ones."""
-    cdef uint32_t old = board.codes[cell]
-    cdef Crossing* black = crossing_of(update.black_crossings, codes & 0xFFFF)
-    cdef Crossing* white = crossing_of(update.white_crossings, codes >> 16)
-    cdef Crossing* old_black = crossing_of(update.black_crossings, old & 0xFFFF)
-    cdef Crossing* old_white = crossing_of(update.white_crossings, old >> 16)
-    update.black_lead += black.moving - old_black.moving - white.waiting + old_white.waiting
-    update.white_lead += white.moving - old_white.moving - black.waiting + old_black.waiting
-    update.changes[0] = CellChange(old, cell, old_black.threats, old_white.threats)
-    update.changes += 1
+    update.changes[0] = CellChange(board.codes[cell], cell, board.threats[0][cell],
+                                   board.threats[1][cell])
+    update.changes += codes != board.codes[cell]
     board.codes[cell] = codes
-    board.threats[0][cell], board.threats[1][cell] = black.threats, white.threats
+    board.threats[0][cell] = update.black_threats[codes & 0xFFFF]
+    board.threats[1][cell] = update.white_threats[codes >> 16]
 
 
 cdef inline Update begin_update(PatternBoard* board) noexcept nogil:
     """The parts of a board that set_codes() works on."""
-    return Update(board.tables.crossings[0], board.tables.crossings[1], board.changes,
-                  board.totals.lead[0], board.totals.lead[1])
+    return Update(board.tables.threats[0], board.tables.threats[1], board.changes)
+
+
+cdef inline void add_lead(PatternBoard* board, uint32_t codes, int sign) noexcept nogil:
+    """Add what the shapes of a cell are worth to the totals, or take that off."""
+    cdef Crossing* black = crossing_of(board.tables.crossings[0], codes & 0xFFFF)
+    cdef Crossing* white = crossing_of(board.tables.crossings[1], codes >> 16)
+    board.totals.lead[0] += sign * (black.moving - white.waiting)
+    board.totals.lead[1] += sign * (white.moving - black.waiting)
 
 
 cdef inline void end_update(PatternBoard* board, Update* update) noexcept nogil:
-    """Write the totals back, and gather the kinds of threat."""
-    cdef uint64_t[2] found = [0, 0]
-    cdef uint64_t[2] eight
-    cdef int group, colour
+    """Bring the totals up to date. With a network, the weights of the shapes are not needed."""
+    cdef CellChange* change = board.changes
+    while change != update.changes and board.nnue.table == NULL:
+        add_lead(board, change.codes, -1)
+        add_lead(board, board.codes[change.cell], 1)
+        change += 1
     board.changes = update.changes
-    board.totals.lead[0], board.totals.lead[1] = update.black_lead, update.white_lead
-    for group in range((board.cells + 7) >> 3):
-        memcpy(&eight[0], &board.threats[0][8 * group], 8)
-        memcpy(&eight[1], &board.threats[1][8 * group], 8)
-        found[0] |= eight[0]
-        found[1] |= eight[1]
-    for colour in range(2):
-        found[colour] |= found[colour] >> 32
-        found[colour] |= found[colour] >> 16
-        board.totals.threats[colour] = (found[colour] | found[colour] >> 8) & 0xFF
+    board.totals.threats[0] = any_bits(board.threats[0], board.cells)
+    board.totals.threats[1] = any_bits(board.threats[1], board.cells)
+
+
+cdef inline int any_bits(uint8_t* flags, int count) noexcept nogil:
+    """The bits that are set in any of some bytes. Zeros must follow, up to a multiple of 32."""
+    cdef uint64_t[4] found = [0, 0, 0, 0]
+    cdef uint64_t[4] words
+    cdef int group, word
+    for group in range((count + 31) >> 5):
+        memcpy(words, flags + 32 * group, 32)
+        for word in range(4):
+            found[word] |= words[word]
+    cdef uint64_t bits = found[0] | found[1] | found[2] | found[3]
+    bits |= bits >> 32
+    bits |= bits >> 16
+    return (bits | bits >> 8) & 0xFF
 
 
 cdef inline void refresh_lines(PatternBoard* board, int cell, int reach,
@@ -185,7 +194,10 @@ cdef void put(PatternBoard* board, int cell) noexcept nogil:
     if board.linked != NULL:
         board.linked.cells[cell].stone = mover(board)
     place(&board.packed, board.row_of[cell], board.col_of[cell])
-    refresh_lines(board, cell, board.tables.reach, board.tables.shapes)
+    if board.tables.reach == 4:  # the usual game, for which the compiler makes a copy
+        refresh_lines(board, cell, 4, board.tables.shapes)
+    else:
+        refresh_lines(board, cell, board.tables.reach, board.tables.shapes)
 
 
 cdef void pass_turn(PatternBoard* board) noexcept nogil:
@@ -245,7 +257,8 @@ cdef void find_shapes(PatternBoard* board) noexcept nogil:
                 line = line_through(board, cell, axis)
                 codes |= shapes_at(board, &line, line.place) << 4 * axis
             set_codes(board, &update, cell, codes)
-            update.changes -= 1  # there is no move to take back
+            update.changes = board.changes  # there is no move to take back
+            add_lead(board, codes, 1)
     end_update(board, &update)
 
 

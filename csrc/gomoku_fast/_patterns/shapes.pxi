@@ -137,7 +137,7 @@ cdef int read_triangle(int* square, triangle) except -1:
     return 0
 
 
-cdef int fill_crossings(Crossing* crossings, weights, bint may_foul) except -1:
+cdef int fill_crossings(Crossing* crossings, uint8_t* threats, weights, bint may_foul) except -1:
     """Work out every code but 0, which stands for dead and occupied cells and is worth nothing."""
     cdef int[4][NIBBLE * NIBBLE] pairs
     cdef int[4] shapes
@@ -150,16 +150,15 @@ cdef int fill_crossings(Crossing* crossings, weights, bint may_foul) except -1:
     for code in range(1, CODES):
         for axis in range(4):
             shapes[axis] = (code >> 4 * axis) & 15
-        crossing = crossing_of(crossings, code)
+        crossing, threats[code] = crossing_of(crossings, code), nearness_of(shapes)
         if may_foul and looks_forbidden(shapes):
-            crossing[0] = Crossing(FOUL_VALUE, FOUL_VALUE, FOUL_POLICY, 0, nearness_of(shapes),
-                                   True)
+            crossing[0] = Crossing(FOUL_VALUE, FOUL_VALUE, FOUL_POLICY, 0, True)
             continue
         crossing.moving = pair_sum(pairs[0], shapes, 1, 30000)
         crossing.waiting = pair_sum(pairs[1], shapes, 1, 30000)
         crossing.attack = pair_sum(pairs[2], shapes, 8, 127)
         crossing.defence = pair_sum(pairs[3], shapes, 8, 127)
-        crossing.threats = threats_of(shapes) | nearness_of(shapes)
+        threats[code] |= threats_of(shapes)
     return 0
 
 
@@ -171,20 +170,22 @@ cdef class Patterns:
         if not 1 <= in_a_row <= 65:
             raise ValueError("the line length must be from 1 to 65")
         cdef PatternTables* tables = &self.tables
-        cdef int waiting, threat
+        cdef int waiting, threat, colour
         tables.length, tables.rule = in_a_row, rule_code(rule)
         tables.reach = in_a_row - (tables.rule == FREESTYLE)
-        cdef size_t slots = SLOTS * (2 if tables.rule == RENJU else 1)
+        cdef size_t size = SLOTS * sizeof(Crossing) + CODES, is_renju = tables.rule == RENJU
         cdef size_t shapes = 1 << 4 * tables.reach if tables.reach <= WIDEST_TABLED else 0
-        self.memory = Buffer(Control(), slots * sizeof(Crossing) + shapes)
-        tables.crossings[WHITE] = <Crossing*>self.memory.data
-        tables.crossings[BLACK] = tables.crossings[WHITE] + slots - SLOTS
-        fill_crossings(tables.crossings[WHITE], weights, False)
-        if tables.rule == RENJU:
-            fill_crossings(tables.crossings[BLACK], weights, True)
+        self.memory = Buffer(Control(), (1 + is_renju) * size + shapes)
+        for colour in (WHITE, BLACK):
+            tables.threats[colour] = (<uint8_t*>self.memory.data
+                                      + is_renju * (colour == BLACK) * size)
+            tables.crossings[colour] = <Crossing*>(tables.threats[colour] + CODES)
+            if colour == WHITE or is_renju:
+                fill_crossings(tables.crossings[colour], tables.threats[colour], weights,
+                               colour == BLACK)
         for waiting in range(2):
             for threat in range(THREATS):
                 tables.bonus[waiting][threat] = <int16_t>weights.bonus[waiting][threat]
         if shapes:
-            tables.shapes = <uint8_t*>(tables.crossings[WHITE] + slots)
+            tables.shapes = tables.threats[BLACK] + size
             fill_shapes(tables)
