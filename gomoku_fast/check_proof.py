@@ -1,4 +1,4 @@
-"""Checks a file from `gomoku solve --proof`. Run it as `python check_proof.py FILE`.
+"""Checks a file from `gomoku solve --output`. Run it as `python check_proof.py FILE`.
 
 It is plain Python, and uses nothing else of this package. docs/solving.md describes the format.
 

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.stone import Stone
+from gomoku_fast._patterns.board import PatternPosition
+from gomoku_fast._patterns.search import Search, TranspositionTable
 from gomoku_fast._patterns.tables import pattern_position
 from gomoku_fast._runtime.control import Control
 from gomoku_fast._runtime.errors import BudgetExceeded
@@ -19,11 +21,12 @@ from gomoku_fast._solving.threats import (
     Transcript,
 )
 
-_FIRST_TURN, _SHARED_TURN, _LONGEST_TURN = 256, 10_000, 2_000_000  # steps
+_FIRST_TURN, _SHARED_TURN, _LONGEST_TURN = 256, 10_000, 4_000_000  # steps
 _OUTSIDER_SHARE = 12  # the colour whose win looks dearer gets a turn that is so many times shorter
 _MOVER_ODDS = 30  # the mover's win has to look so many times dearer for that
 _ANY_MOVE = len(ATTACKS_OF_STYLE) - 1  # the style that tries them all
 _ENDLESS = 1 << 62
+_ADVICE_BYTES = 64 << 20  # the largest table for the adviser
 
 
 class Win(NamedTuple):
@@ -40,6 +43,8 @@ class ThreatSearch:
     def __init__(self, control: Control, board: LinkedBoard, threads: int) -> None:
         self._control, self._threads = control, threads
         self.tables = ThreatTables(control, board.rows * board.cols)
+        self._cols = board.cols
+        self._transpositions: TranspositionTable | None = None
         self.progress = 0.0  # of a long proof: the share of the first defences that is refuted
 
     def turns(
@@ -95,8 +100,22 @@ class ThreatSearch:
         size = self._threads if steps >= _SHARED_TURN else 1
         while len(crew) < size:
             position = pattern_position(self._control, board, 0)
-            crew.append(ThreatProver(self._control, self.tables, position, attacker is board.turn))
+            attacks = attacker is board.turn
+            crew.append(ThreatProver(self._control, self.tables, position, attacks, self._advise))
         return crew[:size]
+
+    def _advise(self, position: PatternPosition, nodes: int) -> int:
+        """The best cell by alpha-beta, in the position that a prover has reached."""
+        control, search = self._control, Search()
+        if self._transpositions is None:
+            size = min(_ADVICE_BYTES, control.memory_left // 8)
+            self._transpositions = TranspositionTable(control, size)
+        self._transpositions.grow_older()
+        search.begin(control, position, self._transpositions, 1, True)
+        while not search.is_final and search.deepen(control, nodes):
+            pass
+        [(row, col)] = search.scored_moves()
+        return row * self._cols + col
 
     def _take_turn(
         self, crew: list[ThreatProver], style: int, moves: int, steps: int

@@ -27,7 +27,12 @@ class Transcript:
 @final
 class ThreatProver:
     def __new__(
-        cls, control: Control, tables: ThreatTables, position: PatternPosition, mover_attacks: bool
+        cls,
+        control: Control,
+        tables: ThreatTables,
+        position: PatternPosition,
+        mover_attacks: bool,
+        adviser: Callable[[PatternPosition, int], int],
     ) -> Self: ...
     def advance(
         self,

@@ -29,19 +29,37 @@ cdef Steering[5] STYLES = [
     Steering(FOURS, 0, 0, 2, -0.5, 0, 0, 0, 0.1, 1, 4, 1),  # follows the score to the short ones
     Steering(THREATS, 4, 40, 9.5, -0.35, 0, 0.2, 0.4, 0.53, 2, 2, 0),  # follows up its threats
     Steering(THREATS, 4, 40, 2, -0.1, 0, 0.6, 0.1, 0.35, 1, 2, 0),  # tries short series first
-    Steering(ALL_MOVES, 2, 150, 9.5, -0.5, 1.3, 0.11, 0, 0.53, 0.3, 2, 0),
+    Steering(ALL_MOVES, 2, 130, 10.4, -0.8, 1.5, 0.12, 0.11, 0.92, 0.24, 2.3, 0),
 ]
 ATTACKS_OF_STYLE = [STYLES[style].attacks for style in range(5)]
 
-cdef double CONVINCING = 550
-cdef double COUNTER_FOUR = 0.28  # is added to the logarithm if the defender can make a four
-cdef double QUIET_ATTACK = 3  # a factor for an attack that makes no three
-cdef double PER_BLOCK = 0.36, MOST_BLOCKS = 12  # after a threat, a factor for each open defence
-cdef double UNFORCED = 10  # the factor without a threat
-cdef double DEFENCE_SPREAD = 0.15  # a new defence's share goes with its odds to this power
-cdef double HASTE = 0.025  # a defence is left once it costs this share of the second
+cdef double CONVINCING = 400
+cdef double COUNTER_FOUR = 0.32  # is added to the logarithm if the defender can make a four
+cdef double QUIET_ATTACK = 3.5  # a factor for an attack that makes no three
+cdef double PER_BLOCK = 0.2, MOST_BLOCKS = 12  # after a threat, a factor for each open defence
+cdef double UNFORCED = 11  # the factor without a threat
+cdef double DEFENCE_SPREAD = 0.11  # a new defence's share goes with its odds to this power
+cdef double HASTE = 0.04  # a defence is left once it costs this share of the second
+cdef double PASS_SHARE = 0.65  # a pass is tried while it costs less than this share of the defences
+
+# Most defences change little. So a *killer*, which won with the same stones of the attacker but
+# other defences, is likely to win again.
+cdef double KILLER_SPREAD = 0.3, KILLER_MOVE = 3  # its minus log odds are scaled, and then lowered
+cdef double KILLER_POSITION = 0.13  # a factor for a position that has one
+cdef double KILLER_DEFENCES = 0.4  # and for the position before that
+
+# Alpha-beta judges a quiet position far better than costs do in the same time. So it advises the
+# attacker in one that has had FIRST_ADVICE steps, and again when those have grown by a factor.
+cdef double FIRST_ADVICE = 100_000, ADVICE_GROWTH = 4
+cdef double ADVICE_SHARE = 0.5, MOST_ADVICE = 2_000_000  # its nodes: for each step, and at most
+cdef double ADVISED = 10  # its move seems so many times cheaper
 
 
 cdef inline double cost_of(double logarithm) noexcept nogil:
     """A guess, kept far below NEVER."""
     return expf(min(logarithm, 25.0))
+
+
+cdef inline int64_t next_advice(double last) noexcept nogil:
+    """The work at which a position is due for advice, from that at which it last had some."""
+    return <int64_t>max(FIRST_ADVICE, ADVICE_GROWTH * last)

@@ -4,6 +4,7 @@
 cdef enum:
     LOCKS = 1024
     BUSY_SLOTS = 4096
+    KILLER_SLOTS = 16384
     CELL_FIELD = 16  # bits of a proof's value that hold its move; its length is above them
 
 
@@ -37,6 +38,7 @@ cdef class ThreatTables:
     cdef int64_t turn_is_over
     cdef int64_t locks[LOCKS]
     cdef int64_t busy[BUSY_SLOTS]  # the hashes of positions that a thread is working on
+    cdef int64_t killers[KILLER_SLOTS]  # each a hash, with a cell for its low bits
 
     def __cinit__(self, Control control not None, uint16_t cells):
         self.cells, self.words = cells, (cells + 63) // 64
@@ -66,6 +68,15 @@ cdef class ThreatTables:
     cdef inline void mark_busy(self, uint64_t hashed, bint is_busy) noexcept nogil:
         """Tell the other threads."""
         atomic_write(&self.busy[hashed % BUSY_SLOTS], hashed if is_busy else 0)
+
+    cdef inline int killer(self, uint64_t hashed) noexcept nogil:
+        """The attack that last won in positions that share a hash, or NO_CELL."""
+        cdef uint64_t found = atomic_read(&self.killers[hashed % KILLER_SLOTS])
+        return found & CELL_MASK if found and (found ^ hashed) >> CELL_BITS == 0 else NO_CELL
+
+    cdef inline void keep_killer(self, uint64_t hashed, int cell) noexcept nogil:
+        """Note such an attack."""
+        atomic_write(&self.killers[hashed % KILLER_SLOTS], hashed >> CELL_BITS << CELL_BITS | cell)
 
     cdef int64_t* lock(self, ProofSlots* slots, uint64_t hashed) noexcept nogil:
         """Wait for the lock of a hash's bucket. Writing 0 to the result frees it."""

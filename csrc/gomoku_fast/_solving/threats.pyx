@@ -27,10 +27,13 @@ from gomoku_fast._runtime.native cimport (
 )
 from gomoku_fast._runtime.rng cimport scramble
 
+from gomoku_fast._runtime.errors import BudgetExceeded
+
 cdef double NEVER = 1e30, NO_LIMIT = 1e29, UNSEEN = -1  # as costs
 
 cdef enum:
     POLL_STEPS = 512
+    NODES_A_STEP = 2  # of the adviser
     LONGEST_VCF = 20  # in fours
     MOST_SYMMETRIC = 7  # stones: beyond that a symmetry is too rare to look for
     FEWEST_FOR_PASS = 12  # open defences that make it worth proving a pass
@@ -44,7 +47,7 @@ include "steering.pxi"
 
 cdef struct Ply:  # a position on the current path, and its proof so far
     uint64_t* zone
-    uint64_t* open  # the defences that are neither refuted nor covered
+    uint64_t* open  # the defences that are neither refuted nor covered, or the distinct attacks
     int move  # the winning attack, or the defence that lasts longest
     int length  # in moves of both sides
     int64_t start  # the step at which its work would have begun, without interruptions
@@ -74,7 +77,10 @@ include "threat_tables.pxi"
 
 @cython.final
 cdef class ThreatProver:
-    """One thread's work on one position. Each turn starts again from there, with the tables."""
+    """One thread's work on one position. Each turn starts again from there, with the tables.
+
+    `adviser(position, nodes)` gives the best cell that a search of that size finds.
+    """
 
     cdef ThreatTables tables
     cdef ProofSlots proofs, costs  # of the tables, but `used` counts only what this turn adds
@@ -88,6 +94,7 @@ cdef class ThreatProver:
     cdef uint64_t* empty  # the set of the empty cells
     cdef Trail trail
     cdef StoneKey key
+    cdef uint64_t attack_hash  # of the attacker's stones alone
     cdef VcfSearch vcf
     cdef bint follows_vcf  # the attacker plays vcf.line, and no table is used
     cdef Transcript transcript
@@ -97,12 +104,16 @@ cdef class ThreatProver:
     cdef uint32_t question  # stands for the style and the horizon
     cdef Watch watch
     cdef int64_t step_limit
-    cdef bint stopped, has_company
+    cdef int64_t most_nodes  # of an advice that does not outlast the turn by much
+    cdef bint is_halted  # the turn has to end at once
+    cdef bint stopped  # by that, or by the step limit
+    cdef bint has_company
+    cdef object adviser
     cdef readonly int64_t steps  # each about as long as making a move
     cdef readonly double progress  # the share of the first defences that is dealt with
 
     def __cinit__(self, Control control not None, ThreatTables tables not None,
-                  PatternPosition position not None, bint mover_attacks):
+                  PatternPosition position not None, bint mover_attacks, adviser):
         cdef PatternBoard* board = position.board
         cdef int words = (board.cells + 63) // 64, room = min(64 * board.cells, 32768), ply, cell
         if board.cells != tables.cells:
@@ -121,7 +132,9 @@ cdef class ThreatProver:
         for cell in range(board.cells):
             if not stone_at(&self.key, cell):
                 toggle_cell(self.empty, cell)
-        self.vcf.ends_in_fours, self.trail.last = True, NO_CELL
+            elif stone_at(&self.key, cell) == 1 + self.attacker:
+                self.attack_hash ^= stone_hash(self.attacker, cell)
+        self.vcf.ends_in_fours, self.trail.last, self.adviser = True, NO_CELL, adviser
 
     def advance(self, Control control not None, int style, int horizon, int64_t steps,
                 bint has_company=False, Transcript transcript=None):
@@ -136,8 +149,9 @@ cdef class ThreatProver:
         self.attacks, self.horizon, self.steering = STYLES[style].attacks, horizon, STYLES[style]
         self.question = <uint32_t>scramble(1 + style + 8 * (self.board.empties - horizon)
                                            * (horizon < MAX_PLY - 1)) | 1
-        self.watch, self.stopped = new_watch(control, POLL_STEPS), False
+        self.watch, self.stopped, self.is_halted = new_watch(control, POLL_STEPS), False, False
         self.step_limit, self.has_company = self.steps + steps, has_company
+        self.most_nodes = steps
         self.transcript, self.is_writing = transcript, transcript is not None
         self.proofs, self.costs = self.tables.proofs.slots, self.tables.costs.slots
         self.proofs.used = self.costs.used = 0
@@ -171,22 +185,32 @@ cdef class ThreatProver:
     cdef inline void play(self, int cell) noexcept nogil:
         """Make a move, or pass for NO_CELL."""
         self.steps += 1
-        if interrupted(&self.watch, 1) or self.steps > self.step_limit or (
+        if interrupted(&self.watch, 1) or (
                 self.has_company and atomic_read(&self.tables.turn_is_over)):
-            self.stopped = True
+            self.is_halted = True
+        self.limit_steps(self.step_limit)
         if cell == NO_CELL:
             pass_turn(self.board)
             return
-        toggle_stone(&self.key, mover(self.board), cell)
-        toggle_cell(self.empty, cell)
+        self.toggle(cell)
         put(self.board, cell)
+
+    cdef inline void limit_steps(self, int64_t limit) noexcept nogil:
+        """Stop once there have been so many steps, and otherwise go on."""
+        self.step_limit, self.stopped = limit, self.is_halted or self.steps > limit
 
     cdef inline void undo(self, int cell) noexcept nogil:
         """Take back what `play` did."""
         take_back(self.board)
         if cell != NO_CELL:
-            toggle_stone(&self.key, mover(self.board), cell)
-            toggle_cell(self.empty, cell)
+            self.toggle(cell)
+
+    cdef inline void toggle(self, int cell) noexcept nogil:
+        """Add a stone of the mover to the keys, or remove it."""
+        toggle_stone(&self.key, mover(self.board), cell)
+        toggle_cell(self.empty, cell)
+        if mover(self.board) == self.attacker:
+            self.attack_hash ^= stone_hash(self.attacker, cell)
 
     cdef inline uint64_t hashed(self) noexcept nogil:
         """The hash of the stones and the turn."""
@@ -195,6 +219,11 @@ cdef class ThreatProver:
     cdef inline uint64_t hash_after(self, int cell) noexcept nogil:
         """The same after a move or a pass."""
         return ~self.hashed() ^ (0 if cell == NO_CELL else stone_hash(mover(self.board), cell))
+
+    cdef inline uint64_t reply_hash(self) noexcept nogil:
+        """The hash of the attacker's stones and the last defence."""
+        cdef int last = self.board.steps[self.board.ply - 1].cell if self.board.ply else NO_CELL
+        return self.attack_hash ^ scramble(~last)
 
     cdef inline double cost_after(self, int cell) noexcept nogil:
         """What the table says of the position after a move or a pass."""
@@ -244,6 +273,21 @@ cdef class ThreatProver:
                                           self.cells[number] & CELL_MASK)
         return count
 
+    cdef bint drop_mirror_images(self, uint64_t* cells) noexcept nogil:
+        """Keep only the first of the moves that a symmetry makes equal; says if there is one."""
+        cdef PatternBoard* board = self.board
+        cdef int cell, symmetry
+        cdef bint has_symmetry = False
+        if board.cells - board.empties > MOST_SYMMETRIC or board.packed.gravity:
+            return False
+        for symmetry in range(1, 8 if board.packed.rows == board.packed.cols else 4):
+            if is_symmetric(board, &self.key, symmetry):
+                has_symmetry = True
+                for cell in range(board.cells):
+                    if has_cell(cells, cell) and image(board, symmetry, cell) < cell:
+                        toggle_cell(cells, cell)
+        return has_symmetry
+
     # The attacker's turn
 
     cdef double attack(self, double floor, double limit) noexcept nogil:
@@ -265,6 +309,8 @@ cdef class ThreatProver:
         cost = 0 if ply.is_new and self.wins_by_fours() else self.choose_attack(floor, limit)
         if cost == 0:
             self.tables.keep(&self.proofs, &self.key, ply, self.work())
+            self.tables.keep_killer(self.attack_hash, ply.move)
+            self.tables.keep_killer(self.reply_hash(), ply.move)
         return self.note(cost)
 
     cdef bint wins_by_fours(self) noexcept nogil:
@@ -334,16 +380,19 @@ cdef class ThreatProver:
         if not is_free or board.empties == board.cells:
             list_sensible(board, &found, 0)
             return found.count
+        memcpy(self.ply().open, self.empty, 8 * self.words)
+        self.drop_mirror_images(self.ply().open)
         for number in range(found.count):
             cell = self.cells[count] = self.cells[number]
-            count += (self.attacks == THREATS) <= nearness(board, self.attacker, cell) < 3
+            count += has_cell(self.ply().open, cell) and (
+                (self.attacks == THREATS) <= nearness(board, self.attacker, cell) < 3)
         for cell in range(board.cells):
             if nearness(board, self.attacker, cell) == 3:
                 self.cells[count] = cell
                 count += 1
         return count
 
-    cdef int list_attacks(self, double cost) noexcept nogil:
+    cdef int list_attacks(self, double cost, int killer, int advised) noexcept nogil:
         """Put the attacker's moves on the stack. If it is new, the likeliest has this cost."""
         cdef Steering* steering = &self.steering
         cdef int number, near, count = self.rank(self.find_attacks())
@@ -354,6 +403,10 @@ cdef class ThreatProver:
             known = self.cost_after(child.cell)
             if known == UNSEEN:
                 near = nearness(self.board, self.attacker, child.cell)
+                if child.cell == killer:
+                    child.cost = KILLER_SPREAD * child.cost - KILLER_MOVE
+                if child.cell == advised:
+                    child.cost = min(child.cost, 0)
                 known = cost * cost_of(steering.attack_spread * child.cost
                                        + steering.per_detour * self.is_detour(child.cell))
                 known *= QUIET_ATTACK if near < 2 else steering.four if near == 3 else 1
@@ -361,15 +414,57 @@ cdef class ThreatProver:
         return count
 
     cdef double choose_attack(self, double floor, double limit) noexcept nogil:
+        """Work on the attacks, and break off for new advice whenever that is due."""
+        cdef double cost, guess = 1 if self.must_block() else self.guess(evaluate(self.board))
+        cdef int killer = self.tables.killer(self.reply_hash())
+        cdef int64_t step_limit = self.step_limit
+        if killer == NO_CELL:
+            killer = self.tables.killer(self.attack_hash)
+        cdef double hope = KILLER_POSITION if killer >= 0 and has_cell(self.empty, killer) else 1
+        if self.ply().is_new and guess * hope > limit:
+            return guess * hope
+        while True:
+            cost = self.try_attacks(guess, killer, self.take_advice(), floor, limit)
+            self.limit_steps(step_limit)
+            if self.stopped or not floor < cost <= limit:
+                return cost
+
+    cdef int take_advice(self) noexcept nogil:
+        """The move that the adviser prefers, or NO_CELL. Sets the step limit for asking again.
+
+        The table of costs holds the advice, with the cell plus 2 for a cost.
+        """
+        cdef Estimate advice = Estimate(UNSEEN, 0)
+        cdef int64_t nodes = <int64_t>min(ADVICE_SHARE * self.work(), MOST_ADVICE)
+        if self.attacks != ALL_MOVES or self.must_block() or self.board.empties == self.board.cells:
+            return NO_CELL
+        if self.work() >= FIRST_ADVICE:
+            advice = find_estimate(&self.costs, self.hashed(), ~self.question, 0)
+        if self.work() >= next_advice(advice.work) and nodes <= self.most_nodes:
+            advice = Estimate(2 + self.ask_adviser(nodes), self.work())
+            self.steps += nodes // NODES_A_STEP
+            self.is_halted |= interrupted(&self.watch, nodes)
+            if not self.is_halted:
+                store_estimate(&self.costs, self.hashed(), ~self.question, advice, 0)
+        if self.work() < next_advice(advice.work):
+            self.limit_steps(min(self.step_limit, self.ply().start + next_advice(advice.work)))
+        return <int>advice.cost - 2 if advice.cost > 0 else NO_CELL
+
+    cdef int ask_adviser(self, int64_t nodes) noexcept with gil:
+        """Its move, or NO_CELL if it lacks the memory."""
+        try:
+            return self.adviser(self.position, nodes)
+        except (BudgetExceeded, MemoryError):
+            return NO_CELL
+
+    cdef double try_attacks(self, double cost, int killer, int advised, double floor,
+                            double limit) noexcept nogil:
         """Work on the cheapest move until another is clearly cheaper, and so on."""
-        cdef double cost = 1 if self.must_block() else self.guess(evaluate(self.board))
-        if self.ply().is_new and cost > limit:
-            return cost
-        cdef int count = self.list_attacks(cost)
+        cdef int count = self.list_attacks(cost, killer, advised)
         cdef Choice best
         self.children += count
         while True:
-            best = cheapest(self.children - count, count)
+            best = cheapest(self.children - count, count, advised)
             if (cost := best.total) > limit or self.stopped:
                 break
             cost = best.first.cost = self.try_attack(
@@ -398,10 +493,10 @@ cdef class ThreatProver:
         return cost if self.follows_vcf else self.note(cost)
 
     cdef void open_defences(self) noexcept nogil:
-        """Begin a proof. Of the defences that a symmetry makes equal, only the first is open."""
+        """Begin a proof, in which no defence is refuted yet."""
         cdef PatternBoard* board = self.board
         cdef Ply* ply = self.ply()
-        cdef int cell, symmetry
+        cdef int cell
         ply.length, ply.move = 2, NO_CELL
         fill_zone(ply.zone, board.packed.gravity, self.words)
         memcpy(ply.open, self.empty, 8 * self.words)
@@ -409,13 +504,8 @@ cdef class ThreatProver:
             for cell in range(board.cells):
                 if has_cell(ply.open, cell) and not is_playable(board, cell):
                     toggle_cell(ply.open, cell)
-        elif board.cells - board.empties <= MOST_SYMMETRIC:
-            for symmetry in range(1, 8 if board.packed.rows == board.packed.cols else 4):
-                if is_symmetric(board, &self.key, symmetry):
-                    fill_zone(ply.zone, True, self.words)
-                    for cell in range(board.cells):
-                        if has_cell(ply.open, cell) and image(board, symmetry, cell) < cell:
-                            toggle_cell(ply.open, cell)
+        elif self.drop_mirror_images(ply.open):
+            fill_zone(ply.zone, True, self.words)
 
     cdef bint cover_by_wins(self) noexcept nogil:
         """Leave open only what stops each line that lacks one stone; says whether there is one."""
@@ -438,6 +528,8 @@ cdef class ThreatProver:
         cdef int count = count_cells(self.ply().open, self.words)
         cdef double cost = self.guess(-evaluate(self.board)) * (
             PER_BLOCK * min(count, MOST_BLOCKS) if is_threat else UNFORCED)
+        if self.tables.killer(self.attack_hash) != NO_CELL:
+            cost *= KILLER_DEFENCES
         if self.ply().is_new and count and cost > limit:
             return cost
         return self.refute_all(cost, floor, limit, may_pass and not is_threat)
@@ -497,14 +589,16 @@ cdef class ThreatProver:
             child.cost = max(1.0, cost * child.cost / total) if known == UNSEEN else known
         return count
 
-    cdef Choice dearest_defence(self, Child* children, int count) noexcept nogil:
-        """Of those that are open. One that is proved comes first, and a busy one last."""
+    cdef Choice next_defence(self, Child* children, int count, bint in_order) noexcept nogil:
+        """The dearest or the first open one. A proved one comes first, and a busy one last."""
         cdef Choice found = Choice(NULL, 0, 0)
         cdef double urge, most = 0
         cdef int number
         for number in range(count):
             if has_cell(self.ply().open, children[number].cell):
                 urge = children[number].cost or 2 * NEVER
+                if in_order and urge <= NO_LIMIT:
+                    urge = 1 + (count - number) / <double>count
                 found.total += children[number].cost or 1
                 if self.has_company and self.tables.is_busy(self.hash_after(children[number].cell)):
                     urge /= 1e6
@@ -517,15 +611,17 @@ cdef class ThreatProver:
                            bint may_pass) noexcept nogil:
         """Work on the dearest defence, and so on, until none is open or the cost leaves the range.
 
-        Once one is refuted the position is likely to be won, and a pass may then cover many.
+        Once one is refuted the position is likely to be won, and a pass may then cover many. The
+        first defences are taken in order if the attacker has no other choice, which shows progress.
         """
         cdef int count = self.list_defences(cost), still_open
         cdef double pass_cost = self.cost_after(NO_CELL) if may_pass else 0
         cdef Choice worst
         cdef bint has_worked = False
+        cdef bint in_order = self.attacks == ALL_MOVES and limit == NO_LIMIT and self.board.ply <= 1
         self.children += count
         while still_open := count_cells(self.ply().open, self.words):
-            worst = self.dearest_defence(self.children - count, count)
+            worst = self.next_defence(self.children - count, count, in_order)
             cost = worst.total if count else NEVER
             if not self.follows_vcf:
                 cost = max(cost, self.steering.per_step * self.work())
@@ -533,8 +629,9 @@ cdef class ThreatProver:
                 worst.first.cost = self.try_defence(worst.first.cell, 0, 1)
             elif cost > limit or self.stopped or (has_worked and cost < floor):
                 break
-            elif may_pass and FEWEST_FOR_PASS < still_open < count and pass_cost < cost:
-                may_pass = (pass_cost := self.try_defence(NO_CELL, 0, cost)) > 0
+            elif (may_pass and FEWEST_FOR_PASS < still_open < count
+                  and pass_cost < PASS_SHARE * cost):
+                may_pass = (pass_cost := self.try_defence(NO_CELL, 0, PASS_SHARE * cost)) > 0
             else:
                 has_worked = True
                 self.work_on(worst, floor, limit)
@@ -576,18 +673,25 @@ cdef class ThreatProver:
             if cost == 0 and self.transcript.size - start > LONG_PROOF + 1:
                 self.tables.keep(&self.transcript.written.slots, &self.key, ply,
                                  self.transcript.size - start)
-        self.stopped |= cost != 0 or self.transcript.error is not None
+        if cost != 0 or self.transcript.error is not None:
+            self.stopped = self.is_halted = True
         return cost
 
 
-cdef Choice cheapest(Child* children, int count) noexcept nogil:
-    """The child with the least cost, which is then the total."""
+cdef Choice cheapest(Child* children, int count, int advised) noexcept nogil:
+    """The child with the least cost, which is then the total. The advised one seems cheaper."""
     cdef Choice found = Choice(children, NEVER, NEVER)
+    cdef double cost, least = NEVER
     cdef int number
     for number in range(count):
-        found.second = min(found.second, max(found.total, children[number].cost))
-        if children[number].cost < found.total:
-            found.first, found.total = &children[number], children[number].cost
+        cost = children[number].cost
+        if children[number].cell == advised and cost <= NO_LIMIT:
+            cost /= ADVISED
+        found.second = min(found.second, max(least, cost))
+        if cost < least:
+            found.first, found.total, least = &children[number], children[number].cost, cost
+    if count and found.first.cell == advised:
+        found.second *= ADVISED
     return found
 
 
