@@ -26,7 +26,8 @@ _OUTSIDER_SHARE = 12  # the colour whose win looks dearer gets a turn that is so
 _MOVER_ODDS = 30  # the mover's win has to look so many times dearer for that
 _ANY_MOVE = len(ATTACKS_OF_STYLE) - 1  # the style that tries them all
 _ENDLESS = 1 << 62
-_ADVICE_BYTES = 64 << 20  # the largest table for the adviser
+_ADVICE_BYTES = 128 << 20  # the largest table for the adviser
+_RIVALS = 3  # moves that it scores in full, or it would seldom look beyond its first choice
 
 
 class Win(NamedTuple):
@@ -111,10 +112,10 @@ class ThreatSearch:
             size = min(_ADVICE_BYTES, control.memory_left // 8)
             self._transpositions = TranspositionTable(control, size)
         self._transpositions.grow_older()
-        search.begin(control, position, self._transpositions, 1, True)
+        search.begin(control, position, self._transpositions, _RIVALS, True)
         while not search.is_final and search.deepen(control, nodes):
             pass
-        [(row, col)] = search.scored_moves()
+        row, col = next(iter(search.scored_moves()))
         return row * self._cols + col
 
     def _take_turn(

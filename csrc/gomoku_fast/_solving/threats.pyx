@@ -35,7 +35,6 @@ cdef enum:
     POLL_STEPS = 512
     NODES_A_STEP = 2  # of the adviser
     LONGEST_VCF = 20  # in fours
-    MOST_SYMMETRIC = 7  # stones: beyond that a symmetry is too rare to look for
     FEWEST_FOR_PASS = 12  # open defences that make it worth proving a pass
     FEWEST_COVERED = 3  # defences that make it worth using a refutation as a cover
     FEWEST_SHARED = 200  # the cost of a position in which threads avoid each other
@@ -47,7 +46,7 @@ include "steering.pxi"
 
 cdef struct Ply:  # a position on the current path, and its proof so far
     uint64_t* zone
-    uint64_t* open  # the defences that are neither refuted nor covered, or the distinct attacks
+    uint64_t* open  # the defences that are neither refuted nor covered
     int move  # the winning attack, or the defence that lasts longest
     int length  # in moves of both sides
     int64_t start  # the step at which its work would have begun, without interruptions
@@ -72,6 +71,7 @@ cdef struct Trail:  # the attacks on the current path, but for blocks that were 
 
 include "table.pxi"
 include "zones.pxi"
+include "mirrors.pxi"
 include "threat_tables.pxi"
 
 
@@ -104,7 +104,6 @@ cdef class ThreatProver:
     cdef uint32_t question  # stands for the style and the horizon
     cdef Watch watch
     cdef int64_t step_limit
-    cdef int64_t most_nodes  # of an advice that does not outlast the turn by much
     cdef bint is_halted  # the turn has to end at once
     cdef bint stopped  # by that, or by the step limit
     cdef bint has_company
@@ -151,7 +150,6 @@ cdef class ThreatProver:
                                            * (horizon < MAX_PLY - 1)) | 1
         self.watch, self.stopped, self.is_halted = new_watch(control, POLL_STEPS), False, False
         self.step_limit, self.has_company = self.steps + steps, has_company
-        self.most_nodes = steps
         self.transcript, self.is_writing = transcript, transcript is not None
         self.proofs, self.costs = self.tables.proofs.slots, self.tables.costs.slots
         self.proofs.used = self.costs.used = 0
@@ -273,21 +271,6 @@ cdef class ThreatProver:
                                           self.cells[number] & CELL_MASK)
         return count
 
-    cdef bint drop_mirror_images(self, uint64_t* cells) noexcept nogil:
-        """Keep only the first of the moves that a symmetry makes equal; says if there is one."""
-        cdef PatternBoard* board = self.board
-        cdef int cell, symmetry
-        cdef bint has_symmetry = False
-        if board.cells - board.empties > MOST_SYMMETRIC or board.packed.gravity:
-            return False
-        for symmetry in range(1, 8 if board.packed.rows == board.packed.cols else 4):
-            if is_symmetric(board, &self.key, symmetry):
-                has_symmetry = True
-                for cell in range(board.cells):
-                    if has_cell(cells, cell) and image(board, symmetry, cell) < cell:
-                        toggle_cell(cells, cell)
-        return has_symmetry
-
     # The attacker's turn
 
     cdef double attack(self, double floor, double limit) noexcept nogil:
@@ -306,7 +289,7 @@ cdef class ThreatProver:
             return cost
         if cost == 0 and 0 < self.tables.fetch(&self.proofs, &self.key, ply) <= self.moves_left():
             return 0
-        cost = 0 if ply.is_new and self.wins_by_fours() else self.choose_attack(floor, limit)
+        cost = 0 if ply.is_new and self.wins_by_fours() else self.choose_attack(cost, floor, limit)
         if cost == 0:
             self.tables.keep(&self.proofs, &self.key, ply, self.work())
             self.tables.keep_killer(self.attack_hash, ply.move)
@@ -373,18 +356,16 @@ cdef class ThreatProver:
         """List the moves that are worth trying, and count them. That includes every four."""
         cdef PatternBoard* board = self.board
         cdef MoveList found = MoveList(self.cells, 0)
-        cdef int number, cell, count = 0
+        cdef int number, cell, count = 0, symmetries = symmetries_of(board, &self.key)
         cdef bint is_free = not (self.must_block() or board.packed.gravity)
         if is_free and self.attacks != FOURS:
             list_moves(board, &found, self.steering.radius)
         if not is_free or board.empties == board.cells:
             list_sensible(board, &found, 0)
             return found.count
-        memcpy(self.ply().open, self.empty, 8 * self.words)
-        self.drop_mirror_images(self.ply().open)
         for number in range(found.count):
             cell = self.cells[count] = self.cells[number]
-            count += has_cell(self.ply().open, cell) and (
+            count += first_image(board, symmetries, cell) == cell and (
                 (self.attacks == THREATS) <= nearness(board, self.attacker, cell) < 3)
         for cell in range(board.cells):
             if nearness(board, self.attacker, cell) == 3:
@@ -413,9 +394,9 @@ cdef class ThreatProver:
             child.cost = max(known, 1.0)
         return count
 
-    cdef double choose_attack(self, double floor, double limit) noexcept nogil:
+    cdef double choose_attack(self, double cost, double floor, double limit) noexcept nogil:
         """Work on the attacks, and break off for new advice whenever that is due."""
-        cdef double cost, guess = 1 if self.must_block() else self.guess(evaluate(self.board))
+        cdef double guess = 1 if self.must_block() else self.guess(evaluate(self.board))
         cdef int killer = self.tables.killer(self.reply_hash())
         cdef int64_t step_limit = self.step_limit
         if killer == NO_CELL:
@@ -424,26 +405,26 @@ cdef class ThreatProver:
         if self.ply().is_new and guess * hope > limit:
             return guess * hope
         while True:
-            cost = self.try_attacks(guess, killer, self.take_advice(), floor, limit)
+            cost = self.try_attacks(guess, killer, self.take_advice(cost), floor, limit)
             self.limit_steps(step_limit)
             if self.stopped or not floor < cost <= limit:
                 return cost
 
-    cdef int take_advice(self) noexcept nogil:
+    cdef int take_advice(self, double cost) noexcept nogil:
         """The move that the adviser prefers, or NO_CELL. Sets the step limit for asking again.
 
-        The table of costs holds the advice, with the cell plus 2 for a cost.
+        The table of costs holds the advice, with the cell plus 2 for a cost. Work from an earlier
+        job asks for no more nodes than this job has had steps.
         """
         cdef Estimate advice = Estimate(UNSEEN, 0)
-        cdef int64_t nodes = <int64_t>min(ADVICE_SHARE * self.work(), MOST_ADVICE)
+        cdef int64_t nodes = <int64_t>(ADVICE_SHARE * self.work())
+        cdef bint is_worth_it = nodes <= self.steps and nodes <= ADVICE_WORTH * cost
         if self.attacks != ALL_MOVES or self.must_block() or self.board.empties == self.board.cells:
             return NO_CELL
         if self.work() >= FIRST_ADVICE:
             advice = find_estimate(&self.costs, self.hashed(), ~self.question, 0)
-        if self.work() >= next_advice(advice.work) and nodes <= self.most_nodes:
+        if self.work() >= next_advice(advice.work) and is_worth_it:
             advice = Estimate(2 + self.ask_adviser(nodes), self.work())
-            self.steps += nodes // NODES_A_STEP
-            self.is_halted |= interrupted(&self.watch, nodes)
             if not self.is_halted:
                 store_estimate(&self.costs, self.hashed(), ~self.question, advice, 0)
         if self.work() < next_advice(advice.work):
@@ -451,11 +432,18 @@ cdef class ThreatProver:
         return <int>advice.cost - 2 if advice.cost > 0 else NO_CELL
 
     cdef int ask_adviser(self, int64_t nodes) noexcept with gil:
-        """Its move, or NO_CELL if it lacks the memory."""
+        """Its move, or NO_CELL if it lacks the memory. Its steps are no position's work."""
+        cdef int ply
+        self.steps += nodes // NODES_A_STEP
+        for ply in range(self.board.ply + 1):
+            self.plies[ply].start += nodes // NODES_A_STEP
         try:
-            return self.adviser(self.position, nodes)
+            return first_image(self.board, symmetries_of(self.board, &self.key),
+                               self.adviser(self.position, nodes))
         except (BudgetExceeded, MemoryError):
             return NO_CELL
+        finally:
+            self.is_halted |= interrupted(&self.watch, nodes)
 
     cdef double try_attacks(self, double cost, int killer, int advised, double floor,
                             double limit) noexcept nogil:
@@ -493,10 +481,10 @@ cdef class ThreatProver:
         return cost if self.follows_vcf else self.note(cost)
 
     cdef void open_defences(self) noexcept nogil:
-        """Begin a proof, in which no defence is refuted yet."""
+        """Begin a proof. Of the defences that a symmetry makes equal, only the first is open."""
         cdef PatternBoard* board = self.board
         cdef Ply* ply = self.ply()
-        cdef int cell
+        cdef int cell, symmetries
         ply.length, ply.move = 2, NO_CELL
         fill_zone(ply.zone, board.packed.gravity, self.words)
         memcpy(ply.open, self.empty, 8 * self.words)
@@ -504,8 +492,11 @@ cdef class ThreatProver:
             for cell in range(board.cells):
                 if has_cell(ply.open, cell) and not is_playable(board, cell):
                     toggle_cell(ply.open, cell)
-        elif self.drop_mirror_images(ply.open):
+        elif symmetries := symmetries_of(board, &self.key):
             fill_zone(ply.zone, True, self.words)
+            for cell in range(board.cells):
+                if has_cell(ply.open, cell) and first_image(board, symmetries, cell) != cell:
+                    toggle_cell(ply.open, cell)
 
     cdef bint cover_by_wins(self) noexcept nogil:
         """Leave open only what stops each line that lacks one stone; says whether there is one."""
@@ -693,25 +684,3 @@ cdef Choice cheapest(Child* children, int count, int advised) noexcept nogil:
     if count and found.first.cell == advised:
         found.second *= ADVISED
     return found
-
-
-cdef inline int stone_at(StoneKey* key, int cell) noexcept nogil:
-    """A cell's two bits of a key."""
-    return key.words[cell >> 5] >> 2 * (cell & 31) & 3
-
-
-cdef inline int image(PatternBoard* board, int symmetry, int cell) noexcept nogil:
-    """Where a cell goes if the three bits say to mirror, to flip and to transpose."""
-    cdef int row = board.row_of[cell], col = board.col_of[cell]
-    col = board.packed.cols - 1 - col if symmetry & 1 else col
-    row = board.packed.rows - 1 - row if symmetry & 2 else row
-    return col * board.packed.cols + row if symmetry & 4 else row * board.packed.cols + col
-
-
-cdef bint is_symmetric(PatternBoard* board, StoneKey* key, int symmetry) noexcept nogil:
-    """Whether a symmetry keeps every stone."""
-    cdef int cell
-    for cell in range(board.cells):
-        if stone_at(key, cell) != stone_at(key, image(board, symmetry, cell)):
-            return False
-    return True
