@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gomoku_fast._game.linked_board import LinkedBoard
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._patterns.board import PatternPosition
-from gomoku_fast._patterns.search import Search, TranspositionTable
+from gomoku_fast._patterns.search import ENTRY_BYTES, Search, TranspositionTable
 from gomoku_fast._patterns.tables import pattern_position
 from gomoku_fast._runtime.control import Control
 from gomoku_fast._runtime.errors import BudgetExceeded
@@ -26,7 +26,6 @@ _OUTSIDER_SHARE = 12  # the colour whose win looks dearer gets a turn that is so
 _MOVER_ODDS = 30  # the mover's win has to look so many times dearer for that
 _ANY_MOVE = len(ATTACKS_OF_STYLE) - 1  # the style that tries them all
 _ENDLESS = 1 << 62
-_ADVICE_BYTES = 128 << 20  # the largest table for the adviser
 _RIVALS = 3  # moves that it scores in full, or it would seldom look beyond its first choice
 
 
@@ -45,7 +44,6 @@ class ThreatSearch:
         self._control, self._threads = control, threads
         self.tables = ThreatTables(control, board.rows * board.cols)
         self._cols = board.cols
-        self._transpositions: TranspositionTable | None = None
         self.progress = 0.0  # of a long proof: the share of the first defences that is refuted
 
     def turns(
@@ -106,13 +104,13 @@ class ThreatSearch:
         return crew[:size]
 
     def _advise(self, position: PatternPosition, nodes: int) -> int:
-        """The best cell by alpha-beta, in the position that a prover has reached."""
+        """The best cell by alpha-beta, in the position that a prover has reached.
+
+        The table is new. A winner's score grows with depth, so an old one would favour old moves.
+        """
         control, search = self._control, Search()
-        if self._transpositions is None:
-            size = min(_ADVICE_BYTES, control.memory_left // 8)
-            self._transpositions = TranspositionTable(control, size)
-        self._transpositions.grow_older()
-        search.begin(control, position, self._transpositions, _RIVALS, True)
+        table = TranspositionTable(control, min(nodes * ENTRY_BYTES, control.memory_left // 8))
+        search.begin(control, position, table, _RIVALS, True)
         while not search.is_final and search.deepen(control, nodes):
             pass
         row, col = next(iter(search.scored_moves()))

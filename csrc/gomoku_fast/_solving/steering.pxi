@@ -50,8 +50,8 @@ cdef double KILLER_DEFENCES = 0.4  # and for the position before that
 
 # Alpha-beta judges a quiet position far better than costs do in the same time. So it advises the
 # attacker in one that has had FIRST_ADVICE steps, and again when those have grown by a factor.
-cdef double FIRST_ADVICE = 150_000, ADVICE_GROWTH = 3
-cdef double ADVICE_SHARE = 0.3  # its nodes for each step
+cdef double FIRST_ADVICE = 300_000, ADVICE_GROWTH = 3
+cdef double ADVICE_SHARE = 0.4  # its nodes for each step
 cdef double ADVICE_WORTH = 2  # and at most for each unit of the cost that is left
 cdef double ADVISED = 1000  # its move seems so many times cheaper
 
