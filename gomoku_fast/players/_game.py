@@ -1,7 +1,7 @@
 """The state of a game between two seats, without input or output. A front end shows it and asks."""
 
 import random
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -66,10 +66,10 @@ class Thinking:
         return Seat(name, lambda board: board.play(*player.choose(board)))
 
 
-def check_players(names: Collection[str], board: Board) -> None:
+def check_players(names: tuple[str, str], board: Board, swap2: bool = False) -> None:
     """Raise BudgetExceeded if one of these players cannot play this game."""
     if PERFECT in names:
-        check_solvable(private_board(board), Engine())
+        check_solvable(private_board(board), names[1] != PERFECT and not swap2)
 
 
 class Game:
@@ -95,13 +95,15 @@ class Game:
                 raise ValueError(
                     tr("a swap2 opening starts on the empty board, with Black to move")
                 )
-        check_players(self._names, board)
+        check_players(self._names, board, swap2)
         self.board, self.is_swap2 = board, swap2
         self._begin()
 
     def rematch(self, swapped: bool = False) -> None:
         """Start again, with players who do not repeat their last game, and may change places."""
-        self._names = (self._names[1], self._names[0]) if swapped else self._names
+        if swapped:
+            check_players(self._names[::-1], Board.from_position(self.board.start), self.is_swap2)
+            self._names = self._names[::-1]
         while self.board.move_count:
             self.board.undo()
         self._begin()

@@ -6,15 +6,30 @@ from collections import Counter
 
 import pytest
 
-from gomoku_fast import Board, BudgetExceeded, OutsideFailure, best_line, solve, solve_moves
+from gomoku_fast import (
+    Board,
+    BudgetExceeded,
+    OutsideFailure,
+    Position,
+    Stone,
+    best_line,
+    solve,
+    solve_moves,
+)
 from gomoku_fast._engine import book
+from gomoku_fast._game.symmetry import symmetries
 from gomoku_fast._solving.solver import Solver
 from gomoku_fast.players import Advice, PerfectPlayer, SearchPlayer, _perfect, make_player
+from gomoku_fast.players._game import Game, Thinking
 from tests.players.games import board_after, perfect_result, play_out
 from tests.solving.positions import calm_position
 
 CONNECT_FOUR = (6, 7, 4, True)
-LINES = [line.split() for line in book.PATH.read_text().splitlines()[1:]]
+RULES = Board(*CONNECT_FOUR).rules
+LINES, STRATEGY = (
+    [line.split() for line in (book.FOLDER / f"{name}.txt").read_text().splitlines()[1:]]
+    for name in ("connect-four", "gomoku")
+)
 
 
 @pytest.mark.parametrize("limit", [{"nodes": 3_000_000}, {"move_time": 60}])
@@ -72,7 +87,9 @@ def test_perfect_wins_connect_four():
     assert play_out(Board(*CONNECT_FOUR), player, make_player("casual", seed=1)) == "black"
 
 
-@pytest.mark.parametrize("board", [Board(), Board(70, 70), Board(rule="renju")], ids=repr)
+@pytest.mark.parametrize(
+    "board", [board_after("h8"), board_after("a1 h8"), Board(70, 70), Board(rule="renju")], ids=repr
+)
 def test_perfect_refuses_what_it_cannot_solve(board, monkeypatch):
     monkeypatch.setattr(_perfect, "_HASTY_SECONDS", 0.01)
     with pytest.raises(BudgetExceeded, match=r"perfect player cannot solve this game \(\d+x"):
@@ -97,10 +114,10 @@ def test_the_book_has_the_published_values_of_the_first_moves():
 
 def test_the_book_agrees_with_itself_one_move_on():
     for columns, result, best, _ in LINES:
-        board = book.board_after(columns.strip("-") + best)
+        board = book.board_after(columns + best, RULES)
         if board.move_count <= 4:
             assert book.look_up(board).result == result, columns
-            mirrored = book.board_after("".join(str(8 - col - 1) for _, col in board.moves))
+            mirrored = book.board_after("".join(str(8 - col - 1) for _, col in board.moves), RULES)
             assert book.look_up(mirrored).result == result, columns
 
 
@@ -110,16 +127,70 @@ def test_the_book_agrees_with_the_solver(columns, result, best, length):
     board = board_after(" ".join(columns + best), *CONNECT_FOUR)
     assert solve(board, memory="1G").result == result
     if length != "-":
-        assert len(columns) + len(best_line(book.board_after(columns), memory="1G")) == int(length)
+        assert len(columns) + len(best_line(book.board_after(columns, RULES), memory="1G")) == int(
+            length
+        )
 
 
-def test_solve_never_reads_the_book():
+@pytest.mark.parametrize("board", [Board(*CONNECT_FOUR), Board()], ids=repr)
+def test_solve_never_reads_the_book(board):
     with pytest.raises(BudgetExceeded, match="time limit"):
-        solve(Board(*CONNECT_FOUR), time_limit=0.05)
+        solve(board, time_limit=0.05)
+
+
+def test_the_strategy_answers_every_first_defence():
+    board = board_after("h8")
+    for defence in board.legal_moves():
+        board.play(*defence)
+        assert book.look_up(board).result == "black"
+        board.undo()
+    assert (book.FOLDER / "gomoku.txt").stat().st_size <= 1_000_000
+
+
+def test_the_strategy_turns_with_the_board():
+    for moves, _, best, _ in STRATEGY[::10]:
+        *before, move = book.board_after(moves + best, Board().rules).moves
+        expected = position_after([*before, move]).canonical()
+        for symmetry in symmetries(Board().rules):
+            images = [symmetry.image(each, Board().rules) for each in before]
+            answer = book.look_up(Board.from_position(position_after(images))).move
+            assert position_after([*images, answer]).canonical() == expected
+
+
+def position_after(moves):
+    turn = Stone.WHITE if len(moves) % 2 else Stone.BLACK
+    return Position(Board().rules, frozenset(moves[::2]), frozenset(moves[1::2]), turn)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("moves", "result", "best", "length"), STRATEGY[:-120:-10])
+def test_the_strategy_agrees_with_the_solver(moves, result, best, length):
+    assert solve(book.board_after(moves + best, Board().rules), memory="2G").result == result
+
+
+@pytest.mark.match
+@pytest.mark.parametrize("opponent", ["random", "club"])
+def test_perfect_wins_gomoku_as_black(opponent):
+    assert (
+        play_out(Board(), make_player("perfect", seed=1), make_player(opponent, seed=1)) == "black"
+    )
+
+
+def test_perfect_is_seated_at_gomoku_only_as_black(monkeypatch):
+    monkeypatch.setattr(_perfect, "_HASTY_SECONDS", 0.01)
+    game = Game(board_after("h8"), "perfect", "human", Thinking())
+    for refused in (
+        lambda: game.rematch(swapped=True),
+        lambda: game.load(Board(), swap2=True),
+        lambda: Game(Board(), "human", "perfect", Thinking()),
+    ):
+        with pytest.raises(BudgetExceeded, match="let it play Black"):
+            refused()
+    assert (game.first.name, game.board.moves) == ("perfect", ((7, 7),))
 
 
 def test_a_book_of_another_format_is_refused(tmp_path, monkeypatch):
-    (tmp_path / "book").write_text(book.HEADING.replace("format 2", "format 3"))
-    monkeypatch.setattr(book, "PATH", tmp_path / "book")
+    (tmp_path / "gomoku.txt").write_text(book.HEADING.replace("format 2", "format 3"))
+    monkeypatch.setattr(book, "FOLDER", tmp_path)
     with pytest.raises(OutsideFailure, match="unknown format"):
-        book._read()
+        book._read(Board().rules)

@@ -5,6 +5,7 @@ import json
 import random
 import sys
 import warnings
+from array import array
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
@@ -24,11 +25,13 @@ from gomoku_fast import (
 from gomoku_fast._game.notation import cell_name, read_moves
 from gomoku_fast._game.position import private_board
 from gomoku_fast._game.rules import RULE_NAMES, Rules
+from gomoku_fast._patterns.tables import pattern_position
 from gomoku_fast._runtime.control import Control
 from gomoku_fast._solving.files import ProofText
 from gomoku_fast._solving.provers import proof_table, prove
 from gomoku_fast._solving.solve import SolvingJob
 from gomoku_fast._solving.solver import Solver, after
+from gomoku_fast._solving.threats import ATTACKS_OF_STYLE, LONGEST_PROOF, ThreatProver, ThreatTables
 from gomoku_fast.check_proof import BadProof, Checker, check
 from tests.players.games import board_after
 
@@ -237,6 +240,25 @@ def test_a_quiet_win_is_proved_and_written_on_any_number_of_threads(tmp_path, th
     path = tmp_path / "win.proof"
     assert solve(board_after(QUIET_WIN), threads=threads, proof=path).result == "black"
     assert "black wins 15x15" in check(path.read_text().splitlines())
+
+
+def test_advice_is_followed_by_its_first_mirror_image_and_may_be_lacking():
+    board, control, seen = private_board(board_after("h8 a1")), Control(), []
+    tables, (j7, g10) = ThreatTables(control, 225), (15 * 6 + 9, 15 * 9 + 6)
+
+    def adviser(position, nodes):
+        shapes = array("I", position.codes())
+        seen.append((not shapes[j7], not shapes[g10]))  # a stone's cell has none
+        if len(seen) > 1:
+            raise MemoryError
+        return g10
+
+    prover = ThreatProver(control, tables, pattern_position(control, board, 0), True, adviser)
+    while len(seen) < 2:
+        tables.begin_turn()
+        assert prover.advance(control, len(ATTACKS_OF_STYLE) - 1, LONGEST_PROOF, 50_000)
+        assert prover.steps < 2_000_000
+    assert seen[:2] == [(False, False), (True, False)]
 
 
 def test_a_symmetric_position_needs_only_some_defences(tmp_path):

@@ -29,7 +29,7 @@ _PLAYERS = phrase(
     "at random. For a real opponent, answer with its name, such as club:\n"
     "  tactical: wins when it can, blocks and makes threats\n"
     "  {strengths}: strengths, from weak to strong\n"
-    "  perfect: never makes a mistake, but plays only small games like Connect Four"
+    "  perfect: never errs, but plays only small games, and Gomoku as Black"
 )
 _SIZES = phrase(
     "Give the number of rows, or the name of a ready size:\n"
@@ -88,7 +88,7 @@ def _ask_playable_board(dialogue: Dialogue, black: str, white: str) -> tuple[Boa
     while True:
         board, swap2 = _ask_board(dialogue)
         try:
-            check_players((black, white), board)
+            check_players((black, white), board, swap2)
         except BudgetExceeded as error:
             dialogue.complain(error)
         else:

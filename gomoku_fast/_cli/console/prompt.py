@@ -278,7 +278,10 @@ class Prompt:
 
     def _rematch(self, swapped: bool = False) -> None:
         """Start a new game."""
-        self._game.rematch(swapped)
+        try:
+            self._game.rematch(swapped)
+        except BudgetExceeded as error:
+            raise ValueError(str(error)) from None
         self._say()
         self._begin()
 
