@@ -315,9 +315,12 @@ class Deliberation:
         return Evaluation(candidates, self._searcher.main.depth, self._searcher.nodes, proved)
 
     def _candidate(self, move: Cell, score: int) -> Candidate:
-        """One move. A proved one has the solver's line, and any other that of the search."""
+        """One move. A proved one has the solver's line, and any other that of the search.
+
+        So does one from the book of Gomoku, whose line would take the solver minutes.
+        """
         proof, line = self._proof_of(move), self._lines.get(move, (move,))
-        if proof is None:
+        if proof is None or (self._booked and len(line) == 1 and not self._board.gravity):
             line = self._searcher.main.line_from(*move, self._score_of(move))
         return Candidate(move, score, proof and proof.result, proof and proof.length, line)
 

@@ -244,7 +244,7 @@ def test_threads_share_the_table_of_the_search_and_prove_the_same():
 @pytest.mark.parametrize("threads", [1, 2])
 def test_it_thinks_on_after_the_solver_has_had_its_turn(threads):
     began = time.monotonic()
-    found = Engine(threads=threads).analyse(Board(), Limit(1.5), top=1)
+    found = Engine(threads=threads, book=False).analyse(Board(), Limit(1.5), top=1)
     assert found.proved is None
     assert time.monotonic() - began >= 1.4
 

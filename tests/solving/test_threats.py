@@ -243,10 +243,10 @@ def test_a_quiet_win_is_proved_and_written_on_any_number_of_threads(tmp_path, th
 
 
 def test_advice_is_followed_by_its_first_mirror_image_and_may_be_lacking():
-    board, control, seen = private_board(board_after("h8 a1")), Control(), []
-    tables, (j7, g10) = ThreatTables(control, 225), (15 * 6 + 9, 15 * 9 + 6)
+    board, control, seen = private_board(board_after("h8 i9")), Control(), []
+    tables, j7, g10 = ThreatTables(control, 225), 15 * 6 + 9, 15 * 9 + 6
 
-    def adviser(position, nodes):
+    def adviser(position, _):
         shapes = array("I", position.codes())
         seen.append((not shapes[j7], not shapes[g10]))  # a stone's cell has none
         if len(seen) > 1:
@@ -254,10 +254,9 @@ def test_advice_is_followed_by_its_first_mirror_image_and_may_be_lacking():
         return g10
 
     prover = ThreatProver(control, tables, pattern_position(control, board, 0), True, adviser)
-    while len(seen) < 2:
+    while len(seen) < 2 and prover.steps < 2_000_000:
         tables.begin_turn()
         assert prover.advance(control, len(ATTACKS_OF_STYLE) - 1, LONGEST_PROOF, 50_000)
-        assert prover.steps < 2_000_000
     assert seen[:2] == [(False, False), (True, False)]
 
 
