@@ -59,7 +59,7 @@ def test_hint_says_what_is_proved(moves, hint):
 
 
 def test_hint_claims_no_proof_in_an_open_position():
-    said = play(position("h8", (15, 15, 5)), "hint")
+    said = play(position("h7", (15, 15, 5)), "hint")
     assert "Hint: " in said
     assert "proved" not in said
 

@@ -102,8 +102,12 @@ def test_analyse_after_a_game_and_save_with_the_comments(tmp_path):
 def test_hint_keeps_proofs_and_guesses_apart():
     said = play(position("h8 a1 i8 a15 h9 o1 i9 o15", (15, 15, 5)), "hint")
     assert "proved: wins in " in said
-    said = play(position("h8", (15, 15, 5)), "hint")
+    said = play(position("h7", (15, 15, 5)), "hint")
     assert said.count("guess: a score of") == 3
+
+
+def test_hint_tells_white_that_the_book_refutes_every_answer_to_h8():
+    assert play(position("h8", (15, 15, 5)), "hint").count("proved: you lose") == 3
 
 
 def test_hint_gives_lengths_under_gravity():
