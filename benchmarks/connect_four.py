@@ -1,26 +1,18 @@
-"""Counts the games of Connect Four slice by slice, and keeps the finished slices in a file.
+"""Counts the games of Connect Four slice by slice, and keeps the finished slices in a file."""
 
-The file's first line names the board and the largest size of a slice. Every other line is a slice:
-its number, the fixed stones of each tower, the seconds of one core that it took, and its result.
-"""
-
-import json
-import math
-import time
 from pathlib import Path
 
 import click
 
-from gomoku_fast import Board, estimate
+from benchmarks.ledger import Ledger, numbers_in, script
+from gomoku_fast import Board
 from gomoku_fast._counting.job import add_up, begin_job
 from gomoku_fast._counting.results import game_count
 from gomoku_fast._counting.towers.job import FIGURES, TowersJob
 from gomoku_fast._counting.towers.slices import Towers
-from gomoku_fast._runtime.files import write_atomically
 from gomoku_fast._runtime.workers import run_workers
 
 SLICES = Path(__file__).parents[1] / "docs" / "connect-four.jsonl"
-VERSION = 1
 
 # The sequences of 0 to 13 moves, as the tests of public engines have them.
 SEQUENCES = [1, 7, 49, 343, 2401, 16807, 117649, 823536, 5673234, 39394572, 268031646, 1844590828]
@@ -44,104 +36,39 @@ WITH_A_LINE = """
 """
 
 
-def bases_text(name):
-    """The fixed stones of a slice's towers, from the bottom up. Black is x."""
-    return " ".join(f"{base:b}"[1:].translate(str.maketrans("01", "xo")) or "-" for base in name)
+class TowersLedger(Ledger):
+    """A count over towers, in slices up to the `largest` size that the file's first line names."""
 
+    gravity, stones_field, result_field = True, "bases", "result"
 
-def numbers_in(text):
-    """The numbers in a text that has nothing else."""
-    return list(map(int, text.split()))
+    def cut(self):
+        self.job = TowersJob(*begin_job(self.board, 1, self.memory, None))
+        self.towers = Towers(self.board)
+        return self.small_slices(self.towers.whole)
 
-
-class Ledger:
-    """The file, and the count that it belongs to."""
-
-    def __init__(self, path, memory=None):
-        self.path = path
-        self.head, *rows = map(json.loads, path.read_text().splitlines())
-        self.rows = {row["slice"]: row for row in rows}
-        board = Board(self.head["rows"], self.head["cols"], self.head["in_a_row"], True)
-        self.job, self.towers = TowersJob(*begin_job(board, 1, memory, None)), Towers(board)
-        self.names = self.cut(self.towers.whole)
-        texts = dict(enumerate(map(bases_text, self.names)))
-        if self.head["version"] != VERSION or any(
-            texts.get(r["slice"]) != r["bases"] for r in rows
-        ):
-            raise click.ClickException("this version of gomoku-fast cuts other slices")
-
-    def cut(self, name):
+    def small_slices(self, name):
         """The slices of a slice that are no larger than the file asks."""
         if self.towers.size(name) <= self.head["largest"]:
             return [name]
-        return [each for finer in self.towers.finer(name) for each in self.cut(finer)]
+        return [each for finer in self.towers.finer(name) for each in self.small_slices(finer)]
 
-    def compute(self, names):
-        """The result of some slices together."""
-        control = self.job.setting.control
+    def stones_text(self, name):
+        """The base of each tower, from the bottom up."""
+        letters = str.maketrans("01", "xo")
+        return " ".join(f"{base:b}"[1:].translate(letters) or "-" for base in name)
+
+    def compute(self, name, again=False):
+        """The other route is in smaller pieces."""
+        names, control = self.towers.finer(name) if again else [name], self.job.setting.control
         return run_workers(control, lambda _: add_up(map(self.job.run, names)))[0]
 
-    def save(self, row):
-        """Add or replace a slice."""
-        self.rows[row["slice"]] = row
-        lines = [self.head, *(self.rows[number] for number in sorted(self.rows))]
-        write_atomically(self.path, "".join(json.dumps(line) + "\n" for line in lines).encode())
-
-    def results(self):
-        """The numbers of each finished slice."""
-        return {self.names[number]: numbers_in(row["result"]) for number, row in self.rows.items()}
-
     def games(self):
-        """What all slices add up to."""
         return game_count(self.job.combine(self.results()), "towers")
 
-
-@click.group(help=__doc__)
-@click.option("--file", type=click.Path(exists=True, path_type=Path), default=SLICES)
-@click.option("--memory", help="As for gomoku count.")
-@click.pass_context
-def main(context, file, memory):
-    context.obj = Ledger(file, memory)
-
-
-@main.command()
-@click.pass_obj
-def resume(ledger):
-    """Count the slices that the file lacks."""
-    for number, name in enumerate(ledger.names):
-        if number not in ledger.rows:
-            began, result = time.process_time(), ledger.compute([name])
-            seconds = round(time.process_time() - began)
-            row = {"slice": number, "bases": bases_text(name), "cpu_seconds": seconds}
-            ledger.save({**row, "result": " ".join(map(str, result))})
-            click.echo(f"Slice {number} took {seconds} CPU seconds.")
-
-
-@main.command()
-@click.argument("number", type=int)
-@click.pass_obj
-def recompute(ledger, number):
-    """Count a slice again, in smaller pieces, and note in the file that it agrees."""
-    if number not in ledger.rows:
-        raise click.UsageError(f"slice {number} is not in the file")
-    name = ledger.names[number]
-    if ledger.compute(ledger.towers.finer(name)) != ledger.results()[name]:
-        raise click.ClickException(f"slice {number} differs from the file")
-    ledger.save({**ledger.rows[number], "recomputed": True})
-    click.echo(f"Slice {number} agrees with the file.")
-
-
-@main.command()
-@click.pass_obj
-def check(ledger):
-    """Once all slices are there, check their sum and print it."""
-    click.echo(f"Finished slices: {len(ledger.rows)} of {len(ledger.names)}")
-    click.echo(f"Recomputed slices: {sum('recomputed' in row for row in ledger.rows.values())}")
-    if len(ledger.rows) == len(ledger.names):
-        if ledger.towers.rules == Board(6, 7, 4, True).rules:
-            check_published(add_up(ledger.results().values()))
-        check_estimate(ledger.job.board, ledger.games())
-        click.echo(ledger.games())
+    def check(self):
+        if self.board.rules == Board(6, 7, 4, True).rules:
+            check_published(add_up(self.results().values()))
+        super().check()
 
 
 def check_published(total):
@@ -155,12 +82,7 @@ def check_published(total):
     click.echo(f"The sequences of up to {len(SEQUENCES) - 1} moves agree with the published ones.")
 
 
-def check_estimate(board, games):
-    """One interval in twenty misses, so this is reported and not enforced."""
-    guess, exact = estimate(board, runs=200, seed=1), math.log10(games.games)
-    low, high = 10 ** (guess.log10_low - exact), 10 ** (guess.log10_high - exact)
-    click.echo(f"The estimate's 95% interval is {low:.3f} to {high:.3f} times the count.")
-
+main = script(TowersLedger, SLICES)
 
 if __name__ == "__main__":
     main()

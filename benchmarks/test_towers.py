@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.connect_four import SLICES, Ledger
+from benchmarks.connect_four import SLICES, TowersLedger
 from gomoku_fast import Board, count, forecast
 from gomoku_fast._counting.sweep.plans import VECTOR_PATHS
 
@@ -10,9 +10,9 @@ from gomoku_fast._counting.sweep.plans import VECTOR_PATHS
 @pytest.mark.parametrize("path", VECTOR_PATHS)
 def test_a_slice_of_connect_four(benchmark, monkeypatch, path):
     monkeypatch.setenv("GOMOKU_FAST_VECTORS", path)
-    ledger = Ledger(SLICES)
+    ledger = TowersLedger(SLICES)
     name = ledger.names[45]
-    assert benchmark.pedantic(ledger.compute, ([name],), rounds=1) == ledger.results()[name]
+    assert benchmark.pedantic(ledger.compute, (name,), rounds=1) == ledger.results()[name]
 
 
 @pytest.mark.parametrize("moves", ["d d c e e c b b f a", "d d d c e b b f f g g a"])

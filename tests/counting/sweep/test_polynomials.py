@@ -172,7 +172,7 @@ def test_a_file_of_slices_is_resumed_checked_and_recomputed(tmp_path):
 
 def test_the_slices_of_9x9_hold_every_colouring_that_is_too_small_for_a_line():
     """With at most four stones of each colour there is no line, so those numbers are known."""
-    saved = nine_by_nine.Ledger(nine_by_nine.SLICES)
+    saved = nine_by_nine.SweepLedger(nine_by_nine.SLICES)
     problem = Problem.of(*lines_of(saved.board))
     twins = problem.slices([number // 3 for number in saved.names[0]])
     assert saved.rows

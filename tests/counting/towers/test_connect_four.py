@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from benchmarks import connect_four
+from benchmarks.ledger import Ledger
 from gomoku_fast import Board, count
 from gomoku_fast._counting.job import add_up
 from tests.counting.test_results import OUTCOMES, POSITIONS, RESULTS
@@ -19,7 +20,7 @@ def test_a_count_is_resumed_recomputed_and_checked(tmp_path, monkeypatch):
     def script(*words):
         return CliRunner().invoke(connect_four.main, ["--file", str(path), *words])
 
-    monkeypatch.setattr(connect_four, "check_estimate", lambda board, games: None)
+    monkeypatch.setattr(Ledger, "check", lambda _: None)
     path = tmp_path / "slices.jsonl"
     path.write_text('{"version": 1, "rows": 4, "cols": 4, "in_a_row": 3, "largest": 20000}')
     assert script("resume").output.count("took") == 5
@@ -36,7 +37,7 @@ def test_a_count_is_resumed_recomputed_and_checked(tmp_path, monkeypatch):
 
 
 def test_the_slices_in_the_repository_give_the_published_counts_and_our_result():
-    ledger = connect_four.Ledger(connect_four.SLICES)
+    ledger = connect_four.TowersLedger(connect_four.SLICES)
     total = add_up(ledger.results().values())
     connect_four.check_published(total)
     assert str(ledger.games().games) == AFTER[""]["games"]
@@ -63,6 +64,6 @@ def test_the_recorded_positions_are_the_published_ones_at_every_ply():
 
 def test_small_slices_in_the_repository_are_what_the_counter_gives():
     """Each finds the memory as the one before left it."""
-    ledger = connect_four.Ledger(connect_four.SLICES)
+    ledger = connect_four.TowersLedger(connect_four.SLICES)
     for name in (ledger.names[number] for number in (69, 7, 70, 73)):
-        assert ledger.compute([name]) == ledger.results()[name]
+        assert ledger.compute(name) == ledger.results()[name]
