@@ -27,9 +27,13 @@ _PLAYOK_RULES = {"61": "standard"}
 _RESULTS = {"1-0": "black", "0-1": "white", "1/2-1/2": "draw"}
 _RESULT = re.compile(rf"(?<!\S)(?:{'|'.join(_RESULTS)})(?=\s*+\Z)")
 _SWAP = re.compile(r"(?<!\S)(?:white|black|--)(?!\S)", re.IGNORECASE)  # who takes which colour
-_COMMENT = re.compile(r"#.*")
+_CELL_ERRORS = (  # what a spreadsheet shows after a # for a failed formula, in English and Dutch
+    r"(?:DIV/0|NULL|NUM|REF|SPILL|VALUE|DEEL/0|LEEG|GETAL|VERW|OVERLOPEN|WAARDE)!"
+    r"|(?:NAME|NAAM)\?|N/[AB]\b"
+)
+COMMENT = re.compile(rf"#(?!{_CELL_ERRORS}).*")
 _DECORATION = re.compile(r"(?<!\S)[0-9]++[.)](?![0-9])|[;\"]++")  # "12." and CSV
-_GAME_LINE = re.compile(r"^[^\S\n]*+[^\s#].*+", re.MULTILINE)
+_GAME_LINE = re.compile(rf"^[^\S\n]*+(?!{COMMENT.pattern})\S.*+", re.MULTILINE)
 _NUMBERED_ON = re.compile(r"\s*+(?!1\b)[0-9]++[.)]")  # a line that continues the one above it
 _LINES_TO_JUDGE = 20
 _OFFSET = r"-?[0-9]{1,4}+[ \t]*+,[ \t]*+-?[0-9]{1,4}+"
@@ -81,7 +85,7 @@ def other_readings(text: str, rules: Rules) -> list[str]:
 
 def _bare_moves(text: str) -> str:
     """The same lines without comments, move numbers, the result and the choice of colours."""
-    return _DECORATION.sub(" ", _SWAP.sub("", _RESULT.sub("", _COMMENT.sub("", text))))
+    return _DECORATION.sub(" ", _SWAP.sub("", _RESULT.sub("", COMMENT.sub("", text))))
 
 
 def _read_game(part: GameText, request: Request) -> Record:
@@ -94,7 +98,7 @@ def _read_game(part: GameText, request: Request) -> Record:
     if record.board.move_count == 0 and not kind:
         raise RecordError(tr("the file holds no moves"))
     record.games_in_file, record.date = part.games, tags.get("date")
-    moves = _COMMENT.sub("", part.text)
+    moves = COMMENT.sub("", part.text)
     result = ending[0] if (ending := _RESULT.search(moves)) else tags.get("result", "")
     if result in _RESULTS and _SWAP.search(moves):
         record.notes.append(

@@ -81,6 +81,16 @@ def test_files_as_people_save_them(tmp_path, data):
     assert [row["moves"] for row in rows(done)] == [["d1", "d2", "e1"], ["c1"]]
 
 
+@pytest.mark.parametrize("error", ["#DIV/0!", "#N/A", "#NAME?", "#VERW!"])
+def test_a_failed_formula_of_a_spreadsheet_is_no_comment(tmp_path, error):
+    done = each(tmp_path, f"h8\n{error}\nh8,{error},i9\n#NOTE!\n####\ni9 #WOW!\n", "show")
+    assert [row.get("moves") for row in rows(done)] == [["h8"], None, None, ["i9"]]
+    assert all(error[:2] in row["error"] for row in rows(done)[1:3])
+    for flags in [], ["--format", "games", "--game", 2]:
+        done = call("gomoku", "show", "--load", tmp_path / "lines", *flags)
+        assert (done.returncode, "line 2" in done.stderr) == (2, True)
+
+
 def test_a_line_that_has_two_readings_gets_a_note(tmp_path):
     [row] = rows(each(tmp_path, "1 4", "show", "--board", "connect-four"))
     assert (row["moves"], "write a d" in row["note"]) == (["d1"], True)
