@@ -18,6 +18,11 @@ class PlayerChoice(click.Choice[str]):
         return super().convert(value, param, ctx)
 
 
+def search_threads(threads: int | None, nodes: int | None) -> int | None:
+    """Those that were asked for. Else all cores, or one for --nodes, which then repeats a move."""
+    return threads or (1 if nodes else None)
+
+
 move_time_option: Decorator = click.option(
     "--move-time",
     type=click.FloatRange(0, min_open=True),

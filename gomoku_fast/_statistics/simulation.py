@@ -104,11 +104,7 @@ def simulate(
             job.play_randomly(board, match.seed)
         else:
             job.play_match(match, starts, random_moves)
-    job.report(1.0)
-    by_length = tuple(length_count(job.endings, z) for z in range(board.rows * board.cols + 1))
-    moves = sum(row.length * row.games for row in by_length)
-    rated = rating(*job.results) if alternate else None
-    result = Simulation(*totals(by_length), moves / games, by_length, rated)
+    result = job.finish(board.rows * board.cols, alternate)
     vars(result).update(arrays)
     return result
 
@@ -164,6 +160,14 @@ class _Job:
 
         share = in_order(self._control, play, self._games, take)
         self._run(share, self._threads) if is_threaded else share(0)
+
+    def finish(self, cells: int, is_rated: bool) -> Simulation:
+        """Report the end, and sum up the games."""
+        self.report(1.0)
+        by_length = tuple(length_count(self.endings, length) for length in range(cells + 1))
+        mean = sum(row.length * row.games for row in by_length) / self._games
+        rated = rating(*self.results) if is_rated else None
+        return Simulation(*totals(by_length), mean, by_length, rated)
 
     def _keep(self, rows: bytes | bytearray, games: int) -> None:
         """Note that some games are done."""

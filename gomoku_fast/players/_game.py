@@ -50,6 +50,7 @@ class Thinking:
     seed: int | None = None
     move_time: float | None = None
     nodes: int | None = None
+    threads: int | None = 1
 
     def stream(self, side: int, game: int) -> int | None:
         """A seed of its own for each player, and a new one in each game."""
@@ -62,7 +63,7 @@ class Thinking:
         if name == "random":  # the exercise's computer
             rng = random.Random(native_seed(seed))
             return Seat(name, lambda board: board.play_random(rng))
-        player = make_player(name, seed=seed, move_time=self.move_time, nodes=self.nodes)
+        player = make_player(name, **vars(self) | {"seed": seed})
         return Seat(name, lambda board: board.play(*player.choose(board)))
 
 
@@ -84,7 +85,7 @@ class Game:
         self._limit = move_limit(thinking.move_time, thinking.nodes)
         self.thinking, self._names = thinking, (first, second)
         self.number = 0  # of the games that these players have begun
-        self._engine = Engine(seed=thinking.seed)  # for hints and for swap2
+        self._engine = Engine(None, thinking.threads, thinking.seed)  # for hints and for swap2
         self.load(board, swap2)
 
     def load(self, board: Board, swap2: bool = False) -> None:

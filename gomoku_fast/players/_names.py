@@ -28,11 +28,16 @@ COMPUTER_NAMES = ("random", "tactical", "search", *STRENGTHS, PERFECT)
 
 
 def make_player(
-    name: str, *, seed: int | None = None, move_time: float | None = None, nodes: int | None = None
+    name: str,
+    *,
+    seed: int | None = None,
+    move_time: float | None = None,
+    nodes: int | None = None,
+    threads: int | None = 1,
 ) -> Player:
     """The player called "random", "tactical", "search", "perfect" or one of STRENGTHS.
 
-    `move_time` and `nodes` are for "search" and "expert", which also varies its opening.
+    `move_time`, `nodes` and `threads` are for "search" and "expert", which also varies its opening.
     """
     if name not in COMPUTER_NAMES:
         raise ValueError(
@@ -45,6 +50,7 @@ def make_player(
     if name in _WITHOUT_OPTIONS:
         return _WITHOUT_OPTIONS[name](seed)
     move_time = DEFAULT_MOVE_TIME if move_time is None else move_time
-    if name == "expert":  # whose `nodes` make it repeat, as they do the search
-        return Level(move_time=move_time, nodes=nodes, seed=0 if nodes and seed is None else seed)
-    return SearchPlayer(move_time=move_time, nodes=nodes, seed=seed)
+    if name == "expert" and nodes and seed is None:  # they make it repeat, as they do the search
+        seed = 0
+    kind = Level if name == "expert" else SearchPlayer
+    return kind(move_time=move_time, nodes=nodes, seed=seed, threads=threads)

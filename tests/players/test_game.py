@@ -1,8 +1,11 @@
 """The state of a game, driven as a front end drives it, without any dialogue."""
 
 import pytest
+from click.testing import CliRunner
 
 from gomoku_fast import Board, Stone
+from gomoku_fast._cli.commands import play
+from gomoku_fast._engine import engine
 from gomoku_fast.players._game import Game, Phase, Thinking
 
 
@@ -57,3 +60,14 @@ def test_two_computers_play_an_opening_and_a_rematch_changes_their_places():
     assert game.seats[game.board.winner].name == "tactical"
     game.rematch(swapped=True)
     assert (game.actor.name, game.phase, game.board.moves) == ("random", Phase.OPENING, ())
+
+
+@pytest.mark.parametrize(
+    ("flags", "threads"), [("", None), ("--nodes 50", 1), ("--nodes 50 --threads 3", 3)]
+)
+def test_the_players_and_the_hints_of_a_game_get_its_threads(monkeypatch, flags, threads):
+    asked = []
+    monkeypatch.setattr(engine, "thread_count", lambda wanted: asked.append(wanted) or 1)
+    words = f"-m 3 -n 3 -k 3 --black search --white expert {flags}".split()
+    assert CliRunner().invoke(play.command, words).exit_code == 0
+    assert asked == [threads] * 3

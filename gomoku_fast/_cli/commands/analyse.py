@@ -8,7 +8,7 @@ import click
 from gomoku_fast._board import Board
 from gomoku_fast._cli.explanations import analysis_text, names_of, sgf_comments
 from gomoku_fast._cli.pictures import check_overwrite, output_option, overwrite_option
-from gomoku_fast._cli.player_options import move_time_option, nodes_option
+from gomoku_fast._cli.player_options import move_time_option, nodes_option, search_threads
 from gomoku_fast._cli.position import describe, file_argument, position_options
 from gomoku_fast._game.notation import cell_name
 from gomoku_fast._records.record import Record
@@ -55,7 +55,7 @@ def command(
         check_fits(board.rules)
     check_overwrite(output, overwrite)
     given = {name: value for name, value in limits.items() if value is not None}
-    given.setdefault("threads", 1 if "nodes" in given else None)
+    given["threads"] = search_threads(given.get("threads"), given.get("nodes"))
     with progress_bar(phrase("Analysing")) as progress:
         analysis = analyse(board, progress=progress, **given)
     if as_json:

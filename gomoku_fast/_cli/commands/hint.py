@@ -7,7 +7,7 @@ import click
 from gomoku_fast._board import Board
 from gomoku_fast._cli.each import Fields, many_positions
 from gomoku_fast._cli.explanations import hint_text, names_of
-from gomoku_fast._cli.player_options import move_time_option, nodes_option
+from gomoku_fast._cli.player_options import move_time_option, nodes_option, search_threads
 from gomoku_fast._cli.position import describe
 from gomoku_fast._engine.engine import Engine
 from gomoku_fast._engine.evaluation import Evaluation, move_limit
@@ -36,7 +36,7 @@ def _think(
     board: Board, top: int | None, move_time: float | None, nodes: int | None, **options: Any
 ) -> Evaluation:
     """Ask a new engine, whose answer so depends on no other position."""
-    options["threads"] = options["threads"] or (1 if nodes else None)
+    options["threads"] = search_threads(options["threads"], nodes)
     return Engine(**options).analyse(board, move_limit(move_time, nodes), top)
 
 

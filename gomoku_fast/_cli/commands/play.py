@@ -8,10 +8,11 @@ from gomoku_fast._cli.player_options import (
     delay_option,
     move_time_option,
     nodes_option,
+    search_threads,
 )
 from gomoku_fast._cli.position import position_options
 from gomoku_fast._terminal.dialogue import Dialogue
-from gomoku_fast._terminal.options import Decorator, examples, seed_option
+from gomoku_fast._terminal.options import Decorator, examples, seed_option, threads_option
 from gomoku_fast.players._game import HUMAN, PLAYER_NAMES, Game, Thinking
 
 
@@ -41,6 +42,7 @@ def _player_option(colour: str, default: str, help_text: str) -> Decorator:
 @click.option("--swap2", is_flag=True, help="Open with swap2; --black puts down the first stones.")
 @move_time_option
 @nodes_option
+@threads_option
 @delay_option
 @seed_option
 def command(
@@ -50,6 +52,7 @@ def command(
     swap2: bool,
     move_time: float | None,
     nodes: int | None,
+    threads: int | None,
     delay: float,
     seed: int | None,
 ) -> None:
@@ -59,7 +62,8 @@ def command(
     """
     from gomoku_fast._cli.console.prompt import Prompt  # not needed for --help
 
-    game = Game(board, black, white, Thinking(seed, move_time, nodes), swap2)
+    thinking = Thinking(seed, move_time, nodes, search_threads(threads, nodes))
+    game = Game(board, black, white, thinking, swap2)
     prompt = Prompt(Dialogue(), game, delay)
     if HUMAN in (black, white):
         prompt.play_with_rematches()
