@@ -260,6 +260,21 @@ def test_advice_is_followed_by_its_first_mirror_image_and_may_be_lacking():
     assert seen[:2] == [(False, False), (True, False)]
 
 
+def test_a_forbidden_defence_is_not_taken_for_the_same_stones_in_another_order():
+    """After j11 k11 g8, Black may not block on h8. After g8 h8 j11 k11, White has nothing."""
+    rules, control = Rules(rule="renju"), Control()
+    stones = (read_moves(text, rules) for text in ("c8 h9 h10 i9 o11", "d8 e8 f8 l11 m11 n11"))
+    board, tables = private_board(Position(rules, *stones, Stone.WHITE)), ThreatTables(control, 225)
+
+    def cost_by_fours(board):
+        prover = ThreatProver(control, tables, pattern_position(control, board, 0), True, None)
+        tables.begin_turn()
+        return prover.advance(control, 0, LONGEST_PROOF, 10_000)
+
+    assert cost_by_fours(after(after(board, (7, 6)), (7, 7))) is None
+    assert cost_by_fours(board) == 0
+
+
 def test_a_symmetric_position_needs_only_some_defences(tmp_path):
     assert solve(Board(5, 6, 4), proof=tmp_path / "p").result == "black"
     assert "with 0 stones" in check((tmp_path / "p").read_text().splitlines())

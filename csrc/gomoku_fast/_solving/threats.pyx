@@ -576,7 +576,9 @@ cdef class ThreatProver:
             total += child.cost
         for number in range(count):
             child = &self.children[number]
-            known = UNSEEN if self.follows_vcf else self.cost_after(child.cell)
+            known = UNSEEN  # a forbidden move may give stones that another order could reach
+            if not (self.follows_vcf or is_foul(self.board, child.cell)):
+                known = self.cost_after(child.cell)
             child.cost = max(1.0, cost * child.cost / total) if known == UNSEEN else known
         return count
 
