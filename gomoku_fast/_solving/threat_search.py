@@ -37,6 +37,12 @@ class Win(NamedTuple):
     moves: int
 
 
+def _alike(style: int, rule: str) -> list[int]:
+    """The styles that try the same moves as this one. Under renju some add quiet moves."""
+    same = [other for other, each in enumerate(ATTACKS_OF_STYLE) if each == ATTACKS_OF_STYLE[style]]
+    return [style] if rule == "renju" else same
+
+
 class ThreatSearch:
     """Looks for wins under one set of rules, and keeps all that it finds."""
 
@@ -69,9 +75,8 @@ class ThreatSearch:
                     return
                 self._control.check()
                 costs[style, colour] = cost or math.inf
-                for other, attacks in enumerate(ATTACKS_OF_STYLE):
-                    if cost is None and attacks == ATTACKS_OF_STYLE[style]:
-                        costs.pop((other, colour), None)
+                for other in _alike(style, board.rule) if cost is None else ():
+                    costs.pop((other, colour), None)
                 if steps == _LONGEST_TURN and style == _ANY_MOVE:
                     self.progress = max(self.progress, prover.progress)
                 yield None

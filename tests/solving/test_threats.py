@@ -260,19 +260,37 @@ def test_advice_is_followed_by_its_first_mirror_image_and_may_be_lacking():
     assert seen[:2] == [(False, False), (True, False)]
 
 
+def renju(black, white, turn):
+    rules = Rules(rule="renju")
+    return private_board(Position(rules, read_moves(black, rules), read_moves(white, rules), turn))
+
+
+def cost_in_style(style, board, tables=None):
+    control = Control()
+    tables = tables or ThreatTables(control, 225)
+    prover = ThreatProver(control, tables, pattern_position(control, board, 0), True, None)
+    tables.begin_turn()
+    return prover.advance(control, style, LONGEST_PROOF, 100_000)
+
+
 def test_a_forbidden_defence_is_not_taken_for_the_same_stones_in_another_order():
     """After j11 k11 g8, Black may not block on h8. After g8 h8 j11 k11, White has nothing."""
-    rules, control = Rules(rule="renju"), Control()
-    stones = (read_moves(text, rules) for text in ("c8 h9 h10 i9 o11", "d8 e8 f8 l11 m11 n11"))
-    board, tables = private_board(Position(rules, *stones, Stone.WHITE)), ThreatTables(control, 225)
+    board = renju("c8 h9 h10 i9 o11", "d8 e8 f8 l11 m11 n11", Stone.WHITE)
+    tables = ThreatTables(Control(), 225)
+    assert cost_in_style(0, after(after(board, (7, 6)), (7, 7)), tables) is None
+    assert cost_in_style(0, board, tables) == 0
 
-    def cost_by_fours(board):
-        prover = ThreatProver(control, tables, pattern_position(control, board, 0), True, None)
-        tables.begin_turn()
-        return prover.advance(control, 0, LONGEST_PROOF, 10_000)
 
-    assert cost_by_fours(after(after(board, (7, 6)), (7, 7))) is None
-    assert cost_by_fours(board) == 0
+def test_a_closed_three_is_a_threat_if_its_four_cannot_be_blocked():
+    """h8 and f10 would give Black six in a row, and White's f8 aims at both."""
+    black, white = "c8 f5 h5 h6 h7 h9 h10 c10 d10 e10 g10", "d8 e8 f6 f7 h3 a10"
+    assert cost_in_style(2, renju(black, white, Stone.WHITE)) == 0
+
+
+def test_under_renju_a_style_of_threats_begins_with_a_quiet_move_too():
+    board = renju("a1 a15 o1 o15", "h8 i10 k9", Stone.WHITE)
+    assert [cost_in_style(style, board) for style in (2, 3)] == [None, 0]
+    assert "white wins" in check(written(board, Stone.WHITE, 1_000_000))
 
 
 def test_a_symmetric_position_needs_only_some_defences(tmp_path):

@@ -156,7 +156,7 @@ cdef struct MoveList:
 
 cdef struct VcfSearch:  # for a victory by continuous fours
     int nodes_left
-    bint ends_in_fours  # and not also in two open threes
+    bint is_for_proof  # it ends in fours and not in two open threes, and looks for fouls
     int line[MAX_PLY]  # by ply, the fours that lead up to the fork
 
 

@@ -67,7 +67,7 @@ cdef int try_four(PatternBoard* board, VcfSearch* vcf, int cell, int fours_left)
     if block != NO_CELL:
         put(board, block)
         score = settle(board, &block)
-        if vcf.ends_in_fours and score == WIN - board.ply - 5:
+        if vcf.is_for_proof and score == WIN - board.ply - 5:
             score = OPEN
         if score == OPEN and block == NO_CELL:
             score = find_vcf(board, vcf, cell, fours_left - 1)
@@ -84,8 +84,9 @@ cdef int find_vcf(PatternBoard* board, VcfSearch* vcf, int last, int fours_left)
     It is a quick look, which misses some. Only the threat prover makes a proof of what it finds.
     """
     cdef int[MOST_FOURS] cells
-    cdef int number, score
-    for number in range(find_threats(board, mover(board), PRESSES, cells, MOST_FOURS)):
+    cdef bint may_trap = vcf.is_for_proof and board.tables.rule == RENJU and mover(board) == WHITE
+    cdef int number, score, threat = FORCES if may_trap else PRESSES  # any block may be forbidden
+    for number in range(find_threats(board, mover(board), threat, cells, MOST_FOURS)):
         if builds_on(board, cells[number], last, FOUR):
             score = try_four(board, vcf, cells[number], fours_left)
             if score:

@@ -21,15 +21,18 @@ cdef struct Steering:  # one style of search
     double four  # a factor for one that makes a four
     double patience  # the best attack is kept until it costs so many times the second
     double per_step  # the least cost of an open position, for each step that it has had
+    # The network knows no forbidden points, so it overlooks the quiet moves that prepare one. Under
+    # renju a style of threats may therefore try those too, so many plies deep.
+    int quiet_plies
 
 
 # The work that one position takes varies widely with the style, so several take turns.
 cdef Steering[5] STYLES = [
-    Steering(FOURS, 0, 0, 0, 0, 0, 0, 0, 0.1, 1, 4, 1),  # dives into long series of fours
-    Steering(FOURS, 0, 0, 2, -0.5, 0, 0, 0, 0.1, 1, 4, 1),  # follows the score to the short ones
-    Steering(THREATS, 4, 40, 9.5, -0.35, 0, 0.2, 0.4, 0.53, 2, 2, 0),  # follows up its threats
-    Steering(THREATS, 4, 40, 2, -0.1, 0, 0.6, 0.1, 0.35, 1, 2, 0),  # tries short series first
-    Steering(ALL_MOVES, 2, 130, 10.4, -0.8, 1.5, 0.12, 0.11, 0.92, 0.24, 2.3, 0),
+    Steering(FOURS, 0, 0, 0, 0, 0, 0, 0, 0.1, 1, 4, 1, 0),  # dives into long series of fours
+    Steering(FOURS, 0, 0, 2, -0.5, 0, 0, 0, 0.1, 1, 4, 1, 0),  # follows the score to the short ones
+    Steering(THREATS, 4, 40, 9.5, -0.35, 0, 0.2, 0.4, 0.53, 2, 2, 0, 0),  # follows up its threats
+    Steering(THREATS, 4, 40, 2, -0.1, 0, 0.6, 0.1, 0.35, 1, 2, 0, 3),  # tries short series first
+    Steering(ALL_MOVES, 2, 130, 10.4, -0.8, 1.5, 0.12, 0.11, 0.92, 0.24, 2.3, 0, 0),
 ]
 ATTACKS_OF_STYLE = [STYLES[style].attacks for style in range(5)]
 

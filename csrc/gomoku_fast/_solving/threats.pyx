@@ -14,7 +14,7 @@ from libc.string cimport memcpy, memset
 
 from gomoku_fast._common.packed cimport NO_CELL
 from gomoku_fast._game.cells cimport AXES, DIRECTIONS, EMPTY, Cell, Grid, beyond_run
-from gomoku_fast._game.rules cimport CARO, FREE_CARO, FREESTYLE, wins_along
+from gomoku_fast._game.rules cimport CARO, FREE_CARO, FREESTYLE, RENJU, wins_along
 from gomoku_fast._patterns.board cimport (
     CELL_BITS, CELL_MASK, FORCES, FORKS, FOUR, MAX_PLY, NEARNESS, THREE, WIN, WINS, MoveList,
     PatternBoard, PatternPosition, VcfSearch, builds_on, evaluate, find_threats, find_vcf, has_any,
@@ -133,7 +133,7 @@ cdef class ThreatProver:
                 toggle_cell(self.empty, cell)
             elif stone_at(&self.key, cell) == 1 + self.attacker:
                 self.attack_hash ^= stone_hash(self.attacker, cell)
-        self.vcf.ends_in_fours, self.trail.last, self.adviser = True, NO_CELL, adviser
+        self.vcf.is_for_proof, self.trail.last, self.adviser = True, NO_CELL, adviser
 
     def advance(self, Control control not None, int style, int horizon, int64_t steps,
                 bint has_company=False, Transcript transcript=None):
@@ -510,11 +510,16 @@ cdef class ThreatProver:
             keep_only(ply.open, ply[1].zone, self.words)
         return count > 0
 
+    cdef inline bint needs_threat(self) noexcept nogil:
+        """Whether this style gives up an attack that threatens nothing."""
+        cdef int quiet_plies = self.steering.quiet_plies if self.board.tables.rule == RENJU else 0
+        return self.attacks != ALL_MOVES and self.board.ply > quiet_plies
+
     cdef double defend_freely(self, double floor, double limit) noexcept nogil:
         """Work on a position without fours. A pass shows whether the attacker threatens to win."""
         cdef bint may_pass = not self.board.packed.gravity
         cdef bint is_threat = may_pass and self.try_defence(NO_CELL, 0, 0) == 0
-        if may_pass and not is_threat and self.attacks != ALL_MOVES and self.board.ply:
+        if may_pass and not is_threat and self.needs_threat():
             return NEVER
         cdef int count = count_cells(self.ply().open, self.words)
         cdef double cost = self.guess(-evaluate(self.board)) * (
