@@ -47,6 +47,14 @@ def test_every_long_number_in_the_text_is_a_result(page):
     assert set() < set(re.findall(r"\d{25,}", text)) <= {row["games"] for row in RESULTS}
 
 
+def test_the_rounded_counts_of_the_readme_are_results():
+    shown = re.findall(
+        r"About (\S+e\d+);.* (\d+) digits", (DOCS / "../README.md").read_text("utf-8")
+    )
+    known = {(f"{Decimal(row['games']):.3e}", str(len(row["games"]))) for row in RESULTS}
+    assert set() < {(about.replace("e", "e+"), digits) for about, digits in shown} <= known
+
+
 @pytest.mark.filterwarnings("error")  # a route that checks nothing warns
 @pytest.mark.parametrize("row", QUICK, ids=name)
 def test_a_quick_result_by_a_third_route(row):

@@ -19,6 +19,7 @@ from gomoku_fast._counting.sweep.plans import Expansion, explore
 from gomoku_fast._counting.sweep.points import Passes, Points
 from gomoku_fast._runtime.control import Control
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded
+from tests.counting.test_results import RESULTS
 
 BOARD, GAMES = Board(5, 6, 4), 24203167611239775171145021460352
 
@@ -168,6 +169,14 @@ def test_a_file_of_slices_is_resumed_checked_and_recomputed(tmp_path):
     assert "differs" in ledger(path, "recompute", "3").output
     path.write_text(path.read_text().replace('"version": 1', '"version": 2'))
     assert "cuts other slices" in ledger(path, "check").output
+
+
+def test_the_slices_of_9x9_add_up_to_the_recorded_result():
+    saved = nine_by_nine.SweepLedger(nine_by_nine.SLICES)
+    [row] = (row for row in RESULTS if "nine_by_nine" in row["command"])
+    recorded = [{name: int(value) for name, value in each.items()} for each in row["by_length"]]
+    assert len(saved.rows) == len(saved.names)
+    assert [vars(each) for each in saved.games().by_length] == recorded
 
 
 def test_the_slices_of_9x9_hold_every_colouring_that_is_too_small_for_a_line():
