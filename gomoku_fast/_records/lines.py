@@ -12,7 +12,7 @@ from gomoku_fast._game.notation import may_be_two_columns, two_columns_note
 from gomoku_fast._game.rules import Rules
 from gomoku_fast._game.stone import Stone
 from gomoku_fast._records.loading import MAX_FILE_SIZE, marked_kind, read_bytes
-from gomoku_fast._records.move_list import COMMENT
+from gomoku_fast._records.move_list import MOVE_COMMENT
 from gomoku_fast._records.record import Record, RecordError, Request
 from gomoku_fast._runtime.errors import MoveError
 
@@ -33,7 +33,7 @@ def arriving_lines(file: io.BufferedReader) -> Iterator[list[str]]:
         text = _INVISIBLE.sub("", decoder.decode(data, final=not data)) + ("" if data else "\n")
         *lines, rest = (rest[: MAX_FILE_SIZE + 1] + text).split("\n")  # more is refused anyway
         bare = (line.strip().strip(_AROUND) for line in lines)
-        if lines := [line for line in bare if line and not COMMENT.match(line)]:
+        if lines := [line for line in bare if line and not MOVE_COMMENT.match(line)]:
             yield lines
 
 

@@ -31,9 +31,9 @@ _CELL_ERRORS = (  # what a spreadsheet shows after a # for a failed formula, in 
     r"(?:DIV/0|NULL|NUM|REF|SPILL|VALUE|DEEL/0|LEEG|GETAL|VERW|OVERLOPEN|WAARDE)!"
     r"|(?:NAME|NAAM)\?|N/[AB]\b"
 )
-COMMENT = re.compile(rf"#(?!{_CELL_ERRORS}).*")
+MOVE_COMMENT = re.compile(rf"#(?!{_CELL_ERRORS}).*")
 _DECORATION = re.compile(r"(?<!\S)[0-9]++[.)](?![0-9])|[;\"]++")  # "12." and CSV
-_GAME_LINE = re.compile(rf"^[^\S\n]*+(?!{COMMENT.pattern})\S.*+", re.MULTILINE)
+_GAME_LINE = re.compile(rf"^[^\S\n]*+(?!{MOVE_COMMENT.pattern})\S.*+", re.MULTILINE)
 _NUMBERED_ON = re.compile(r"\s*+(?!1\b)[0-9]++[.)]")  # a line that continues the one above it
 _LINES_TO_JUDGE = 20
 _OFFSET = r"-?[0-9]{1,4}+[ \t]*+,[ \t]*+-?[0-9]{1,4}+"
@@ -85,7 +85,7 @@ def other_readings(text: str, rules: Rules) -> list[str]:
 
 def _bare_moves(text: str) -> str:
     """The same lines without comments, move numbers, the result and the choice of colours."""
-    return _DECORATION.sub(" ", _SWAP.sub("", _RESULT.sub("", COMMENT.sub("", text))))
+    return _DECORATION.sub(" ", _SWAP.sub("", _RESULT.sub("", MOVE_COMMENT.sub("", text))))
 
 
 def _read_game(part: GameText, request: Request) -> Record:
@@ -98,7 +98,7 @@ def _read_game(part: GameText, request: Request) -> Record:
     if record.board.move_count == 0 and not kind:
         raise RecordError(tr("the file holds no moves"))
     record.games_in_file, record.date = part.games, tags.get("date")
-    moves = COMMENT.sub("", part.text)
+    moves = MOVE_COMMENT.sub("", part.text)
     result = ending[0] if (ending := _RESULT.search(moves)) else tags.get("result", "")
     if result in _RESULTS and _SWAP.search(moves):
         record.notes.append(
