@@ -271,6 +271,11 @@ def student_quantile(freedom: int) -> float:
     return sum(term / freedom**power for power, term in enumerate(terms))
 
 
+def understatement(runs: int) -> float:
+    """So many runs understate their spread by this factor about one time in ten, or less often."""
+    return 1 + 1 / math.sqrt(runs) + 14 / (runs - 1) ** 2
+
+
 def interval(logs: Sequence[float], samples: int, spread: float, ceiling: float) -> Estimate:
     """The mean of two or more runs of `samples` each, for a value from 1 to exp(`ceiling`)."""
     runs, top = len(logs), max(logs)
@@ -278,7 +283,7 @@ def interval(logs: Sequence[float], samples: int, spread: float, ceiling: float)
     average = fmean(ratios)
     mean = min(top + math.log(average), ceiling)
     low, high = max(0.0, mean - math.log(_MARKOV_FACTOR)), ceiling
-    converged = spread * (1 + 1 / math.sqrt(runs)) <= _WIDEST_SPREAD  # few runs may understate it
+    converged = spread * understatement(runs) <= _WIDEST_SPREAD
     if converged:
         error = stdev(ratios) / average / math.sqrt(runs)
         # A few runs seldom include one from the long upper tail, so assume a log-normal one there.

@@ -147,6 +147,13 @@ def test_runs_that_disagree_widely_claim_no_upper_bound_of_their_own():
     assert result.log10_high == pytest.approx(math.log10(math.factorial(225)))
 
 
+@pytest.mark.parametrize("runs", [2, 3, 4, 8])
+def test_a_few_runs_of_a_wide_spread_seldom_pass_for_converged(runs):
+    rng = random.Random(runs)
+    draws = ([rng.gauss(50, 2) for _ in range(runs)] for _ in range(1000))
+    assert sum(interval(logs, 16, statistics.stdev(logs), 99).converged for logs in draws) < 60
+
+
 @pytest.mark.parametrize(
     "rules", [(3, 3, 3, False, "a1 b1 a2 b2 a3"), (1, 2, 2, False, "a1"), (3, 2, 3, True, "a a a")]
 )
