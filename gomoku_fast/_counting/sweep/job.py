@@ -225,7 +225,7 @@ class SweepJob(Job):
         if name not in self._crowded:
             if forecast.expands(hopeful):
                 return Polynomials(problem, stages, points, setting, forecast.polynomial_seconds)
-            if expected.expands(self._means) and self._gains_room(name):
+            if expected.expands(hopeful) and self._gains_room(name):
                 raise MemoryBudgetExceeded(limit_met("memory"))
         return Passes(problem, stages, points, setting)
 

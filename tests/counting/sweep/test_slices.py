@@ -7,6 +7,7 @@ from gomoku_fast._counting import job
 from gomoku_fast._counting.count import hurried_forecast
 from gomoku_fast._counting.job import Setting
 from gomoku_fast._counting.sweep.job import SweepJob
+from gomoku_fast._counting.sweep.planning import PlanForecast
 from gomoku_fast._runtime.control import Control
 from gomoku_fast._runtime.errors import MemoryBudgetExceeded, TimeLimitExceeded
 
@@ -51,6 +52,18 @@ def test_a_part_means_the_same_with_less_memory(plans):
     part, prime = roomy.parts[0], roomy._points.moduli[0].prime
     assert [n % prime for n in tight.run(part)] == [n % prime for n in roomy.run(part)]
     assert len(plans) > 3
+
+
+def test_a_slice_that_was_worth_a_try_is_cut_again_rather_than_left_to_the_points(monkeypatch):
+    sweep = SweepJob(Board(7, 7, 5), Setting(Control(), patience=0.1))
+    name = sweep._finer_slices(())[1]
+    room = int(sweep._forecast_of(name, thorough=True).polynomial_memory / 1.1)
+    sweep.setting.control.memory_limit, sweep._means = room, sweep._means._replace(memory=room)
+    monkeypatch.setattr("gomoku_fast._counting.sweep.job.explore", lambda *_: [])
+    monkeypatch.setattr(PlanForecast, "given", lambda self, _: self._replace(held=2 * self.held))
+    assert not sweep._lacks_room(name)
+    with pytest.raises(MemoryBudgetExceeded):
+        sweep._load(name)
 
 
 @pytest.mark.parametrize("budgets", [(TIGHT, None), (None, TIGHT)], ids=str)
