@@ -1,6 +1,7 @@
 """The library's `solve`, `solve_moves` and `best_line`."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Self
@@ -24,7 +25,6 @@ from gomoku_fast._runtime.language import tr
 from gomoku_fast._runtime.notebook import Tabular
 from gomoku_fast._runtime.workers import Progress, reporter
 from gomoku_fast._solving.solver import PROMISING, Proof, ProofTask, Result, Solver, after
-from gomoku_fast._solving.threat_search import ThreatSearch
 
 
 @dataclass(frozen=True)
@@ -138,12 +138,12 @@ class SolvingJob:
         proofs: dict[Cell, Proof] = {}
         self.proofs = proofs  # of the moves so far, some still without their length
         moves = board.cols if board.gravity else board.empty_count
-        searches: list[ThreatSearch] = []  # the one whose progress is the job's
+        stages: list[Callable[[], float]] = []  # how far a long proof is, and how far its file
 
         def tick() -> None:
-            report(max([len(proofs) / (moves + 1), *(0.99 * each.progress for each in searches)]))
+            report(max(len(proofs) / (moves + 1), sum(0.99 * s() / len(stages) for s in stages)))
 
-        self._solver, self._searches = Solver(self._control, tick, thread_count(threads)), searches
+        self._solver, self._stages = Solver(self._control, tick, thread_count(threads)), stages
         self._save: ProofTask = lambda: None
         if checkpoint is not None and not board.is_over:
             self._resume(checkpoint)
@@ -169,7 +169,8 @@ class SolvingJob:
     def solution(self) -> Solution:
         """The result, and a move that keeps it."""
         if self._board.empty_count > PROMISING and not self._board.is_over:
-            self._searches.append(self._solver.threat_search(self._board))
+            search = self._solver.threat_search(self._board)
+            self._stages.append(lambda: search.progress)
         proof = self._solver.prove(self._board)
         return Solution(proof.result, proof.move)
 
@@ -178,6 +179,8 @@ class SolvingJob:
         if self._board.gravity or self._board.is_over:
             raise BudgetExceeded(tr("a proof file needs a game without gravity that is not over"))
         os.scandir(os.path.dirname(path) or ".").close()
+        search = self._solver.threat_search(self._board)
+        self._stages.append(lambda: search.written)
 
     def write_proof(self, path: str | os.PathLike[str], solution: Solution) -> None:
         """Write the threat prover's proof of a win."""

@@ -51,6 +51,7 @@ class ThreatSearch:
         self.tables = ThreatTables(control, board.rows * board.cols)
         self._cols = board.cols
         self.progress = 0.0  # of a long proof: the share of the first defences that is refuted
+        self.written = 0.0  # and the share whose proof is written
 
     def turns(
         self, board: LinkedBoard, colours: list[Stone], moves: int, step_limit: int
@@ -84,11 +85,13 @@ class ThreatSearch:
 
     def write(self, board: LinkedBoard, winner: Stone, sink: Callable[[bytes], object]) -> None:
         """Give a Transcript's tokens for a win that has been proved."""
-        control = self._control
-        [prover], transcript = (
-            self._fill([], board, winner, 1),
-            Transcript(control, self.tables, sink),
-        )
+        control, [prover] = self._control, self._fill([], board, winner, 1)
+
+        def give(tokens: bytes) -> None:
+            self.written = max(self.written, prover.progress)
+            sink(tokens)
+
+        transcript = Transcript(control, self.tables, give)
         cost = prover.advance(control, _ANY_MOVE, LONGEST_PROOF, _ENDLESS, False, transcript)
         transcript.close()
         if cost != 0:

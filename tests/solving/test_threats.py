@@ -242,6 +242,18 @@ def test_a_quiet_win_is_proved_and_written_on_any_number_of_threads(tmp_path, th
     assert "black wins 15x15" in check(path.read_text().splitlines())
 
 
+def test_writing_a_proof_fills_the_second_half_of_the_progress(tmp_path, monkeypatch):
+    shares, board = [], board_after(QUIET_WIN)
+    with SolvingJob(board, None, None, shares.append) as job:
+        job.prepare_proof(tmp_path / "p")
+        solution = job.solution()
+        assert max(shares, default=0) < 0.5
+        shares.clear()
+        monkeypatch.setattr(ProofText, "add", lambda *_: job._solver._tick())
+        job.write_proof(tmp_path / "p", solution)
+        assert shares[0] < max(shares) < 1
+
+
 def test_advice_is_followed_by_its_first_mirror_image_and_may_be_lacking():
     board, control, seen = private_board(board_after("h8 i9")), Control(), []
     tables, j7, g10 = ThreatTables(control, 225), 15 * 6 + 9, 15 * 9 + 6

@@ -619,6 +619,8 @@ cdef class ThreatProver:
         cdef bint in_order = self.attacks == ALL_MOVES and limit == NO_LIMIT and self.board.ply <= 1
         self.children += count
         while still_open := count_cells(self.ply().open, self.words):
+            if self.board.ply <= 1 and count:
+                self.progress = 1 - <double>still_open / count
             worst = self.next_defence(self.children - count, count, in_order)
             cost = worst.total if count else NEVER
             if not self.follows_vcf:
@@ -634,8 +636,6 @@ cdef class ThreatProver:
                 has_worked = True
                 self.work_on(worst, floor, limit)
         self.children -= count
-        if self.board.ply <= 1 and count:
-            self.progress = 1 - <double>still_open / count
         return cost if still_open else 0 if self.board.empties else NEVER
 
     cdef void work_on(self, Choice worst, double floor, double limit) noexcept nogil:
