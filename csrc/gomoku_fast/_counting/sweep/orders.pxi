@@ -3,14 +3,15 @@
 
 cdef enum:
     CELL_POINTS = 5
-    SPREAD = 2  # each cell gets up to so many points more or less, so that attempts differ
-    LINE_POINTS = 2  # or in every other attempt one more, which suits a game under way
+    SPREAD = 1  # each cell gets up to so many points more or less, so that attempts differ
+    LINE_POINTS = 2  # or in every other attempt twice that, which suits a game under way
     SCORES = 4096  # no higher one is told apart
     DEGREES_SAMPLED = 16
     NEVER = 1 << 15  # above any number of cells
 
 cdef double COUNTLESS = 1e100
-cdef double GROWTH = 0.05  # of the cost's logarithm, for each point
+cdef double GROWTH = 0.1  # of the cost's logarithm, for the points of one line
+cdef double DEGREE_POWER = 1.5  # the cost grows by this power of the lines that are still to come
 cdef double NOISE = 1.5  # of the cost, in the first round
 
 
@@ -172,6 +173,7 @@ cdef struct Annealing:
     int* points  # for each cell
     int* late  # for each cut, its score if the line that moves comes after it
     int* early  # and if it comes before it
+    int* degree_points  # for each cut, and for the end
     double* costs  # for each score
     int count
     int cell_count
@@ -219,7 +221,8 @@ cdef double score_cuts(Annealing order, int moved) noexcept nogil:
         score_line(order, order.places[index - 1] if index else moved, index)
     for index in range(order.count):
         late, early = late + order.late[index], early + order.early[index]
-        order.late[index], order.early[index] = min(late, SCORES - 1), min(early, SCORES - 1)
+        order.late[index] = min(late + order.degree_points[index], SCORES - 1)
+        order.early[index] = min(early + order.degree_points[index + 1], SCORES - 1)
         cost += order.costs[order.early[index]]
     return cost
 
@@ -243,23 +246,28 @@ cdef void move_line(Annealing order, Rng* rng, double noise) noexcept nogil:
 def anneal(Control control not None, list lines not None, int rounds, int seed):
     """The same lines in a better order: one line after another moves to its best place.
 
-    A layer grows with the cells of the frontier, and with the earlier lines that reach into it. A
-    cut scores points for both, and costs an exponential of its score; the weights are a fit to
-    sampled layers. Noise, which dies down, lets a line take a place that is a little worse.
+    A layer grows with the cells of the frontier and with the earlier lines that reach into it, and
+    its polynomials with the lines to come. A cut scores points for all three, and costs an
+    exponential of its score; the weights are a fit to real layers. Noise, which dies down, lets a
+    line take a place that is a little worse.
     """
     cdef int index, count = len(lines), cells = max(map(max, lines)) + 1
+    cdef int line_points = LINE_POINTS << seed % 2
+    cdef double growth = GROWTH / line_points
+    degrees = [round(DEGREE_POWER * log(count - index + 8) / growth) for index in range(count + 1)]
     cdef Arena memory = Arena(control)
     cdef Rng rng = seeded_rng(seed, 0)
     cdef Annealing order = Annealing(
         as_ints(memory, range(count)), as_ints(memory, accumulate(map(len, lines), initial=0)),
         as_ints(memory, chain(*lines)), <Span*>memory.array(cells, sizeof(Span)),
         as_ints(memory, [0] * cells), as_ints(memory, [0] * count), as_ints(memory, [0] * count),
-        <double*>memory.array(SCORES, sizeof(double)), count, cells, LINE_POINTS + seed % 2)
+        as_ints(memory, degrees), <double*>memory.array(SCORES, sizeof(double)), count, cells,
+        line_points)
     with nogil:
         for index in range(cells):
             order.points[index] = CELL_POINTS - SPREAD + random_below(&rng, 2 * SPREAD + 1)
         for index in range(SCORES):
-            order.costs[index] = exp(GROWTH * index)
+            order.costs[index] = exp(growth * index)
         for index in range(rounds * count):
             move_line(order, &rng, NOISE * (1 - <double>index / (rounds * count)) ** 2)
             poll(control)

@@ -2,7 +2,7 @@
 """The native half of the sweep: it makes a plan, and runs it. docs/counting.md has the method."""
 cimport cython
 from cpython.long cimport PyLong_AsUnsignedLongLongMask
-from libc.math cimport exp
+from libc.math cimport exp, log
 from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memmove, memset
 
