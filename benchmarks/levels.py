@@ -10,7 +10,7 @@ from pathlib import Path
 
 from gomoku_fast import Board, simulate
 
-OPENINGS = Path(__file__).with_name("engine").joinpath("openings.txt").read_text().split()
+OPENINGS = Path(__file__).with_name("engine").joinpath("openings.txt").read_text().split()[50:]
 BOARDS = {  # the board, how its games begin, and the expert's nodes
     "15x15": (Board(), {"openings": OPENINGS}, 100_000),
     "Connect Four": (Board(6, 7, 4, gravity=True), {"random_moves": 2}, 1_000_000),

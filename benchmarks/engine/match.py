@@ -4,7 +4,7 @@ python benchmarks/engine/match.py games.sgf --opponent ./pbrain-other --openings
 
 Each opening is played with both colours. Games are added to the file, so a match can be played in
 parts; without --opponent the file is only summed up. The openings in openings.txt were made by
-Rapfi's `opengen`, so that we neither chose them nor tuned on them.
+Rapfi's `opengen`. The first 50 are kept for measuring, so tune only on the others.
 """
 
 import argparse
@@ -44,7 +44,7 @@ def play(options):
             *(options.manager, "-rule", RULE_NUMBERS[options.rule], "-boardsize", options.size),
             *("-sgf", options.games, "-concurrency", options.concurrency),
             *("-each", f"maxmemory={MEMORY}", f"tc=0/{options.seconds}"),
-            *("-engine", f"name={US}", f"cmd={ours}"),
+            *("-engine", f"name={US}", f"cmd={ours}", f"thread={options.threads}"),
             *("-engine", "name=opponent", f"cmd={options.opponent}"),
             *("-games", 2 * len(openings), "-repeat", "-openings", f"file={book}", "type=pos"),
         ]
@@ -88,10 +88,11 @@ def main():
     parser.add_argument("games", type=Path, help="the SGF file that collects the games")
     parser.add_argument("--opponent", help="the other engine's command line")
     parser.add_argument("--manager", default="c-gomoku-cli")
-    parser.add_argument("--openings", nargs=2, type=int, default=(0, 100), metavar=("FROM", "TO"))
+    parser.add_argument("--openings", nargs=2, type=int, default=(0, 50), metavar=("FROM", "TO"))
     parser.add_argument("--size", type=int, default=15)
     parser.add_argument("--seconds", type=float, default=0.1, help="a move")
     parser.add_argument("--rule", choices=RULE_NUMBERS, default="freestyle")
+    parser.add_argument("--threads", type=int, default=1, help="of our side")
     parser.add_argument("--concurrency", type=int, default=1, help="games at a time, one a core")
     options = parser.parse_args()
     if options.opponent:
