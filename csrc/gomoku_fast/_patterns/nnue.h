@@ -45,7 +45,7 @@ VECTOR_LOOP void add_stone(int32_t *__restrict after, const int32_t *__restrict 
     for (int ray = 0; ray < 8; ray++) {
         int axis = ray / 2, stride = ray % 2 ? strides[axis] : -strides[axis];
         int added = ray % 2 ? digit : digit * ARMS;
-        for (int far = 1, spot = stride; far <= ARM; far++, spot += stride, added *= 3) {
+        for (int step = 1, spot = stride; step <= ARM; step++, spot += stride, added *= 3) {
             uint16_t *patterns = star[spot].patterns;
             int pattern = is_empty[spot] ? patterns[axis] : NO_PATTERN;
             const int16_t *old = table[pattern].channels;
@@ -66,15 +66,15 @@ VECTOR_LOOP void add_stone(int32_t *__restrict after, const int32_t *__restrict 
 /* One layer, whose outputs are at least `least`. */
 #define APPLY_LAYER(outputs, weights, inputs, least)                                       \
     do {                                                                                   \
-        enum { IN = sizeof weights / sizeof *weights - 1, OUT = sizeof *weights / 4 };     \
-        float even[OUT] = {0}, odd[OUT] = {0};                                             \
-        for (int input = 0; input < IN; input += 2)                                        \
-            for (int at = 0; at < OUT; at++) {                                             \
+        enum { INS = sizeof weights / sizeof *weights - 1, OUTS = sizeof *weights / 4 };   \
+        float even[OUTS] = {0}, odd[OUTS] = {0};                                           \
+        for (int input = 0; input < INS; input += 2)                                       \
+            for (int at = 0; at < OUTS; at++) {                                            \
                 even[at] += (inputs)[input] * weights[input][at];                          \
                 odd[at] += (inputs)[input + 1] * weights[input + 1][at];                   \
             }                                                                              \
-        for (int at = 0; at < OUT; at++) {                                                 \
-            float sum = even[at] + odd[at] + weights[IN][at];                              \
+        for (int at = 0; at < OUTS; at++) {                                                \
+            float sum = even[at] + odd[at] + weights[INS][at];                             \
             (outputs)[at] = sum > least ? sum : least;                                     \
         }                                                                                  \
     } while (0)
