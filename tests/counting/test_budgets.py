@@ -13,12 +13,16 @@ from gomoku_fast._runtime.control import Control
 from tests.commands import WINDOWS, launching, run
 from tests.terminal.support import call
 
-PEAK_OF_A_COUNT = """
-import json, sys
+PEAK_KILOBYTES = (  # as source for a child; under Wine, /proc/self is another process
+    "psutil.Process().memory_info().peak_wset // 1024"
+    if WINDOWS
+    else "int(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+)
+PEAK_OF_A_COUNT = f"""
+import json, psutil, sys
 from gomoku_fast import Board, count
 games = count(Board(*json.loads(sys.argv[1])), memory=sys.argv[2], threads=2).games
-status = dict(line.split(":") for line in open("/proc/self/status"))
-print(json.dumps([games, int(status["VmHWM"].split()[0]) // 1024]))
+print(json.dumps([games, {PEAK_KILOBYTES} // 1024]))
 """
 
 
@@ -171,13 +175,14 @@ def test_the_sweep_refuses_gravity():
     ],
 )
 def test_a_large_board_or_answer_stays_within_the_budget(command, budget, says):
-    script = f"""import atexit, sys
-atexit.register(lambda: print(open("/proc/self/status").read()))
+    budget += 32 * WINDOWS  # there Python itself takes that much more
+    script = f"""import atexit, psutil, sys
+atexit.register(lambda: print("peak:", {PEAK_KILOBYTES}))
 sys.argv[1:] = {[*command.split(), "--memory", f"{budget}M"]}
 {launching("gomoku")}"""
     done = run("python", "-c", script)
     assert says in done.stdout + done.stderr
-    assert int(re.search(r"VmHWM:\s+(\d+)", done.stdout)[1]) < 1024 * budget
+    assert int(re.search(r"peak: (\d+)", done.stdout)[1]) < 1024 * budget
 
 
 def test_the_zeros_of_a_deep_perft_are_charged_to_the_budget(monkeypatch):

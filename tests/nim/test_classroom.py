@@ -113,7 +113,7 @@ def test_a_whole_class_is_checked_and_ranked_in_csv(entries):
     assert (done.returncode, rows) == (1, [("'=bo", "False"), ("ann b", "True"), ("cy", "False")])
     table = call("drnim", "tournament", *flags, "--rules", "base", cwd=entries).stdout.splitlines()
     assert table[0] == "place,bot,games,wins,losses,forfeits,command,failed_check"
-    assert table[2] == "2,'=bo,2,0,2,0,'=bo/bot.py,"
+    assert table[2] == f"2,'=bo,2,0,2,0,'{Path('=bo/bot.py')},"
 
 
 def test_the_example_passes_the_check():
