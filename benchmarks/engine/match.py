@@ -8,7 +8,6 @@ Rapfi's `opengen`. The first 50 are kept for measuring, so tune only on the othe
 """
 
 import argparse
-import math
 import re
 import statistics
 import subprocess
@@ -19,6 +18,7 @@ from pathlib import Path
 
 from gomoku_fast import Board
 from gomoku_fast._game.notation import cell_name
+from gomoku_fast._statistics.matches import rating
 
 US = "gomoku-fast"
 MEMORY = 128 << 20  # for each engine
@@ -52,13 +52,6 @@ def play(options):
         subprocess.run(map(str, command), check=True, stdout=subprocess.DEVNULL, timeout=longest)
 
 
-def wilson_interval(share, games, z=1.96):
-    """The 95% interval of a score. A draw counts as half a win, which errs on the wide side."""
-    centre = share + z * z / (2 * games)
-    spread = z * math.sqrt(share * (1 - share) / games + z * z / (4 * games * games))
-    return [(centre + sign * spread) / (1 + z * z / games) for sign in (-1, 1)]
-
-
 def sum_up(text):
     """Print the score, how the games ended, and how long each side thought."""
     results, endings, times = Counter(), Counter(), {"ours": [], "the opponent's": []}
@@ -74,9 +67,10 @@ def sum_up(text):
         results[result] += result != "wins" or "five" in ending  # a forfeit shows no strength
         for mover, spent in re.findall(r";([BW])\[..\]C\[(\d+)ms", game):
             times["ours" if mover == colour else "the opponent's"].append(int(spent))
-    games = results.total()
-    share = (results["wins"] + results["draws"] / 2) / games
-    low, high = wilson_interval(share, games)
+    games, rated = results.total(), rating(results["wins"], results["losses"], results["draws"])
+    share, low, high = (
+        1 / (1 + 10 ** (-e / 400)) for e in (rated.elo, rated.elo_low, rated.elo_high)
+    )
     print(f"{games} games, {dict(results)}: {share:.1%} ({low:.1%} to {high:.1%})")
     print(f"endings: {dict(endings)}")
     for side, spent in times.items():

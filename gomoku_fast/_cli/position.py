@@ -21,6 +21,7 @@ from gomoku_fast._game.stone import Stone
 from gomoku_fast._launch import exit_on_ctrl_c
 from gomoku_fast._records import FORMATS
 from gomoku_fast._runtime.language import phrase, tr, tr_plural
+from gomoku_fast._terminal.options import together
 from gomoku_fast._terminal.text import printable
 
 if TYPE_CHECKING:
@@ -93,9 +94,7 @@ def position_options(command: Callable[..., Any], read_size: Any = int) -> Calla
 
     size = functools.partial(click.option, type=read_size, metavar="INTEGER")
     sizes = [size(*names, help=text) for names, text in _SIZE_OPTIONS.items()]
-    for option in reversed([_BOARD_OPTION, *sizes, *_OPTIONS]):
-        option(with_board)
-    return with_board
+    return together(_BOARD_OPTION, *sizes, *_OPTIONS)(with_board)
 
 
 class Start(NamedTuple):

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable
+from functools import reduce
 from typing import Any, TypeAlias
 
 import click
@@ -37,6 +38,11 @@ time_limit_option: Decorator = click.option(
     metavar="SECONDS",
     help="Give up after this long.  [default: one hour]",
 )
+
+
+def together(*options: Decorator) -> Decorator:
+    """Several flags as one decorator. The help lists them in this order."""
+    return lambda command: reduce(lambda inner, option: option(inner), options[::-1], command)
 
 
 def examples(*commands: str) -> str:

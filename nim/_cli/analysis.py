@@ -1,6 +1,5 @@
 """`drnim solve` and `drnim count`, and the flags for the rules, which the game has too."""
 
-from collections.abc import Callable
 from typing import Any
 
 import click
@@ -14,6 +13,7 @@ from gomoku_fast._terminal.options import (
     memory_option,
     print_json,
     time_limit_option,
+    together,
 )
 from gomoku_fast._terminal.progress import progress_bar
 from gomoku_fast._terminal.text import digits, full_count
@@ -54,27 +54,20 @@ def _read_max_take(_context: click.Context, _option: click.Parameter, text: str)
         raise click.BadParameter(problem) from None
 
 
-def rule_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """A flag for each rule; they arrive under the names of the fields of Rules."""
-    command = click.option(
+rule_options = together(  # they arrive under the names of the fields of Rules
+    *(click.option(name, is_flag=True, help=meaning) for name, meaning in _RULE_HELP.items()),
+    click.option(
         "--max-take",
         default=str(MOST),
         show_default=True,
         metavar="N|any",
         callback=_read_max_take,
         help="The most stones that one move may take.",
-    )(command)
-    for name, meaning in reversed(_RULE_HELP.items()):
-        command = click.option(name, is_flag=True, help=meaning)(command)
-    return command
-
-
-def _analysis_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Give a command the flags that `solve` and `count` share."""
-    position = (_piles_option, _moves_option, rule_options)
-    for option in reversed((*position, time_limit_option, memory_option, json_option)):
-        command = option(command)
-    return command
+    ),
+)
+_analysis_options = together(
+    _piles_option, _moves_option, rule_options, time_limit_option, memory_option, json_option
+)
 
 
 def _game(piles: str, moves: str, rules: dict[str, Any]) -> Game:

@@ -6,7 +6,7 @@ import random
 import signal
 import sys
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import product
 from pathlib import Path
@@ -18,7 +18,14 @@ from gomoku_fast._runtime.checks import seconds
 from gomoku_fast._runtime.files import write_atomically
 from gomoku_fast._runtime.language import phrase, tr
 from gomoku_fast._terminal.exits import OUTSIDE_FAILURE
-from gomoku_fast._terminal.options import examples, expanded, json_option, print_json, seed_option
+from gomoku_fast._terminal.options import (
+    examples,
+    expanded,
+    json_option,
+    print_json,
+    seed_option,
+    together,
+)
 from gomoku_fast._terminal.progress import progress_bar
 from gomoku_fast._terminal.streams import LineReader
 from gomoku_fast._terminal.tables import check_one_format, csv_option, print_csv, print_files
@@ -70,7 +77,7 @@ def _input_lines() -> Iterator[str]:
         yield line
 
 
-_GAME_OPTIONS = (
+_game_options = together(  # which `check` and `tournament` share
     click.option(
         "--rules",
         "rule_sets",
@@ -104,13 +111,6 @@ _GAME_OPTIONS = (
     ),
     seed_option,
 )
-
-
-def _game_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Give a command the flags that `check` and `tournament` share."""
-    for option in reversed(_GAME_OPTIONS):
-        command = option(command)
-    return command
 
 
 @click.command(
