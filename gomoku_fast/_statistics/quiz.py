@@ -38,6 +38,9 @@ _EDGES: dict[str, Callable[[int, int, int, int], Cell]] = {
     "same row": lambda row, col, rows, cols: (row, col % cols),
     "torus": lambda row, col, rows, cols: (row % rows, col % cols),
     "exchanged": lambda row, col, rows, cols: (row, col) if row < cols and col < rows else (-1, -1),
+    "exchanged, next row": lambda row, col, rows, cols: (
+        divmod(row * cols + col, cols) if 0 <= row < cols and 0 <= col < rows else (-1, -1)
+    ),
 }
 
 
@@ -91,15 +94,15 @@ MISTAKES = (
     ),
     Mistake(  # its boards come last, since such a program may crash on them
         phrase("rows and columns are exchanged"),
-        (Program(is_turned=True), Program(edge="exchanged")),
+        (Program(is_turned=True), Program(edge="exchanged"), Program(edge="exchanged, next row")),
         ((3, 4, 3), (5, 4, 4)),
     ),
 )
 
 
 @cache
-def _lines(rows: int, cols: int, length: int, program: Program) -> set[tuple[int, int]]:
-    """The bits of each line that a program sees, and of the cells beyond it that spoil it."""
+def _lines(rows: int, cols: int, length: int, program: Program) -> set[tuple[int, int, int]]:
+    """The bits of a move, of a line that a program sees from it, and of the cells that spoil it."""
 
     def bit(row: int, col: int) -> int:
         row, col = _EDGES[program.edge](row, col, rows, cols)
@@ -107,9 +110,14 @@ def _lines(rows: int, cols: int, length: int, program: Program) -> set[tuple[int
 
     found = set()
     for row, col, (up, right) in product(range(rows), range(cols), program.steps):
-        before, *line, beyond = (bit(row + n * up, col + n * right) for n in range(-1, length + 1))
-        if all(line) and len(set(line)) == length:
-            found.add((sum(line), (before | beyond) * program.is_exact))
+        move = _bits([(row, col)])
+        seen = [
+            bit(row + n * up, col + n * right) if n else move for n in range(-length, length + 1)
+        ]
+        for start in range(length):
+            before, *line, beyond = seen[start : start + length + 2]
+            if all(line) and len(set(line)) == length:
+                found.add((move, sum(line), (before | beyond) * program.is_exact))
     return found
 
 
@@ -124,9 +132,10 @@ def answer_of(program: Program, board: Board) -> int:
     rows, cols = (board.cols, board.rows) if program.is_turned else (board.rows, board.cols)
     black, white = _bits(board.moves[::2]), _bits(board.moves[1::2])
     lines = _lines(rows, cols, board.in_a_row, program)
-    live = [(line, ends) for line, ends in lines if not (line & black and line & white)]
+    live = [each for each in lines if not (each[1] & black and each[1] & white)]
     cells = (_bits([cell]) for cell in product(range(rows), range(cols)))
-    through = {c: [each for each in live if each[0] & c] for c in cells if not c & (black | white)}
+    empty = (cell for cell in cells if not cell & (black | white))
+    through = {cell: [(line, ends) for move, line, ends in live if move == cell] for cell in empty}
 
     @cache
     def games(own: int, other: int) -> int:
@@ -148,7 +157,7 @@ def answer_of(program: Program, board: Board) -> int:
 def _some_position(rng: random.Random, rows: int, cols: int, length: int) -> Board | None:
     """Moves that make no line for any program, and that stay on the board if it is turned."""
     board = Board(rows, cols, length)
-    lines = {line for edge in _EDGES for line, _ in _lines(rows, cols, length, Program(edge=edge))}
+    lines = {each[1] for edge in _EDGES for each in _lines(rows, cols, length, Program(edge=edge))}
     cells = sorted(product(side := range(min(rows, cols)), side), key=lambda _: rng.random())
     while board.empty_count > _EMPTY_CELLS:
         own = _bits(board.moves[board.move_count % 2 :: 2])
