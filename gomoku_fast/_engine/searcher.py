@@ -7,7 +7,7 @@ from gomoku_fast._patterns.search import ENTRY_BYTES, Search, TranspositionTable
 from gomoku_fast._patterns.tables import pattern_position
 from gomoku_fast._runtime.budget import MEGABYTE
 from gomoku_fast._runtime.control import Control
-from gomoku_fast._runtime.workers import run_workers
+from gomoku_fast._runtime.workers import in_background, run_workers
 from gomoku_fast._solving.solver import ENDLESS
 
 THREAD_BYTES = 3 * MEGABYTE  # for a pattern board and its moves, on the largest board
@@ -16,11 +16,12 @@ LARGEST_TABLE = 256 * MEGABYTE  # without a budget
 _ENTRIES_A_SECOND = 2_000_000
 _SMALLEST_TABLE = 1 << 16
 _CELLS_OF_PLENTY = 25  # a board of so many has more positions than any table holds
+_SOLO_NODES = 3000  # a search this short is over before a new thread could help
 _QUICK_SECONDS, _QUICK_NODES = 0.1, 100_000  # Ctrl-C can wait so long, so no worker is needed
 
 
 class Searcher:
-    """All threads search the same position, and help the first through the table: Lazy SMP."""
+    """All threads search the same position, and help the first through the table."""
 
     def __init__(self, control: Control, threads: int, seed: int, table_limit: int) -> None:
         self._control, self._threads, self._seed = control, threads, seed
@@ -66,20 +67,18 @@ class Searcher:
     def deepen(self, node_limit: int) -> bool:
         """Search one move deeper, and say whether the deadline and the nodes let that finish."""
         control, main, left = self._control, self.main, node_limit - self.nodes
-        if left <= _QUICK_NODES or (self._threads == 1 and control.seconds_left <= _QUICK_SECONDS):
-            return main.deepen(control, main.nodes + left)
+        helpers = self._searches[1:] if main.nodes > _SOLO_NODES and left > _QUICK_NODES else []
+        share = left // (1 + len(helpers))
         helping = Control()
 
-        def work(number: int) -> bool:
-            search = self._searches[number]
-            own_limit = search.nodes + left // self._threads
-            if number:
-                while not search.is_final and search.deepen(helping, own_limit):
-                    pass
-                return False
-            try:
-                return search.deepen(control, own_limit)
-            finally:
-                helping.stop()
+        def help_main(number: int) -> None:
+            helper, limit = helpers[number], helpers[number].nodes + share
+            while not helper.is_final and helper.deepen(helping, limit):
+                pass
 
-        return run_workers(control, work, self._threads)[0]
+        for helper in helpers:
+            helper.follow(main)
+        with in_background(helping, help_main, len(helpers)):
+            if left <= _QUICK_NODES or control.seconds_left <= _QUICK_SECONDS:
+                return main.deepen(control, main.nodes + share)
+            return run_workers(control, lambda _: main.deepen(control, main.nodes + share))[0]

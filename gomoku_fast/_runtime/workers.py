@@ -1,7 +1,8 @@
 """The one thread runner. Native work runs on workers, so the caller's thread hears Ctrl-C."""
 
 from _thread import allocate_lock
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from typing import TypeAlias, TypeVar
 
@@ -47,6 +48,19 @@ def run_workers(
     finally:
         crew.join()
     return crew.results
+
+
+@contextmanager
+def in_background(control: Control, work: Callable[[int], object], threads: int) -> Iterator[None]:
+    """Run `work` on threads during the caller's block. At its end they are stopped by `control`."""
+    crew = Crew(work, threads)
+    try:
+        crew.start()
+        yield
+        crew.wait(0)  # which raises a failure
+    finally:
+        control.stop()
+        crew.join()
 
 
 def in_order(

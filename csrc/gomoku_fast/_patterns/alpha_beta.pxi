@@ -24,6 +24,9 @@ cdef enum:
     WIDEST_GAP_STEP = 5
     MAIN_LINE_RELIEF = 4  # less reduction there
 
+    SHARED_DEPTH = 16  # from here on, threads keep out of each other's way
+    MOST_DEFERRED = 8
+
     KILLER_RANK = 7
     HISTORY_LIMIT = 1024
     HISTORY_A_RANK = 100
@@ -39,6 +42,18 @@ cdef struct SearchNode:
     int tried
     int opinion
     bint threatened
+
+
+# A move that waits until the others have been tried.
+cdef struct DeferredMove:
+    int cell
+    int gap
+    int number
+
+
+cdef inline uint64_t key_after(PatternBoard* board, int cell) noexcept nogil:
+    """The key of the position after a move."""
+    return board.totals.key ^ (stone_key(board, mover(board), cell) | 1)
 
 
 cdef inline MoveList empty_list(SearchState* search) noexcept nogil:
@@ -145,10 +160,12 @@ cdef int score_move(SearchState* search, int cell, int number, int alpha, int be
                     int reduction) noexcept nogil:
     """The score of a move. All but the first must beat alpha in a cheap search to get a full."""
     cdef PatternBoard* board = search.board
-    cdef uint64_t key = board.totals.key ^ (stone_key(board, mover(board), cell) | 1)
+    cdef uint64_t key = key_after(board, cell)
     cdef int score = 0
     cdef bint promising = True
     prefetch(bucket_of(&search.table, key))
+    if depth >= SHARED_DEPTH:
+        atomic_write(claim_of(&search.table, key), key)
     put(board, cell)
     if reduction > 0:
         score = -search_node(search, -alpha - 1, -alpha, depth - reduction)
@@ -159,6 +176,8 @@ cdef int score_move(SearchState* search, int cell, int number, int alpha, int be
     if promising:
         score = -search_node(search, -beta, -alpha, depth)
     take_back(board)
+    if depth >= SHARED_DEPTH:
+        atomic_write(claim_of(&search.table, key), 0)
     return score
 
 
@@ -208,23 +227,48 @@ cdef bint has_seen_enough(SearchState* search, SearchNode* node, int gap) noexce
             or gap > WIDEST_GAP + WIDEST_GAP_STEP * node.depth // PLY)
 
 
+cdef bint is_claimed(SearchState* search, int cell) noexcept nogil:
+    """Whether another thread is searching a move."""
+    cdef uint64_t key = key_after(search.board, cell)
+    return <uint64_t>atomic_read(claim_of(&search.table, key)) == key
+
+
+cdef bint try_and_learn(SearchState* search, SearchNode* node, int cell, int gap) noexcept nogil:
+    """As `try_move`, and note for other positions how the move fared."""
+    cdef int lesson = min(HISTORY_LIMIT // 4, 4 * node.depth)
+    cdef bint is_enough = try_move(search, node, cell, 0 if search.board.packed.gravity else gap)
+    if is_enough:
+        search.killers[search.board.ply] = cell
+    learn(search, cell, lesson if is_enough else -lesson // 4)
+    return is_enough
+
+
 cdef void try_listed(SearchState* search, SearchNode* node, MoveList* found,
                      int done) noexcept nogil:
-    """Search the ranked moves other than `done`, the likeliest first, for as long as it pays."""
-    cdef int number, move, cell, gap, top = 0, lesson = min(HISTORY_LIMIT // 4, 4 * node.depth)
+    """Search the ranked moves other than `done`, the likeliest first, for as long as it pays.
+
+    A move that another thread has claimed comes last, when the table may know it. That is ABDADA.
+    """
+    cdef DeferredMove[MOST_DEFERRED] deferred
+    cdef int number, move, cell, gap, top = 0, waiting = 0
+    cdef int room = MOST_DEFERRED if node.depth >= SHARED_DEPTH + PLY else 0
     for number in range(found.count):
         move = take_best(found)
         top = top if number else move
         cell, gap = move & CELL_MASK, (top - move) >> CELL_BITS
         if has_seen_enough(search, node, gap):
-            return
+            break
         if cell == done:
             continue
-        if try_move(search, node, cell, 0 if search.board.packed.gravity else gap):
-            search.killers[search.board.ply] = cell
-            learn(search, cell, lesson)
+        if node.tried and waiting < room and is_claimed(search, cell):
+            deferred[waiting] = DeferredMove(cell, gap, node.tried)
+            waiting, node.tried = waiting + 1, node.tried + 1
+        elif try_and_learn(search, node, cell, gap):
             return
-        learn(search, cell, -lesson // 4)
+    for number in range(waiting):
+        node.tried = deferred[number].number
+        if try_and_learn(search, node, deferred[number].cell, deferred[number].gap):
+            return
 
 
 cdef void try_moves(SearchState* search, SearchNode* node) noexcept nogil:

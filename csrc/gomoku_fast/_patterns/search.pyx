@@ -3,7 +3,7 @@ cimport cython
 from libc.limits cimport INT_MAX
 from libc.math cimport log
 from libc.stdint cimport INT64_MAX, int16_t, int64_t, uint8_t, uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from gomoku_fast._common.packed cimport NO_CELL, PACKED_CELLS
 from gomoku_fast._patterns.board cimport (
@@ -274,6 +274,14 @@ cdef class Search:
             self.iterate()
         self.nodes, self.in_use = min(self.state.nodes, node_limit), False
         return not self.state.stopped
+
+    def follow(self, Search main not None):
+        """Take over what another search of the same position has learned, so as to help it."""
+        if self.ready().totals.key != main.ready().totals.key or self.root.count != main.root.count:
+            raise ValueError("the two searches are of different positions")
+        memcpy(self.root.moves, main.root.moves, main.root.count * sizeof(int))
+        self.scores, self.depth, self.is_final = main.scores, main.depth, main.is_final
+        self.state.history, self.state.killers = main.state.history, main.state.killers
 
     def scored_moves(self):
         """The score of each of the best (row, col), in order.

@@ -5,6 +5,7 @@ cdef enum:
     AT_MOST = 2
     EXACTLY = 3
     WAYS = 4  # slots that a position may use: one cache line
+    CLAIMS = 1024
 
 
 cdef struct Entry:
@@ -27,6 +28,7 @@ cdef struct EntrySlot:
 
 cdef struct Buckets:
     EntrySlot* slots
+    int64_t* claims  # the keys of positions that some thread is searching, as far as they fit
     uint64_t mask  # the number of buckets, a power of two, less one
     uint8_t age  # differs from one search to the next
 
@@ -34,6 +36,11 @@ cdef struct Buckets:
 cdef inline EntrySlot* bucket_of(Buckets* table, uint64_t key) noexcept nogil:
     """The first of the slots that a key may use."""
     return &table.slots[(key & table.mask) * WAYS]
+
+
+cdef inline int64_t* claim_of(Buckets* table, uint64_t key) noexcept nogil:
+    """The word that holds a key while its position is being searched."""
+    return &table.claims[key // 2 % CLAIMS]
 
 
 cdef inline bint read_slot(EntrySlot* slot, uint64_t key, EntryWord* found) noexcept nogil:
@@ -83,13 +90,14 @@ cdef class TranspositionTable:
 
     cdef Buffer buffer
     cdef Buckets buckets
+    cdef int64_t claims[CLAIMS]
 
     def __cinit__(self, Control control not None, uint64_t size):
         cdef uint64_t count = 1
         while count <= size // (2 * WAYS * sizeof(EntrySlot)):
             count *= 2
         self.buffer = Buffer(control, count * WAYS * sizeof(EntrySlot))
-        self.buckets = Buckets(<EntrySlot*>self.buffer.data, count - 1, 0)
+        self.buckets = Buckets(<EntrySlot*>self.buffer.data, &self.claims[0], count - 1, 0)
 
     def grow_older(self):
         """Let the entries so far give way to those of the next search."""
