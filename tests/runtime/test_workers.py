@@ -8,7 +8,7 @@ from contextlib import suppress
 import pytest
 
 from gomoku_fast._runtime.control import Buffer, Control
-from gomoku_fast._runtime.workers import run_workers
+from gomoku_fast._runtime.workers import in_background, run_workers
 
 
 def test_no_ticket_is_given_twice():
@@ -78,3 +78,16 @@ def test_a_failed_job_frees_its_buffers_without_the_garbage_collector():
         assert (control.memory_used, control.memory_peak > 0) == (0, True)
     finally:
         gc.enable()
+
+
+def test_background_threads_end_with_the_block_even_if_it_fails():
+    control, ended = Control(), []
+
+    def work(number):
+        while not control.must_stop:
+            time.sleep(0.001)
+        ended.append(number)
+
+    with pytest.raises(KeyError), in_background(control, work, 2):
+        raise KeyError
+    assert sorted(ended) == [0, 1]
