@@ -35,7 +35,7 @@ def seconds_for(puzzle, rules, limit, path):
     job.write_proof(path, solution)
     verdict = check(path.read_text().splitlines())
     if solution.result != puzzle["turn"]:
-        print(f"Flawed: {puzzle}\n{verdict}")
+        print(f"The other side wins: {puzzle}\n{verdict}")
         return math.inf
     return seconds
 
