@@ -158,7 +158,9 @@ class TowersJob(Job):
         """From the numbers of bags, with the largest slices side by side."""
         parts = sorted(self.parts, key=self._expected.memory)[-self.threads :]
         largest = sum(map(self._largest_piece, parts))
-        seconds = sum(map(self.weight, self.parts)) / self.threads + self._expected.circuit_seconds
+        in_python = sum(map(self._expected.python_seconds, self.parts))  # which threads do in turn
+        shared = (sum(map(self.weight, self.parts)) - in_python) / self.threads
+        seconds = shared + in_python + self._expected.circuit_seconds
         return Cost(seconds, self.setting.control.memory_used + largest)
 
     def _largest_piece(self, piece: Part) -> float:
@@ -255,14 +257,19 @@ class BagForecast:
         growth = math.pow(max(1.0, self.memory(name) / self.allowed), self._power)
         return growth * self._uncut_seconds(name)
 
+    def python_seconds(self, name: Bases) -> float:
+        """The time of a slice that goes into pairing its kinds, for which it holds the GIL."""
+        rows, left = self._towers.rules.rows, self._towers.halves(name)[0]
+        return _PER_KINDS * len(name) * rows * (len(left) * rows) ** 2
+
     def _uncut_seconds(self, name: Bases) -> float:
         """The time to list the half bags, to count the orders, and to run the circuit."""
-        rows, halves = self._towers.rules.rows, self._towers.halves(name)
+        halves = self._towers.halves(name)
         runs = math.prod(self._towers.bags(half, True) for half in halves) / self._lanes
         per_run = _PER_GATE * self._gates * (1.3 if self._gates > _GATES_IN_CACHE else 1)
         return (
             _PER_HALF * sum(map(self._towers.bags, halves))
-            + _PER_KINDS * len(name) * rows * (len(halves[0]) * rows) ** 2
+            + self.python_seconds(name)
             + self._share
             * self._balanced(name)
             * (_PER_BAG * self._towers.size(name) + per_run * runs)
