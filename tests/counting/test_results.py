@@ -37,7 +37,8 @@ def test_the_manual_has_the_figures_of_the_file():
     table = (DOCS / "results.md").read_text("utf-8").partition("## Positions")[0]
     shown = re.findall(r"\| (\d\.\d{3}e\d+) \| [^|]+ \| ([\d.,]+) \|", table)
     known = [(f"{Decimal(row['games']):.3e}", f"{row['cpu_seconds']:,}") for row in RESULTS]
-    assert len(shown) > 20
+    rows = table.partition("| --- |\n")[2].partition("\n\n")[0].split("\n")
+    assert len(shown) == len(rows)
     assert {(about.replace("e", "e+"), seconds) for about, seconds in shown} <= set(known)
 
 
