@@ -109,7 +109,8 @@ def interrupt_script(script, *arguments, preload=""):
 
     The while counts from the end of the imports, however long this machine takes over them.
     """
-    load = f"import gomoku_fast._cli.main, nim._cli.main\n{preload}\nprint(flush=True)\n"
+    modules = "gomoku_fast._cli.main, gomoku_fast._public, gomoku_fast.players, nim._cli.main"
+    load = f"import {modules}\n{preload}\nprint(flush=True)\n"
     with start("python", "-c", load + script, *arguments) as child:
         try:
             child.stdout.readline()
